@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.25...4.1)
+project(gpuprim VERSION 0.1.0 DESCRIPTION "Parallel primitives for CUDA, each in several strategies" LANGUAGES CXX)
+
+include(GNUInstallDirs)
+
+add_library(gpuprim INTERFACE)
+add_library(gpuprim::gpuprim ALIAS gpuprim)
+target_include_directories(gpuprim INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(gpuprim INTERFACE cuda_std_17)
+
+option(GPUPRIM_INSTALL "Install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})
+option(GPUPRIM_BUILD_BENCH "Build the comparison tool" OFF)
+option(GPUPRIM_BUILD_TESTS "Build the tests, the examples and the comparison tool" OFF)
+
+if(GPUPRIM_INSTALL)
+  include(cmake/install.cmake)
+endif()
+
+if(GPUPRIM_BUILD_BENCH OR GPUPRIM_BUILD_TESTS)
+  include(cmake/development.cmake)
+  add_subdirectory(bench)
+endif()
+
+if(GPUPRIM_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(examples)
+  add_subdirectory(tests)
+endif()

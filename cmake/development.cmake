@@ -1,0 +1,39 @@
+# How the project's own programs are built. None of this reaches a consumer.
+
+# "native" is an error without a GPU, so ask the driver's tool, and fall back to the architecture that tuned is tuned for.
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE capabilities ERROR_QUIET)
+  if(capabilities MATCHES "^([0-9]+)\\.([0-9])")
+    set(CMAKE_CUDA_ARCHITECTURES ${CMAKE_MATCH_1}${CMAKE_MATCH_2}-real)
+  else()
+    set(CMAKE_CUDA_ARCHITECTURES 90-real)
+  endif()
+  set(CMAKE_CUDA_ARCHITECTURES ${CMAKE_CUDA_ARCHITECTURES} CACHE STRING "CUDA architectures")
+endif()
+
+enable_language(CUDA)
+find_package(CUDAToolkit 12.4 REQUIRED)
+find_package(Threads REQUIRED)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+# Thrust and libcu++ for a plain C++ compiler; CUDA 13 moved them into a folder of their own.
+set(GPUPRIM_TOOLKIT_INCLUDES ${CUDAToolkit_INCLUDE_DIRS})
+foreach(directory IN LISTS CUDAToolkit_INCLUDE_DIRS)
+  if(EXISTS ${directory}/cccl)
+    list(APPEND GPUPRIM_TOOLKIT_INCLUDES ${directory}/cccl)
+  endif()
+endforeach()
+
+option(GPUPRIM_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${GPUPRIM_WARNINGS_AS_ERRORS})
+
+add_library(gpuprim_development INTERFACE)
+target_link_libraries(gpuprim_development INTERFACE gpuprim::gpuprim Threads::Threads)
+target_compile_options(gpuprim_development INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow>"
+                       "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;-Xcompiler=-Wall,-Wextra>")
+
+# GCC raises this inside CUB's dispatch code, system header or not.
+set(GPUPRIM_CUB_OPTIONS -Xcompiler=-Wno-maybe-uninitialized)

@@ -1,0 +1,109 @@
+// A block working together, in two ways, each with the collectives of warp_group. All threads must make each call.
+#pragma once
+
+#include <gpuprim/device/warp.cuh>
+
+namespace gpuprim::detail {
+
+// Every step goes through shared memory.
+template <class T, int Threads>
+struct tree_block {
+  static constexpr int size = Threads;
+  using storage = raw_array<T, Threads>;
+
+  storage& slots;
+
+  __device__ static int rank() { return thread_index(); }
+
+  template <class Op>
+  __device__ T reduce(T value, int count, const Op& op) const {
+    // Neighbours pair up, which keeps the order. Their results move to the front, which keeps warps whole.
+    for (; count > 1; count = divide_up(count, 2)) {
+      put(value, count);
+      const int left = 2 * rank();
+      if (left + 1 < count) {
+        value = op(slots[left], slots[left + 1]);
+      } else if (left < count) {
+        value = slots[left];
+      }
+    }
+    return value;
+  }
+
+  template <class Op>
+  __device__ group_prefix<T> scan(T value, int count, const Op& op) const {
+    put(value, count);
+    for (int distance = 1; distance < count; distance *= 2) {
+      if (rank() >= distance && rank() < count) {
+        value = op(slots[rank() - distance], value);
+      }
+      put(value, count);
+    }
+    const bool has_before = rank() > 0 && rank() < count;
+    return {{slots[has_before ? rank() - 1 : 0], has_before}, slots[count - 1]};
+  }
+
+private:
+  __device__ void put(const T& value, int count) const {
+    __syncthreads(); // the slots' last contents have been read
+    if (rank() < count) {
+      slots[rank()] = value;
+    }
+    __syncthreads();
+  }
+};
+
+// Warps work in registers, and only their totals meet in shared memory. Reusing the storage needs a barrier first.
+template <class T, int Threads>
+struct shuffle_block {
+  static constexpr int size = Threads;
+  static constexpr int warps = Threads / warp_size;
+  using storage = raw_array<T, warps>;
+
+  storage& warp_totals;
+
+  __device__ static int rank() { return thread_index(); }
+
+  template <class Op>
+  __device__ T reduce(const T& value, int count, const Op& op) const {
+    return reduce_warps(warp_group::reduce(value, lanes_in_use(count), op), divide_up(count, warp_size), op);
+  }
+
+  // Folds the values in lane 0 of the first `warp_count` warps. The result is in rank 0.
+  template <class Op>
+  __device__ T reduce_warps(const T& warp_total, int warp_count, const Op& op) const {
+    put(warp_total);
+    if (warp_index() > 0) {
+      return warp_total;
+    }
+    return warp_group::reduce(warp_totals[lane_index() % warps], warp_count, op);
+  }
+
+  template <class Op>
+  __device__ group_prefix<T> scan(const T& value, int count, const Op& op) const {
+    const group_prefix<T> in_warp = warp_group::scan(value, lanes_in_use(count), op);
+    put(in_warp.total);
+
+    group_prefix<T> in_block{{}, warp_totals[0]};
+    for (int warp = 1; warp < warps && warp * warp_size < count; ++warp) {
+      if (warp == warp_index()) {
+        in_block.before = {in_block.total, true};
+      }
+      in_block.total = op(in_block.total, warp_totals[warp]);
+    }
+    in_block.before.append(in_warp.before, op);
+    return in_block;
+  }
+
+private:
+  __device__ static int lanes_in_use(int count) { return min_of(count - warp_index() * warp_size, int{warp_size}); }
+
+  __device__ void put(const T& warp_total) const {
+    if (lane_index() == 0) {
+      warp_totals[warp_index()] = warp_total;
+    }
+    __syncthreads();
+  }
+};
+
+} // namespace gpuprim::detail

@@ -1,0 +1,117 @@
+// Copies between global and shared memory by the copy engine of sm_90, which needs no registers and one instruction.
+// Each function has a portable path for older architectures, and for ranges that are not whole 16-byte words.
+#pragma once
+
+#include <gpuprim/device/staging.cuh>
+
+// What counts is the compiled architecture: sm_75 code also runs on newer GPUs.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+#define GPUPRIM_HAS_BULK_COPY
+#endif
+
+namespace gpuprim::detail {
+
+// In shared memory, for one load.
+struct arrival_barrier {
+  std::uint64_t state;
+};
+
+#ifdef GPUPRIM_HAS_BULK_COPY
+__device__ inline unsigned shared_address(const void* pointer) {
+  return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
+}
+
+__device__ inline bool suits_bulk_copy(const void* global, int bytes) {
+  return is_aligned(global, widest_access) && bytes % widest_access == 0;
+}
+
+// Makes this thread's writes to shared memory visible to the copy engine.
+__device__ inline void fence_copy_engine() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
+
+__device__ inline void start_bulk_load(void* shared, const void* global, int bytes, arrival_barrier& arrival) {
+  const unsigned barrier = shared_address(&arrival);
+  asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(barrier) : "memory");
+  fence_copy_engine();
+  asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(barrier), "r"(bytes) : "memory");
+  asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(
+                   shared_address(shared)),
+               "l"(__cvta_generic_to_global(global)), "r"(bytes), "r"(barrier)
+               : "memory");
+}
+
+__device__ inline bool has_arrived(arrival_barrier& arrival) {
+  unsigned arrived = 0;
+  asm volatile("{ .reg .pred done; mbarrier.try_wait.parity.shared::cta.b64 done, [%1], 0; selp.u32 %0, 1, 0, done; }"
+               : "=r"(arrived)
+               : "r"(shared_address(&arrival))
+               : "memory");
+  return arrived != 0;
+}
+
+// Returns once shared memory has been read, after which the block may end.
+__device__ inline void bulk_store(void* global, const void* shared, int bytes) {
+  asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;" ::"l"(__cvta_generic_to_global(global)),
+               "r"(shared_address(shared)), "r"(bytes)
+               : "memory");
+  asm volatile("cp.async.bulk.commit_group; cp.async.bulk.wait_group.read 0;" ::: "memory");
+}
+#endif
+
+// A hint that `count` elements will be loaded soon.
+template <class In>
+__device__ void prefetch([[maybe_unused]] In from, [[maybe_unused]] int count) {
+#ifdef GPUPRIM_HAS_BULK_COPY
+  if constexpr (std::is_pointer_v<In>) {
+    const int bytes = count * size_of<value_t<In>>;
+    if (suits_bulk_copy(from, bytes)) {
+      asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(__cvta_generic_to_global(from)), "r"(bytes));
+    }
+  }
+#endif
+}
+
+// The whole block calls this. On return every thread may read every element. `shared` is 16-byte aligned.
+template <int Threads, class T, class In>
+__device__ void block_load(T* shared, In from, int count, [[maybe_unused]] arrival_barrier& arrival) {
+#ifdef GPUPRIM_HAS_BULK_COPY
+  if constexpr (copies_bytes_v<T*, In>) {
+    if (suits_bulk_copy(from, count * size_of<T>)) {
+      if (thread_index() == 0) {
+        start_bulk_load(shared, from, count * size_of<T>, arrival);
+      }
+      __syncthreads(); // the barrier is set up before anyone waits on it
+      while (!has_arrived(arrival)) {
+      }
+      return;
+    }
+  }
+#endif
+  if constexpr (std::is_same_v<T, value_t<In>>) {
+    copy_together<Threads>(shared, from, count, thread_index());
+  } else {
+    copy_elements<Threads>(shared, from, count, thread_index(),
+                           [](const value_t<In>& element) { return convert<T>(element); });
+  }
+  __syncthreads();
+}
+
+// A whole warp calls this, to store elements that its own lanes wrote. `shared` is 16-byte aligned.
+template <class Out, class T>
+__device__ void warp_store(Out to, const T* shared, int count) {
+#ifdef GPUPRIM_HAS_BULK_COPY
+  if constexpr (copies_bytes_v<Out, const T*>) {
+    if (suits_bulk_copy(to, count * size_of<T>)) {
+      fence_copy_engine();
+      __syncwarp();
+      if (lane_index() == 0) {
+        bulk_store(to, shared, count * size_of<T>);
+      }
+      return;
+    }
+  }
+#endif
+  __syncwarp();
+  copy_together<warp_size>(to, shared, count, lane_index());
+}
+
+} // namespace gpuprim::detail

@@ -1,0 +1,92 @@
+// Comparisons and arithmetic that lose nothing, and that give the same on the host and the device under any compiler
+// flags. --use_fast_math flushes subnormal floats to zero, so the float steps are spelled out in PTX.
+#pragma once
+
+#include <gpuprim/support/convert.cuh>
+
+#include <cmath>
+
+namespace gpuprim::detail {
+
+template <class T>
+__host__ __device__ double to_double(T value) {
+#ifdef __CUDA_ARCH__
+  if constexpr (is_floating_v<T> && sizeof(T) <= sizeof(float)) {
+    double wide = 0;
+    asm("cvt.f64.f32 %0, %1;" : "=d"(wide) : "f"(convert<float>(value)));
+    return wide;
+  }
+#endif
+  return convert<double>(value);
+}
+
+__host__ __device__ inline float round_to_float(double value) {
+#ifdef __CUDA_ARCH__
+  float narrow = 0;
+  asm("cvt.rn.f32.f64 %0, %1;" : "=f"(narrow) : "d"(value));
+  return narrow;
+#else
+  return static_cast<float>(value);
+#endif
+}
+
+__host__ __device__ inline bool float_less(float a, float b) {
+#ifdef __CUDA_ARCH__
+  unsigned less = 0;
+  asm("set.lt.u32.f32 %0, %1, %2;" : "=r"(less) : "f"(a), "f"(b));
+  return less != 0;
+#else
+  return a < b;
+#endif
+}
+
+// a * b + c, rounded twice.
+__host__ __device__ inline double unfused_multiply_add(double a, double b, double c) {
+#ifdef __CUDA_ARCH__
+  return __dadd_rn(__dmul_rn(a, b), c);
+#else
+  const volatile double product = a * b;
+  return product + c;
+#endif
+}
+
+template <class T>
+__host__ __device__ bool is_nan([[maybe_unused]] T value) {
+  if constexpr (is_floating_v<T>) {
+    return std::isnan(convert<std::conditional_t<is_half_v<T>, float, T>>(value));
+  } else {
+    return false;
+  }
+}
+
+// a < b for the numbers themselves, whatever their two types.
+GPUPRIM_CALLS_HOST_OR_DEVICE
+template <class A, class B>
+__host__ __device__ bool exact_less(const A& a, const B& b) {
+  if constexpr (!is_number_v<A> || !is_number_v<B> || (std::is_integral_v<A> && std::is_same_v<A, B>)) {
+    return a < b;
+  } else if constexpr (std::is_integral_v<A> && std::is_integral_v<B>) {
+    return convert<int128_t>(a) < convert<int128_t>(b);
+  } else if constexpr (is_floating_v<A> && is_floating_v<B> && sizeof(A) <= 4 && sizeof(B) <= 4) {
+    return float_less(convert<float>(a), convert<float>(b));
+  } else {
+    if constexpr ((std::is_integral_v<A> && sizeof(A) > 4) || (std::is_integral_v<B> && sizeof(B) > 4)) {
+      if (to_double(a) == to_double(b)) { // the integer may have been rounded, but the other is then whole too
+        return convert<int128_t>(a) < convert<int128_t>(b);
+      }
+    }
+    return to_double(a) < to_double(b);
+  }
+}
+
+// floor(x * factor), for |x| <= 2^64 and 0 < factor <= 2^53.
+__host__ __device__ inline int128_t floor_of_product(double x, index_t factor) {
+  constexpr int significand_bits = 53;
+  int exponent = 0;
+  const auto significand = static_cast<std::int64_t>(std::ldexp(std::frexp(x, &exponent), significand_bits));
+  const int128_t product = int128_t{significand} * factor;
+  const int shift = exponent - significand_bits;
+  return shift >= 0 ? product * (int128_t{1} << shift) : product >> min_of(-shift, 127);
+}
+
+} // namespace gpuprim::detail

@@ -1,0 +1,85 @@
+// How a tile of a single-pass scan learns the fold of all tiles before it.
+//
+// Each tile posts its own total at once, and replaces it with its inclusive prefix when it knows that. A warp reads a
+// window of the mailboxes before its own, until it sees a prefix followed by nothing but totals:
+//
+//   ... prefix  none  prefix  total  total | this tile
+//                     ^^^^^^^^^^^^^^^^^^^^
+//
+// It folds these strictly from left to right. Every prefix is then the same serial fold of the tiles' totals, wherever
+// the search stopped, so floating-point results do not depend on timing.
+#pragma once
+
+#include <gpuprim/device/mailbox.cuh>
+#include <gpuprim/device/warp.cuh>
+#include <gpuprim/support/standard_operators.cuh>
+
+namespace gpuprim::detail {
+
+template <class T, int Window>
+struct look_back {
+  using storage = raw_array<T, Window + 1>; // the window, then this tile's total
+
+  storage& values;
+  mailboxes<T> boxes;
+
+  // One whole warp calls this, for any tile but the first. The result is in lane 0.
+  template <class Op>
+  __device__ T prefix_before(int tile, const T& total, const Op& op) const {
+    if (lane_index() == 0) {
+      boxes.post(tile, mail::total, total);
+      values[Window] = total;
+    }
+    int start = read_window(tile);
+    while (start == not_ready) {
+      back_off();
+      start = read_window(tile);
+    }
+    __syncwarp(); // lane 0 reads what the others put in `values`
+
+    T before = total;
+    if (lane_index() == 0) {
+      // This tile's total goes through the same instructions here as in the tiles after it. A user's operator is not
+      // unrolled, since its copies might fuse multiply-adds differently.
+      [[maybe_unused]] constexpr int unrolled = Op::kind == operation::unknown ? 1 : 8;
+      T through = values[start];
+#pragma unroll(unrolled)
+      for (int slot = start + 1; slot <= Window; ++slot) {
+        before = through;
+        through = op(through, values[slot]);
+      }
+      boxes.post(tile, mail::prefix, through);
+    }
+    return before;
+  }
+
+private:
+  static constexpr int rows = Window / warp_size;
+  static constexpr int not_ready = -1;
+
+  // Copies the window to `values`, and gives the slot of the prefix to start from.
+  [[nodiscard]] __device__ int read_window(int tile) const {
+    raw_array<letter<T>, rows> letters;
+#pragma unroll
+    for (int row = 0; row < rows; ++row) {
+      // Slots before the first tile repeat its mailbox, which only ever holds a prefix.
+      letters[row] = boxes.peek(max_of(tile - Window + row * warp_size + lane_index(), 0));
+    }
+    int last_prefix = not_ready;
+    int last_gap = not_ready;
+#pragma unroll
+    for (int row = 0; row < rows; ++row) {
+      values[row * warp_size + lane_index()] = letters[row].value;
+      last_prefix = last_slot_where(letters[row].kind == mail::prefix, row, last_prefix);
+      last_gap = last_slot_where(letters[row].kind == mail::none, row, last_gap);
+    }
+    return last_prefix > last_gap ? last_prefix : not_ready;
+  }
+
+  __device__ static int last_slot_where(bool condition, int row, int otherwise) {
+    const unsigned lanes = __ballot_sync(whole_warp, condition);
+    return lanes == 0 ? otherwise : (row + 1) * warp_size - 1 - __clz(static_cast<int>(lanes));
+  }
+};
+
+} // namespace gpuprim::detail

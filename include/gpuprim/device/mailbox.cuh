@@ -1,0 +1,75 @@
+// Passing values between the blocks of a running kernel.
+//
+// A value travels in 64-bit words, each holding 32 of its bits and a tag. A word is written and read in one piece, so
+// a reader that finds the same tag on every word has the whole value, and no fence is needed. The tag includes the
+// launch's epoch, so what earlier kernels left behind counts as empty, and nothing has to be cleared.
+#pragma once
+
+#include <gpuprim/device/storage.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/support/mailroom.cuh>
+
+namespace gpuprim::detail {
+
+// Numbers the blocks in the order in which they start, which blockIdx does not promise. A block may wait for lower
+// tickets only: those blocks are running. One thread of each block calls this once, and the last resets the counter.
+__device__ inline int draw_ticket(const mailroom& room) {
+  return static_cast<int>(atomicInc(room.ticket_counter, gridDim.x - 1));
+}
+
+enum class mail : std::uint8_t { total, prefix, none };
+
+template <class T>
+struct letter {
+  mail kind;
+  T value;
+};
+
+template <class T>
+struct mailboxes {
+  static constexpr int sector_bytes = 32; // mailboxes that share a sector slow each other down
+  static constexpr int bytes_each = round_up(packed<T>::word_count * 8, sector_bytes);
+
+  mailroom room;
+
+  __device__ void post(int box, mail kind, const T& value) const {
+    const packed<T> bits = pack(value);
+#pragma unroll(packed<T>::unrolled_words)
+    for (int i = 0; i < packed<T>::word_count; ++i) {
+      words_of(box)[i] = std::uint64_t{tag_of(kind)} << 32U | bits.words[i];
+    }
+  }
+
+  [[nodiscard]] __device__ letter<T> peek(int box) const {
+    packed<T> bits;
+    bool is_total = true;
+    bool is_prefix = true;
+#pragma unroll(packed<T>::unrolled_words)
+    for (int i = 0; i < packed<T>::word_count; ++i) {
+      const std::uint64_t word = words_of(box)[i];
+      bits.words[i] = static_cast<unsigned>(word);
+      is_total &= word >> 32U == tag_of(mail::total);
+      is_prefix &= word >> 32U == tag_of(mail::prefix);
+    }
+    return {is_prefix ? mail::prefix : is_total ? mail::total : mail::none, bits.get()};
+  }
+
+  [[nodiscard]] __device__ T wait_for(int box) const {
+    letter<T> latest = peek(box);
+    while (latest.kind == mail::none) {
+      back_off();
+      latest = peek(box);
+    }
+    return latest.value;
+  }
+
+private:
+  [[nodiscard]] __device__ unsigned tag_of(mail kind) const { return room.epoch * 2 + static_cast<unsigned>(kind); }
+
+  // Volatile accesses are relaxed atomics: they bypass the multiprocessor's own cache.
+  [[nodiscard]] __device__ volatile std::uint64_t* words_of(int box) const {
+    return room.words + index_t{box} * (bytes_each / 8);
+  }
+};
+
+} // namespace gpuprim::detail

@@ -1,0 +1,145 @@
+// Tiles: a group of threads moving a stretch of elements between memory and registers.
+// Which thread gets which element depends on the index alone. Alignment changes only the width of the accesses.
+#pragma once
+
+#include <gpuprim/device/storage.cuh>
+#include <gpuprim/support/iterator.cuh>
+
+namespace gpuprim::detail {
+
+// Each thread holds Runs runs of Run neighbouring elements. With 3 threads, and 2 runs of 2, the owners are
+//
+//   0 0 1 1 2 2 0 0 1 1 2 2
+template <int Threads, int Run, int Runs>
+struct tile_layout {
+  static constexpr int threads = Threads;
+  static constexpr int run = Run;
+  static constexpr int runs = Runs;
+  static constexpr int items = Run * Runs; // for each thread
+  static constexpr int size = Threads * items;
+
+  __device__ static int position(int rank, int item) { return (item / Run * Threads + rank) * Run + item % Run; }
+};
+
+// Tiles are told their element count either as an int, or as this, which removes every bounds check.
+struct whole_tile {};
+
+__device__ constexpr bool within(int /*position*/, whole_tile /*count*/) { return true; }
+__device__ constexpr bool within(int position, int count) { return position < count; }
+
+template <class Layout, class Count>
+__device__ int elements_of([[maybe_unused]] Count count) {
+  if constexpr (std::is_same_v<Count, whole_tile>) {
+    return Layout::size;
+  } else {
+    return count;
+  }
+}
+
+// Calls body(count) with whichever of the two fits the `remaining` elements.
+template <class Layout, class Body>
+__device__ void with_tile_count(index_t remaining, Body body) {
+  if (remaining >= Layout::size) {
+    body(whole_tile{});
+  } else {
+    body(static_cast<int>(remaining));
+  }
+}
+
+// The type that moves Bytes bytes in one instruction, whatever their own type.
+template <int Bytes>
+struct __attribute__((aligned(Bytes), may_alias)) memory_word {
+  unsigned parts[Bytes / 4];
+};
+
+// The widest access that divides a run of Iterator's elements, or 0 if they must move one by one.
+template <class Iterator, int Run>
+__host__ __device__ constexpr int access_bytes() {
+  if constexpr (std::is_pointer_v<Iterator>) {
+    constexpr int bytes = power_of_two_factor(Run * size_of<value_t<Iterator>>, widest_access);
+    return std::is_trivially_copyable_v<value_t<Iterator>> && bytes >= 4 ? bytes : 0;
+  } else {
+    return 0;
+  }
+}
+
+// Calls visit(word in memory, its place among the packed words) for each access that one thread makes to a whole tile.
+template <class Layout, class Word, class T, class Visit>
+__device__ void for_each_word(T* tile, int rank, Visit visit) {
+  constexpr int words_per_run = Layout::run * size_of<T> / size_of<Word>;
+#pragma unroll(packed<T, Layout::items>::unrolled_words)
+  for (int i = 0; i < Layout::runs * words_per_run; ++i) {
+    T* const run = tile + Layout::position(rank, i / words_per_run * Layout::run);
+    visit(reinterpret_cast<Word*>(run)[i % words_per_run], i * size_of<Word> / 4);
+  }
+}
+
+// All loads are issued before any is used, which is what keeps memory busy.
+template <class Layout, class In, class Count>
+__device__ packed<value_t<In>, Layout::items> load_tile(In tile, int rank, Count count) {
+  packed<value_t<In>, Layout::items> items;
+  constexpr int bytes = access_bytes<In, Layout::run>();
+  if constexpr (bytes > 0 && std::is_same_v<Count, whole_tile>) {
+    if (is_aligned(tile, bytes)) {
+      for_each_word<Layout, const memory_word<bytes>>(tile, rank, [&](const memory_word<bytes>& in_memory, int place) {
+        const memory_word<bytes> word = in_memory;
+        for (int part = 0; part < bytes / 4; ++part) {
+          items.words[place + part] = word.parts[part];
+        }
+      });
+      return items;
+    }
+  }
+#pragma unroll
+  for (int item = 0; item < Layout::items; ++item) {
+    if (within(Layout::position(rank, item), count)) {
+      items.set(item, load(tile, Layout::position(rank, item)));
+    }
+  }
+  return items;
+}
+
+// `value` as an element of an output of type T.
+template <class T, class Value>
+__device__ T as_element(const Value& value) {
+  T element = blank<T>();
+  store(&element, 0, value);
+  return element;
+}
+
+// Stores make(0), make(1), ..., which are called in that order and only for elements that exist.
+template <class Layout, class Out, class Count, class Make>
+__device__ void store_tile(Out tile, int rank, Count count, Make make) {
+  constexpr int bytes = access_bytes<Out, Layout::run>();
+  if constexpr (bytes > 0 && std::is_same_v<Count, whole_tile>) {
+    // Computed before the paths part: two copies of the arithmetic might fuse multiply-adds differently.
+    packed<value_t<Out>, Layout::items> items;
+#pragma unroll
+    for (int item = 0; item < Layout::items; ++item) {
+      items.set(item, as_element<value_t<Out>>(make(item)));
+    }
+    if (is_aligned(tile, bytes)) {
+      for_each_word<Layout, memory_word<bytes>>(tile, rank, [&](memory_word<bytes>& in_memory, int place) {
+        memory_word<bytes> word;
+        for (int part = 0; part < bytes / 4; ++part) {
+          word.parts[part] = items.words[place + part];
+        }
+        in_memory = word;
+      });
+    } else {
+#pragma unroll
+      for (int item = 0; item < Layout::items; ++item) {
+        tile[Layout::position(rank, item)] = items.get(item);
+      }
+    }
+  } else {
+#pragma unroll
+    for (int item = 0; item < Layout::items; ++item) {
+      if (within(Layout::position(rank, item), count)) {
+        store(tile, Layout::position(rank, item), make(item));
+      }
+    }
+  }
+}
+
+} // namespace gpuprim::detail

@@ -1,0 +1,43 @@
+// gpuprim::error, which reports a failure of CUDA itself. Bad arguments throw std::invalid_argument instead.
+#pragma once
+
+#include <gpuprim/support/config.cuh>
+
+#include <stdexcept>
+#include <string>
+
+namespace gpuprim {
+
+class error : public std::runtime_error {
+public:
+  error(cudaError_t code, const std::string& context)
+      : std::runtime_error("gpuprim: " + context + ": " + cudaGetErrorString(code) + " (" + cudaGetErrorName(code) +
+                           ")"),
+        code_(code) {}
+
+  [[nodiscard]] cudaError_t code() const noexcept { return code_; }
+
+private:
+  cudaError_t code_;
+};
+
+namespace detail {
+
+// CUDA's last error is taken only when it is ours, so that one left by the caller stays where it is.
+inline bool succeeded(cudaError_t status) noexcept {
+  if (status != cudaSuccess) {
+    static_cast<void>(cudaGetLastError());
+  }
+  return status == cudaSuccess;
+}
+
+inline void check(cudaError_t status, const char* context) {
+  if (!succeeded(status)) {
+    throw error(status, context);
+  }
+}
+
+[[noreturn]] inline void refuse(const std::string& reason) { throw std::invalid_argument("gpuprim: " + reason); }
+
+} // namespace detail
+} // namespace gpuprim

@@ -1,0 +1,12 @@
+// All of gpuprim. The header of a single algorithm compiles faster.
+#pragma once
+
+#include <gpuprim/compare.cuh>
+#include <gpuprim/error.cuh>
+#include <gpuprim/histogram.cuh>
+#include <gpuprim/operators.cuh>
+#include <gpuprim/policy.cuh>
+#include <gpuprim/reduce.cuh>
+#include <gpuprim/scan.cuh>
+#include <gpuprim/transform.cuh>
+#include <gpuprim/transpose.cuh>

@@ -1,0 +1,202 @@
+// The built-in bins. A sample x is in bin i exactly when edge(i) <= x < edge(i + 1), compared without loss.
+// Each has count(), closed(), and a call operator for host and device that gives the bin, or -1 for NaN and outside.
+#pragma once
+
+#include <gpuprim/histogram/even_edges.cuh>
+#include <gpuprim/runtime/checks.cuh>
+
+namespace gpuprim {
+namespace detail {
+
+inline constexpr index_t most_bins = index_t{1} << 53; // each edge's number is exact as a double
+
+struct bins_access;
+
+template <class Bins>
+class bins_base {
+public:
+  [[nodiscard]] __host__ __device__ std::int64_t count() const { return count_; }
+
+  /// The same bins, except that the last also counts the top edge, as in NumPy.
+  [[nodiscard]] Bins closed() const {
+    Bins copy = static_cast<const Bins&>(*this);
+    copy.closed_ = true;
+    return copy;
+  }
+
+private:
+  friend Bins;
+  friend struct bins_access;
+
+  template <class Count>
+  explicit bins_base(Count count) : count_(checked_count("the count of bins", count, 1, most_bins)) {}
+
+  index_t count_;
+  bool closed_ = false;
+};
+
+template <class Number>
+std::string describe_number(Number number) {
+  if constexpr (std::is_integral_v<Number>) {
+    return std::to_string(+number);
+  } else {
+    char text[32];
+    static_cast<void>(
+        std::snprintf(text, sizeof text, "%.*g", sizeof(Number) > 4 ? 17 : 9, static_cast<double>(number)));
+    return text;
+  }
+}
+
+} // namespace detail
+
+/// `count` bins of equal width from `lower` to `upper`. With integer bounds the edges are exact fractions. With
+/// floating bounds they are those of numpy.linspace for doubles, rounded to the bounds' type.
+template <class Bound>
+class even_bins : public detail::bins_base<even_bins<Bound>> {
+  static_assert(std::is_arithmetic_v<Bound> && sizeof(Bound) <= 8,
+                "gpuprim: the bounds of even_bins must be integers, floats or doubles");
+
+public:
+  template <class Count, class Lower, class Upper>
+  even_bins(Count count, Lower lower, Upper upper)
+      : detail::bins_base<even_bins>(count), edges_(checked_edges(this->count_, lower, upper)),
+        in_float_(estimate<float>(lower, upper)), in_double_(estimate<double>(lower, upper)) {}
+
+  template <class Sample>
+  __host__ __device__ std::int64_t operator()(Sample sample) const {
+    static_assert(detail::is_number_v<Sample>, "gpuprim: even_bins takes samples that are numbers");
+    if constexpr (std::is_integral_v<Bound> && std::is_integral_v<Sample>) {
+      return edges_.bin_of_integer(detail::convert<detail::int128_t>(sample), this->closed_);
+    } else if constexpr (sizeof(Sample) <= sizeof(float)) {
+      return estimate_or_search(in_float_, sample);
+    } else {
+      return estimate_or_search(in_double_, sample);
+    }
+  }
+
+private:
+  friend struct detail::bins_access;
+  using edges_type =
+      std::conditional_t<std::is_integral_v<Bound>, detail::rational_edges, detail::rounded_edges<Bound>>;
+
+  template <class Lower, class Upper>
+  static edges_type checked_edges(detail::index_t count, Lower lower, Upper upper) {
+    const auto require = [&](bool condition, const char* problem) {
+      if (!condition) {
+        detail::refuse("even_bins(" + std::to_string(count) + ", lower " + detail::describe_number(lower) + ", upper " +
+                       detail::describe_number(upper) + "): " + problem);
+      }
+    };
+    require(detail::exact_less(lower, upper), "lower must be below upper");
+    if constexpr (std::is_integral_v<Bound>) {
+      const auto width = detail::convert<detail::int128_t>(upper) - detail::convert<detail::int128_t>(lower);
+      require(width <= UINT64_MAX, "the width upper - lower does not fit in 64 bits");
+      return {count, detail::convert<detail::int128_t>(lower), static_cast<std::uint64_t>(width)};
+    } else {
+      const double step = width_of(lower, upper) / static_cast<double>(count);
+      require(std::isnormal(width_of(lower, upper)), "the width upper - lower is not a normal number");
+      require(std::isnormal(step), "the step (upper - lower) / count is not a normal number");
+      return {static_cast<Bound>(lower), static_cast<Bound>(upper), step};
+    }
+  }
+
+  // Integer bounds keep their own types, so that -1 and an unsigned upper bound mean what they say.
+  template <class Number>
+  using exact_t = std::conditional_t<std::is_integral_v<Bound>, Number, Bound>;
+
+  template <class Lower, class Upper>
+  static double width_of(Lower lower, Upper upper) {
+    using wide = std::conditional_t<std::is_integral_v<Bound>, detail::int128_t, double>;
+    return static_cast<double>(detail::convert<wide>(static_cast<exact_t<Upper>>(upper)) -
+                               detail::convert<wide>(static_cast<exact_t<Lower>>(lower)));
+  }
+
+  template <class Real, class Lower, class Upper>
+  [[nodiscard]] detail::position_estimate<Real> estimate(Lower lower, Upper upper) const {
+    return {this->count_, static_cast<double>(static_cast<exact_t<Lower>>(lower)), width_of(lower, upper),
+            std::is_same_v<Bound, float> ? FLT_EPSILON : DBL_EPSILON};
+  }
+
+  template <class Real, class Sample>
+  [[nodiscard]] __host__ __device__ std::int64_t estimate_or_search(const detail::position_estimate<Real>& estimate,
+                                                                    Sample sample) const {
+    const Real position = (detail::convert<Real>(sample) - estimate.lower) * estimate.scale;
+    const Real nearest_edge = std::rint(position);
+    const bool inside = position > 0 && position < static_cast<Real>(this->count_);
+    if (std::fabs(position - nearest_edge) > estimate.margin) {
+      // A margin below one half means few enough bins for an int.
+      using whole = std::conditional_t<std::is_same_v<Real, float>, int, std::int64_t>;
+      return inside ? static_cast<whole>(position) : whole{detail::no_bin};
+    }
+    const auto guess = inside ? static_cast<detail::index_t>(nearest_edge) : position > 0 ? this->count_ : 0;
+    return detail::search_edges(edges_, this->count_, this->closed_, sample, guess);
+  }
+
+  edges_type edges_;
+  detail::position_estimate<float> in_float_;
+  detail::position_estimate<double> in_double_;
+};
+
+template <class Count, class Lower, class Upper>
+even_bins(Count, Lower, Upper) -> even_bins<std::common_type_t<Lower, Upper>>;
+
+/// One bin between each two neighbours of the rising edges [first, last), which lie where the samples do and must
+/// outlive the call. Edges on the GPU that do not rise give unspecified counts, but never an access out of bounds.
+template <class Edges>
+class edge_bins : public detail::bins_base<edge_bins<Edges>> {
+public:
+  edge_bins(Edges first, Edges last)
+      : detail::bins_base<edge_bins>(checked_bin_count(first, last)), edges_(detail::as_input(first)) {
+    detail::region_of("edges", first, this->count_ + 1);
+  }
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  template <class Sample>
+  __host__ __device__ std::int64_t operator()(const Sample& sample) const {
+    const auto top = detail::load(edges_, this->count_);
+    const bool below_top = this->closed_ ? !detail::exact_less(top, sample) : detail::exact_less(sample, top);
+    if (detail::is_nan(sample) || !below_top || detail::exact_less(sample, detail::load(edges_, 0))) {
+      return detail::no_bin;
+    }
+    // The same number of steps for every sample, so that a warp stays together.
+    detail::index_t reached = 0;
+    for (detail::index_t candidates = this->count_; candidates > 1; candidates -= candidates / 2) {
+      const detail::index_t middle = reached + candidates / 2;
+      reached = detail::exact_less(sample, detail::load(edges_, middle)) ? reached : middle;
+    }
+    return reached;
+  }
+
+private:
+  friend struct detail::bins_access;
+
+  static detail::index_t checked_bin_count(Edges first, Edges last) {
+    return detail::checked_count("the count of edges", detail::checked_size(first, last), 2) - 1;
+  }
+
+  detail::input_t<Edges> edges_;
+};
+
+/// Bin i counts the samples from i up to i + 1: for integers, those equal to i.
+class index_bins : public detail::bins_base<index_bins> {
+public:
+  template <class Count, class = std::enable_if_t<!std::is_class_v<Count>>>
+  explicit index_bins(Count count) : bins_base(count) {}
+
+  template <class Sample>
+  __host__ __device__ std::int64_t operator()(Sample sample) const {
+    using number = std::conditional_t<detail::is_floating_v<Sample>, double, std::int64_t>;
+    static_assert(detail::is_number_v<Sample> || std::is_enum_v<Sample>,
+                  "gpuprim: index_bins takes samples that are numbers or enums");
+    number x = 0;
+    if constexpr (detail::is_floating_v<Sample>) {
+      x = detail::to_double(sample);
+    } else {
+      x = detail::convert<number>(sample); // unsigned values from 2^63 up turn negative, and are outside either way
+    }
+    const auto top = static_cast<number>(count_);
+    return x >= 0 && x < top ? static_cast<std::int64_t>(x) : closed_ && x == top ? count_ - 1 : detail::no_bin;
+  }
+};
+
+} // namespace gpuprim

@@ -1,0 +1,122 @@
+// From the public overloads of histogram to a strategy: checks, and contiguous sums with their starting values.
+#pragma once
+
+#include <gpuprim/histogram/host.cuh>
+#include <gpuprim/histogram/naive.cuh>
+#include <gpuprim/histogram/shared_memory.cuh>
+#include <gpuprim/histogram/tuned.cuh>
+#include <gpuprim/histogram/warp_shuffle.cuh>
+#include <gpuprim/runtime/execute.cuh>
+#include <gpuprim/runtime/fill.cuh>
+#include <gpuprim/runtime/scratch.cuh>
+#include <gpuprim/transform/host.cuh>
+#include <gpuprim/transform/naive.cuh>
+
+#include <vector>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+enum class old_sums : std::uint8_t { overwritten, kept };
+
+// An output that only swallows values, such as a discard iterator, gets 64-bit counts, or sums of the weights' type.
+template <class Weights, class Out>
+using sum_t =
+    std::conditional_t<!std::is_void_v<value_t<Out>> && !std::is_empty_v<value_t<Out>>, value_t<Out>,
+                       std::conditional_t<std::is_same_v<Weights, unit_weights>, std::uint64_t, value_t<Weights>>>;
+
+template <class Sum>
+void fill_with_zeros(gpu_call& call, Sum* sums, index_t count) {
+  if constexpr (is_number_v<Sum>) {
+    call.clear(sums, count * sizeof(Sum));
+  } else {
+    fill(call, sums, count, zero<Sum>());
+  }
+}
+
+template <class Sum>
+void fill_with_zeros(host_call& call, Sum* sums, index_t count) {
+  fill(call, sums, count, zero<Sum>());
+}
+
+// What a histogram needs beside its output: contiguous sums if that is a fancy iterator, and locks for some types.
+template <class Sum, class Call>
+struct histogram_scratch {
+  using copier = naive_strategy;
+
+  scratch<Sum> sums;
+  scratch<unsigned> locks;
+
+  histogram_scratch(gpu_call& call, index_t count) : sums(call, count), locks(call, atomic_adder<Sum>::lock_count) {
+    locks.clear();
+  }
+
+  [[nodiscard]] atomic_adder<Sum> adder() const { return {locks.data()}; }
+};
+
+template <class Sum>
+struct histogram_scratch<Sum, host_call> {
+  using copier = host_strategy;
+
+  std::vector<Sum> sums;
+
+  histogram_scratch(host_call& /*call*/, index_t count) : sums(count, zero<Sum>()) {}
+
+  [[nodiscard]] atomic_adder<Sum> adder() const { return {}; }
+};
+
+template <old_sums Old, class Strategy, class Call, class In, class Weights, class Bins, class Out>
+void histogram_into(Strategy strategy, Call& call, In samples, Weights weights, index_t size, const Bins& bins,
+                    index_t bin_count, Out out) {
+  using sum = sum_t<Weights, Out>;
+  using copier = typename histogram_scratch<sum, Call>::copier;
+  constexpr bool is_contiguous = std::is_pointer_v<Out>;
+  histogram_scratch<sum, Call> memory(call, is_contiguous ? 0 : bin_count);
+  histogram_job<In, Weights, sum> job{samples, weights, size, bin_count, memory.sums.data(), memory.adder()};
+
+  if constexpr (is_contiguous) {
+    job.sums = out;
+  } else if constexpr (Old == old_sums::kept) {
+    run_transform(copier{}, call, bin_count, job.sums, identity{}, out);
+  }
+  if constexpr (Old == old_sums::overwritten) {
+    fill_with_zeros(call, job.sums, bin_count);
+  }
+  if (size > 0) {
+    run_histogram(strategy, call, job, bins);
+  }
+  if constexpr (!is_contiguous) {
+    run_transform(copier{}, call, bin_count, out, identity{}, as_input(job.sums));
+  }
+}
+
+template <old_sums Old, class Policy, class In, class Weights, class Bins, class Out>
+Out histogram(const Policy& policy, In first, In last, Weights weights, Bins bins, Out out) {
+  using sum = sum_t<Weights, Out>;
+  constexpr bool is_weighted = !std::is_same_v<Weights, unit_weights>;
+  constexpr bool has_valid_sums = is_weighted || (std::is_integral_v<sum> && (sizeof(sum) == 4 || sizeof(sum) == 8));
+  static_assert(has_valid_sums,
+                "gpuprim: a histogram's counters must be 32- or 64-bit integers; weighted_histogram takes other types");
+
+  const index_t size = checked_size(first, last);
+  const index_t bin_count = checked_count("bins.count()", bins.count(), 1);
+  if constexpr (has_valid_sums) {
+    const region output = region_of(is_weighted ? "sums" : "counts", out, bin_count);
+    const region samples = region_of("first", first, size);
+    const region weighting = region_of("weights", weights, size);
+    const region edges = bins_access::memory_of(bins);
+    for (const region& input : {samples, weighting, edges}) {
+      require_apart(output, input);
+    }
+    execute(policy, {samples, weighting, edges, output}, [&](auto strategy, auto& call) {
+      if constexpr (is_host_policy_v<Policy>) {
+        bins_access::require_rising_edges(bins);
+      }
+      histogram_into<Old>(strategy, call, as_input(first), as_input(weights), size, bins, bin_count, as_output(out));
+    });
+  }
+  return out + bin_count;
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

@@ -1,0 +1,89 @@
+// The work of one histogram call as the GPU strategies see it, and the loop over its samples.
+#pragma once
+
+#include <gpuprim/device/atomic.cuh>
+#include <gpuprim/device/tile.cuh>
+#include <gpuprim/histogram/bins_access.cuh>
+
+namespace gpuprim::detail {
+
+// The weights of a plain histogram: an iterator over ones.
+struct unit_weights {
+  using value_type = unsigned;
+
+  __host__ __device__ unit_weights operator+(index_t /*offset*/) const { return {}; }
+  __host__ __device__ unsigned operator*() const { return 1; }
+};
+
+// Strategies add to `sums`, which is contiguous and already holds its starting values.
+template <class In, class Weights, class Sum>
+struct histogram_job {
+  using sample_type = value_t<In>;
+  using sum_type = Sum;
+  static constexpr bool is_weighted = !std::is_same_v<Weights, unit_weights>;
+  // What a warp or a block adds up on its own. Counts stay small, since no block gets 2^32 samples.
+  using partial_type = std::conditional_t<is_weighted, Sum, unsigned>;
+  static constexpr index_t most_samples_per_block = index_t{1} << 31;
+
+  In samples;
+  Weights weights;
+  index_t size;
+  index_t bin_count;
+  Sum* sums;
+  atomic_adder<Sum> adder;
+
+  __device__ void add(index_t bin, const partial_type& partial) const { adder(sums + bin, convert<Sum>(partial)); }
+
+  // Enough blocks to give each thread a few samples, but no more than `most` unless the counts need them.
+  [[nodiscard]] int share_count(int threads, index_t most) const {
+    constexpr int least_per_thread = 4;
+    const index_t wanted = min_of(divide_up(size, threads * least_per_thread), most);
+    return static_cast<int>(max_of(wanted, divide_up(size, most_samples_per_block)));
+  }
+};
+
+// The elements before the first 16-byte boundary, if one is to be had.
+template <class In>
+__device__ int elements_before_boundary([[maybe_unused]] In first) {
+  if constexpr (std::is_pointer_v<In>) {
+    const auto bytes = static_cast<int>(-reinterpret_cast<std::uintptr_t>(first) % widest_access);
+    return bytes % size_of<value_t<In>> == 0 ? bytes / size_of<value_t<In>> : 0;
+  } else {
+    return 0;
+  }
+}
+
+// Calls visit(bin, weight) for each sample of a block's share, from all its threads together. Where a thread has no
+// sample, the bin is the largest of its type.
+template <int Threads, class Job, class Bins, class Visit>
+__device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit) {
+  using partial = typename Job::partial_type;
+  using bin_type = std::conditional_t<std::is_same_v<decltype(bins(load(job.samples, 0))), unsigned>, unsigned, bin_t>;
+  constexpr int bytes_per_thread = 64;
+  constexpr int item_bytes = max_of(size_of<typename Job::sample_type>, Job::is_weighted ? size_of<partial> : 1);
+  constexpr int run = elements_in(widest_access, item_bytes);
+  using layout = tile_layout<Threads, run, elements_in(bytes_per_thread, run * item_bytes)>;
+
+  const index_t head = min_of<index_t>(elements_before_boundary(job.samples), job.size);
+  const index_t tiled = (job.size - head) / layout::size * layout::size;
+  for (index_t first = index_t{part.index} * layout::size; first < tiled; first += index_t{part.count} * layout::size) {
+    const auto samples = load_tile<layout>(job.samples + (head + first), thread_index(), whole_tile{});
+    const auto weights = load_tile<layout>(job.weights + (head + first), thread_index(), whole_tile{});
+#pragma unroll
+    for (int item = 0; item < layout::items; ++item) {
+      visit(static_cast<bin_type>(bins(samples.get(item))), convert<partial>(weights.get(item)));
+    }
+  }
+
+  // What lies before and after the whole tiles.
+  const index_t rest = job.size - tiled;
+  for (index_t first = index_t{part.index} * Threads; first < rest; first += index_t{part.count} * Threads) {
+    const index_t place = first + thread_index();
+    const index_t i = place < head ? place : place + tiled;
+    const bool exists = place < rest;
+    visit(exists ? static_cast<bin_type>(bins(load(job.samples, i))) : ~bin_type{0},
+          exists ? convert<partial>(load(job.weights, i)) : blank<partial>());
+  }
+}
+
+} // namespace gpuprim::detail

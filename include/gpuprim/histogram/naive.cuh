@@ -1,0 +1,29 @@
+// Histogram with one global atomic per sample.
+//
+// Cost: atomics on one address take turns, so the time depends on how crowded the bins are. It is hard to beat when
+// samples are spread thinly over very many bins, and hundreds of times slower when they all fall in one.
+#pragma once
+
+#include <gpuprim/histogram/job.cuh>
+#include <gpuprim/runtime/launch.cuh>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+template <class Job, class Bins>
+__global__ void naive_histogram_kernel(Job job, Bins bins) {
+  for (index_t i = grid_rank(); i < job.size; i += grid_size()) {
+    const auto bin = static_cast<bin_t>(bins(load(job.samples, i)));
+    if (bin < static_cast<bin_t>(job.bin_count)) {
+      job.add(static_cast<index_t>(bin), convert<typename Job::partial_type>(load(job.weights, i)));
+    }
+  }
+}
+
+template <class Job, class Bins>
+void run_histogram(naive_strategy /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
+  launch(call, naive_histogram_kernel<Job, Bins>, thread_per_element(job.size), job, bins);
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

@@ -1,0 +1,40 @@
+// Histogram that merges equal bins across the warp, and makes one global atomic for each distinct bin.
+//
+// Cost: a match instruction per sample, and still up to 32 atomics per warp. It is up to 32 times faster than naive on
+// crowded bins, and needs no shared memory, so it takes any number of them.
+#pragma once
+
+#include <gpuprim/device/warp.cuh>
+#include <gpuprim/histogram/job.cuh>
+#include <gpuprim/runtime/launch.cuh>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+template <int Threads, class Job, class Bins>
+__global__ void __launch_bounds__(Threads) warp_shuffle_histogram_kernel(Job job, Bins bins) {
+  const share part{block_index(), block_count()};
+  for_each_bin<Threads>(job, bins, part, [&](auto bin, typename Job::partial_type weight) {
+    const bool counted = bin != decltype(bin)(-1) && bin < static_cast<bin_t>(job.bin_count);
+    const unsigned peers = __match_any_sync(whole_warp, bin);
+    if constexpr (Job::is_weighted) {
+      weight = reduce_peers(weight, counted ? peers : 0, plus{});
+    } else {
+      weight = static_cast<unsigned>(__popc(peers));
+    }
+    if (counted && lane_index() == __ffs(static_cast<int>(peers)) - 1) {
+      job.add(static_cast<index_t>(bin), weight);
+    }
+  });
+}
+
+template <class Job, class Bins>
+void run_histogram(warp_shuffle_strategy /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
+  constexpr int threads = 256;
+  constexpr index_t blocks_per_multiprocessor = 8;
+  const grid shape{job.share_count(threads, call.multiprocessors() * blocks_per_multiprocessor), threads};
+  launch(call, warp_shuffle_histogram_kernel<threads, Job, Bins>, shape, job, bins);
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

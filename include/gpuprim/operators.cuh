@@ -1,0 +1,74 @@
+// Operators for reduce and scan, and the trait that says in which type a number is accumulated.
+#pragma once
+
+#include <gpuprim/support/convert.cuh>
+
+namespace gpuprim {
+namespace detail {
+
+// NaN is the one value that differs from itself.
+GPUPRIM_CALLS_HOST_OR_DEVICE
+template <bool Largest, class T>
+__host__ __device__ T extreme(const T& a, const T& b) {
+  if constexpr (is_half_v<T>) {
+    return convert<T>(extreme<Largest>(convert<float>(a), convert<float>(b)));
+  } else if constexpr (std::is_floating_point_v<T>) {
+    return (Largest ? a < b : b < a) || b != b ? b : a; // NOLINT(misc-redundant-expression)
+  } else {
+    return (Largest ? a < b : b < a) ? b : a;
+  }
+}
+
+template <bool Largest, class T>
+struct extreme_of {
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ T operator()(const T& a, const T& b) const { return extreme<Largest>(a, b); }
+};
+
+template <bool Largest>
+struct extreme_of<Largest, void> {
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  template <class A, class B>
+  __host__ __device__ std::common_type_t<A, B> operator()(const A& a, const B& b) const {
+    return extreme<Largest, std::common_type_t<A, B>>(a, b);
+  }
+};
+
+template <class Op>
+struct marked_commutative {
+  mutable Op op;
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  template <class T>
+  __host__ __device__ T operator()(const T& a, const T& b) const {
+    return convert<T>(op(a, b));
+  }
+};
+
+} // namespace detail
+
+/// The smaller operand, or NaN if either is NaN, as in NumPy. Write `minimum{}`, or `minimum<T>{}` to fix the type.
+template <class T = void>
+struct minimum : detail::extreme_of<false, T> {};
+
+/// The larger operand, or NaN if either is NaN, as in NumPy.
+template <class T = void>
+struct maximum : detail::extreme_of<true, T> {};
+
+/// Promises that `op(a, b) == op(b, a)`, which lets reduce read its input in the fastest order.
+template <class Op>
+constexpr detail::marked_commutative<Op> commutative(Op op) {
+  return {op};
+}
+
+/// The type in which T is accumulated under the standard operators. Specialise it for a narrow number type of your own;
+/// T must convert to `type` and back with static_cast.
+template <class T>
+struct accumulator_type {
+  using type = std::conditional_t<detail::is_half_v<T>, float, T>;
+};
+
+template <class T>
+using accumulator_type_t = typename accumulator_type<T>::type;
+
+} // namespace gpuprim

@@ -1,0 +1,188 @@
+// Policies choose the strategy that runs a call, and say on which stream it runs and where its scratch comes from.
+#pragma once
+
+#include <gpuprim/error.cuh>
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace gpuprim {
+namespace detail {
+
+// Each algorithm has one run_ overload per strategy, in the file of that name.
+struct naive_strategy {
+  static constexpr const char* name = "naive";
+};
+struct shared_memory_strategy {
+  static constexpr const char* name = "shared_memory";
+};
+struct warp_shuffle_strategy {
+  static constexpr const char* name = "warp_shuffle";
+};
+struct tuned_strategy {
+  static constexpr const char* name = "tuned";
+};
+struct host_strategy {
+  static constexpr const char* name = "host";
+};
+
+// The caller's memory resource with its type erased, so that it multiplies no kernels.
+struct resource_reference {
+  void* object = nullptr;
+  void* (*allocate)(void* object, cudaStream_t, std::size_t bytes, std::size_t alignment) = nullptr;
+  void (*deallocate)(void* object, cudaStream_t, void* pointer, std::size_t bytes, std::size_t alignment) = nullptr;
+};
+
+struct call_options {
+  cudaStream_t stream = nullptr;
+  bool has_stream = false;
+  resource_reference resource;
+};
+
+template <class Policy>
+class policy_base {
+public:
+  /// Enqueues on `stream` and returns without waiting, unless the call returns a result to the host.
+  [[nodiscard]] constexpr Policy on(cudaStream_t stream) const {
+    Policy copy = static_cast<const Policy&>(*this);
+    copy.options_.stream = stream;
+    copy.options_.has_stream = true;
+    return copy;
+  }
+
+  /// The same for a cuda::stream_ref, or anything else whose get() is a stream.
+  template <class Stream, class = decltype(std::declval<const Stream&>().get())>
+  [[nodiscard]] Policy on(const Stream& stream) const {
+    return on(stream.get());
+  }
+
+  /// Takes all scratch from `resource`, which has allocate(stream, bytes, alignment) and
+  /// deallocate(stream, pointer, bytes, alignment), and must outlive the policy.
+  template <class Resource>
+  [[nodiscard]] Policy with(Resource& resource) const {
+    Policy copy = static_cast<const Policy&>(*this);
+    copy.options_.resource = {
+        const_cast<std::remove_const_t<Resource>*>(&resource),
+        [](void* object, cudaStream_t stream, std::size_t bytes, std::size_t alignment) -> void* {
+          return static_cast<Resource*>(object)->allocate(stream, bytes, alignment);
+        },
+        [](void* object, cudaStream_t stream, void* pointer, std::size_t bytes, std::size_t alignment) {
+          static_cast<Resource*>(object)->deallocate(stream, pointer, bytes, alignment);
+        }};
+    return copy;
+  }
+
+  friend constexpr const call_options& options_of(const policy_base& policy) { return policy.options_; }
+
+private:
+  friend Policy;
+  constexpr policy_base() = default;
+  constexpr explicit policy_base(const call_options& options) : options_(options) {}
+
+  call_options options_;
+};
+
+template <class Strategy>
+class policy : public policy_base<policy<Strategy>> {
+public:
+  constexpr policy() : policy_base<policy>() {}
+
+  [[nodiscard]] static constexpr const char* name() { return Strategy::name; }
+
+  template <class Visitor>
+  friend void visit_strategy(const policy& /*policy*/, Visitor visitor) {
+    visitor(Strategy{});
+  }
+};
+
+template <class Policy>
+inline constexpr bool is_host_policy_v = std::is_same_v<Policy, policy<host_strategy>>;
+
+} // namespace detail
+
+/// Global memory and global atomics: the first version that anyone writes.
+inline constexpr detail::policy<detail::naive_strategy> naive{};
+/// Works on a copy private to the block, in shared memory.
+inline constexpr detail::policy<detail::shared_memory_strategy> shared_memory{};
+/// Works in registers, and passes values between the lanes of a warp.
+inline constexpr detail::policy<detail::warp_shuffle_strategy> warp_shuffle{};
+/// The default: the fastest way known for the type, size and shape, with repeatable reduce and scan.
+inline constexpr detail::policy<detail::tuned_strategy> tuned{};
+/// Serial, on host memory. Needs no GPU and no driver.
+inline constexpr detail::policy<detail::host_strategy> host{};
+
+/// One of the four GPU policies, picked at run time. A call through it compiles all four.
+class any_policy : public detail::policy_base<any_policy> {
+public:
+  constexpr any_policy() : any_policy(tuned) {}
+
+  /// Keeps the policy's stream and resource.
+  template <class Strategy>
+  constexpr any_policy(const detail::policy<Strategy>& policy)
+      : policy_base(options_of(policy)), name_(Strategy::name) {
+    static_assert(!std::is_same_v<Strategy, detail::host_strategy>,
+                  "gpuprim: any_policy holds GPU policies only; pass gpuprim::host to the call itself");
+  }
+
+  /// Throws std::invalid_argument, which lists the names, if `name` is not one of them.
+  explicit any_policy(std::string_view name);
+
+  [[nodiscard]] constexpr const char* name() const { return name_; }
+
+  /// Compares the strategies alone.
+  friend constexpr bool operator==(const any_policy& a, const any_policy& b) {
+    return std::string_view(a.name_) == b.name_;
+  }
+  friend constexpr bool operator!=(const any_policy& a, const any_policy& b) { return !(a == b); }
+
+  template <class Visitor>
+  friend void visit_strategy(const any_policy& policy, Visitor visitor) {
+    if (policy == tuned) {
+      visitor(detail::tuned_strategy{});
+    } else if (policy == warp_shuffle) {
+      visitor(detail::warp_shuffle_strategy{});
+    } else if (policy == shared_memory) {
+      visitor(detail::shared_memory_strategy{});
+    } else {
+      visitor(detail::naive_strategy{});
+    }
+  }
+
+private:
+  const char* name_ = nullptr;
+};
+
+constexpr std::array<any_policy, 4> gpu_policies() { return {naive, shared_memory, warp_shuffle, tuned}; }
+
+inline any_policy::any_policy(std::string_view name) {
+  std::string known;
+  for (const any_policy& policy : gpu_policies()) {
+    if (name == policy.name()) {
+      name_ = policy.name();
+      return;
+    }
+    known += (known.empty() ? "" : ", ") + std::string(policy.name());
+  }
+  detail::refuse("there is no GPU policy named \"" + std::string(name) + "\"; the names are " + known);
+}
+
+template <class Policy>
+inline constexpr bool is_policy_v = std::is_same_v<Policy, any_policy>;
+template <class Strategy>
+inline constexpr bool is_policy_v<detail::policy<Strategy>> = true;
+template <class Policy>
+inline constexpr bool is_policy_v<const Policy> = is_policy_v<Policy>;
+template <class Policy>
+inline constexpr bool is_policy_v<Policy&> = is_policy_v<Policy>;
+template <class Policy>
+inline constexpr bool is_policy_v<Policy&&> = is_policy_v<Policy>;
+
+namespace detail {
+
+template <class Policy>
+using if_policy = std::enable_if_t<is_policy_v<Policy>, int>;
+
+} // namespace detail
+} // namespace gpuprim

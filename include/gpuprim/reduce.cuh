@@ -1,0 +1,88 @@
+// Reduce: init op x[0] op x[1] op ... op x[n - 1].
+//
+//   float sum = gpuprim::reduce(v.begin(), v.end());
+//   float top = gpuprim::reduce(gpuprim::warp_shuffle, v.begin(), v.end(), -INFINITY, gpuprim::maximum{});
+//   gpuprim::reduce_into(gpuprim::tuned.on(stream), in, in + n, device_sum);
+//
+// - `op` defaults to +, and `init` to zero. `op` must be associative; the order of its operands is kept.
+// - Elements are converted to the type of `init`, or are summed in their own type without one. A wider `out` of the
+//   same kind widens the sum, and __half and __nv_bfloat16 are summed in float.
+// - `op` sees only elements, `init` (once) and its own results. An empty range gives `init`.
+// - Under `tuned`, the default policy, the same values give the same bits on every run.
+// - The plain forms wait and return the result. The _into forms write it to `out`, which must not overlap the input.
+//
+// The unnamed last parameter only carries the warning for an `init` that is narrower than the elements.
+#pragma once
+
+#include <gpuprim/reduce/front.cuh>
+
+namespace gpuprim {
+inline namespace GPUPRIM_ABI {
+
+template <class Policy, class In, class T, class Op = detail::plus, detail::if_policy<Policy> = 0>
+T reduce(const Policy& policy, In first, In last, T init, Op op = {}, detail::init_check<In, T, void, Op> = {}) {
+  return detail::reduce_to_value(policy, first, last, detail::identity{}, init, op);
+}
+
+template <class Policy, class In, detail::if_policy<Policy> = 0>
+accumulator_type_t<detail::value_t<In>> reduce(const Policy& policy, In first, In last) {
+  return gpuprim::reduce(policy, first, last, detail::zero<accumulator_type_t<detail::value_t<In>>>());
+}
+
+template <class Policy, class In, class Out, class T, class Op = detail::plus, detail::if_policy<Policy> = 0>
+void reduce_into(const Policy& policy, In first, In last, Out out, T init, Op op = {},
+                 detail::init_check<In, T, detail::value_t<Out>, Op> = {}) {
+  detail::reduce_to_memory(policy, first, last, out, detail::identity{}, init, op);
+}
+
+template <class Policy, class In, class Out, detail::if_policy<Policy> = 0>
+void reduce_into(const Policy& policy, In first, In last, Out out) {
+  gpuprim::reduce_into(policy, first, last, out, detail::zero<detail::value_t<In>>());
+}
+
+/// Reduces unary(x[i]) in place of x[i].
+template <class Policy, class In, class Unary, class T, class Op, detail::if_policy<Policy> = 0>
+T transform_reduce(const Policy& policy, In first, In last, Unary unary, T init, Op op) {
+  return detail::reduce_to_value(policy, first, last, unary, init, op);
+}
+
+template <class Policy, class In, class Out, class Unary, class T, class Op, detail::if_policy<Policy> = 0>
+void transform_reduce_into(const Policy& policy, In first, In last, Out out, Unary unary, T init, Op op) {
+  detail::reduce_to_memory(policy, first, last, out, unary, init, op);
+}
+
+// The same without a policy, under `tuned`.
+
+template <class In, class T, class Op = detail::plus>
+T reduce(In first, In last, T init, Op op = {}, detail::init_check<In, T, void, Op> checked = {}) {
+  return gpuprim::reduce(tuned, first, last, init, op, checked);
+}
+
+template <class In>
+accumulator_type_t<detail::value_t<In>> reduce(In first, In last) {
+  return gpuprim::reduce(tuned, first, last);
+}
+
+template <class In, class Out, class T, class Op = detail::plus>
+void reduce_into(In first, In last, Out out, T init, Op op = {},
+                 detail::init_check<In, T, detail::value_t<Out>, Op> checked = {}) {
+  gpuprim::reduce_into(tuned, first, last, out, init, op, checked);
+}
+
+template <class In, class Out>
+void reduce_into(In first, In last, Out out) {
+  gpuprim::reduce_into(tuned, first, last, out);
+}
+
+template <class In, class Unary, class T, class Op>
+T transform_reduce(In first, In last, Unary unary, T init, Op op) {
+  return gpuprim::transform_reduce(tuned, first, last, unary, init, op);
+}
+
+template <class In, class Out, class Unary, class T, class Op>
+void transform_reduce_into(In first, In last, Out out, Unary unary, T init, Op op) {
+  gpuprim::transform_reduce_into(tuned, first, last, out, unary, init, op);
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim

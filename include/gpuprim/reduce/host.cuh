@@ -1,0 +1,20 @@
+// Reduce on the host: one loop, from left to right. It wins when the data is small and already there.
+#pragma once
+
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/support/accumulator.cuh>
+
+namespace gpuprim::detail {
+
+template <class Source, class Out, class T, class Op>
+void run_reduce(host_strategy /*strategy*/, host_call& /*call*/, Source source, index_t size, Out out, const T& init,
+                Op op) {
+  T total = init;
+  for (index_t i = 0; i < size; ++i) {
+    auto element = load(source.elements, i);
+    total = convert<T>(op.op(std::as_const(total), convert<T>(source.unary(element))));
+  }
+  store(out, 0, total);
+}
+
+} // namespace gpuprim::detail

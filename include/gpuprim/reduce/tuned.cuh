@@ -1,0 +1,80 @@
+// Reduce in one launch, in a fixed order.
+//
+// Warps fold their shares as under warp_shuffle. Each block posts its total, and the block that started last collects
+// them by block index, so the grouping depends only on the size and the GPU model.
+// Cost: one read of the input, and nothing to clear or to finish afterwards. It wins at every size.
+#pragma once
+
+#include <gpuprim/device/block.cuh>
+#include <gpuprim/device/fold.cuh>
+#include <gpuprim/device/mailbox.cuh>
+#include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/runtime/scratch.cuh>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+struct reduce_tuning {
+  static constexpr int threads = 512;
+  static constexpr int blocks_per_multiprocessor = 2;
+};
+
+template <class Block>
+struct tuned_reduce_storage {
+  typename Block::storage own_warps;
+  typename Block::storage all_blocks;
+  bool collects;
+};
+
+template <class Tuning, class Source, class Out, class T, class Op>
+__global__ void __launch_bounds__(Tuning::threads, Tuning::blocks_per_multiprocessor)
+    tuned_reduce_kernel(Source source, index_t size, int warps, Out out, T init, Op op, mailboxes<T> totals) {
+  using block = shuffle_block<T, Tuning::threads>;
+  auto& storage = block_storage<tuned_reduce_storage<block>>();
+  const bool alone = block_count() == 1;
+
+  // Drawn first and used last, so that its round trip hides behind the loads.
+  const int ticket = thread_index() == 0 && !alone ? draw_ticket(totals.room) : 0;
+
+  const int first_warp = block_index() * block::warps;
+  const share part{first_warp + warp_index(), warps};
+  T total = part.index < warps ? fold_share(warp_group{}, source, size, part, op) : blank<T>();
+  if (thread_index() == 0) {
+    storage.collects = ticket == block_count() - 1;
+  }
+  total = block{storage.own_warps}.reduce_warps(total, min_of(warps - first_warp, int{block::warps}), op);
+
+  if (!alone) {
+    if (thread_index() == 0) {
+      totals.post(block_index(), mail::total, total);
+    }
+    if (!storage.collects) { // written before the barrier in reduce_warps
+      return;
+    }
+    if (thread_index() < block_count()) {
+      total = totals.wait_for(thread_index());
+    }
+    total = block{storage.all_blocks}.reduce(total, block_count(), op);
+  }
+  if (thread_index() == 0) {
+    store(out, 0, op(init, total));
+  }
+}
+
+template <class Tuning = reduce_tuning, class Source, class Out, class T, class Op>
+void run_reduce(tuned_strategy /*strategy*/, gpu_call& call, Source source, index_t size, Out out, const T& init,
+                Op op) {
+  using block = shuffle_block<T, Tuning::threads>;
+  // The collecting block has a thread for each total.
+  const int most_blocks = min_of(call.multiprocessors() * Tuning::blocks_per_multiprocessor, Tuning::threads);
+  const int warps = fold_tiling<warp_size, Source, Op>::share_count(size, most_blocks * block::warps);
+  const int blocks = divide_up(warps, block::warps);
+
+  const mailroom_scratch room(call, blocks > 1 ? index_t{blocks} * mailboxes<T>::bytes_each : 0);
+  launch(call, tuned_reduce_kernel<Tuning, Source, Out, T, Op>,
+         {blocks, block::size, sizeof(tuned_reduce_storage<block>)}, source, size, warps, out, init, op,
+         mailboxes<T>{room.get()});
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

@@ -1,0 +1,133 @@
+// Argument checks. They all run before anything is written, and throw std::invalid_argument.
+#pragma once
+
+#include <gpuprim/error.cuh>
+#include <gpuprim/support/iterator.cuh>
+
+#include <cstdio>
+#include <cstring>
+#include <initializer_list>
+#include <string>
+
+#include <link.h>
+
+namespace gpuprim::detail {
+
+template <class Iterator>
+index_t checked_size(Iterator first, Iterator last) {
+  const auto size = static_cast<index_t>(last - first);
+  if (size < 0) {
+    refuse("last is before first: last - first is " + std::to_string(size));
+  }
+  return size;
+}
+
+// A count of any integer type, whose message shows the value as the caller had it.
+template <class Integer>
+index_t checked_count(const char* name, Integer count, index_t least = 0, index_t most = INT64_MAX) {
+  static_assert(std::is_integral_v<Integer> || std::is_enum_v<Integer>,
+                "gpuprim: a count of rows, columns or bins must be an integer");
+  const auto value = static_cast<int128_t>(count);
+  if (value < least || value > most) {
+    refuse(std::string(name) + " is " + std::to_string(+count) + ", but must be " +
+           (value < least ? "at least " + std::to_string(least) : "at most " + std::to_string(most)));
+  }
+  return static_cast<index_t>(count);
+}
+
+// The memory behind one argument. Empty for a fancy iterator, about which nothing can be checked.
+struct region {
+  const char* name = "";
+  const void* start = nullptr;
+  std::size_t bytes = 0;
+  std::size_t element_bytes = 0;
+
+  [[nodiscard]] std::string describe() const {
+    char address[24];
+    static_cast<void>(std::snprintf(address, sizeof address, "%p", start));
+    return std::string(name) + " (" + address + ", " + std::to_string(bytes) + " bytes)";
+  }
+};
+
+using regions = std::initializer_list<region>;
+
+inline region checked_region(const char* name, const void* start, index_t size, std::size_t element_bytes,
+                             std::size_t alignment) {
+  if (size > PTRDIFF_MAX / static_cast<index_t>(element_bytes)) {
+    refuse(std::string(name) + " has " + std::to_string(size) + " elements, whose size in bytes overflows");
+  }
+  const region memory{name, start, static_cast<std::size_t>(size) * element_bytes, element_bytes};
+  if (size > 0 && start == nullptr) {
+    refuse(std::string(name) + " is a null pointer, with " + std::to_string(size) + " elements");
+  }
+  if (size > 0 && !is_aligned(start, alignment)) {
+    refuse(memory.describe() + " is not aligned to the " + std::to_string(alignment) + " bytes that its type needs");
+  }
+  return memory;
+}
+
+template <class Iterator>
+region region_of([[maybe_unused]] const char* name, [[maybe_unused]] Iterator iterator, [[maybe_unused]] index_t size) {
+  using unwrapped = input_t<Iterator>;
+  if constexpr (std::is_pointer_v<unwrapped>) {
+    return checked_region(name, as_input(iterator), size, sizeof(value_t<unwrapped>), alignof(value_t<unwrapped>));
+  } else {
+    return {};
+  }
+}
+
+inline bool overlap(const region& a, const region& b) {
+  const auto a_start = reinterpret_cast<std::uintptr_t>(a.start);
+  const auto b_start = reinterpret_cast<std::uintptr_t>(b.start);
+  return a.bytes > 0 && b.bytes > 0 && a_start < b_start + b.bytes && b_start < a_start + a.bytes;
+}
+
+inline void require_apart(const region& output, const region& input) {
+  if (overlap(output, input)) {
+    refuse(output.describe() + " overlaps " + input.describe());
+  }
+}
+
+inline void require_apart_or_in_place(const region& output, const region& input) {
+  if (overlap(output, input) && (output.start != input.start || output.element_bytes != input.element_bytes)) {
+    refuse(output.describe() + " overlaps " + input.describe() +
+           "; to work in place they must start together and have elements of one size");
+  }
+}
+
+inline void require_gpu_can_reach(const region& memory, int device) {
+  if (memory.bytes == 0) {
+    return;
+  }
+  cudaPointerAttributes attributes{};
+  check(cudaPointerGetAttributes(&attributes, memory.start), "looking up a pointer");
+  if (attributes.type == cudaMemoryTypeUnregistered) {
+    int reaches_host_memory = 0;
+    check(cudaDeviceGetAttribute(&reaches_host_memory, cudaDevAttrPageableMemoryAccess, device), "querying the GPU");
+    if (reaches_host_memory == 0) {
+      refuse(memory.describe() + " is host memory that the GPU cannot reach; copy it to the GPU, or use gpuprim::host");
+    }
+  }
+  if (attributes.type == cudaMemoryTypeDevice && attributes.device != device && attributes.devicePointer == nullptr) {
+    refuse(memory.describe() + " is on GPU " + std::to_string(attributes.device) + ", which the current GPU " +
+           std::to_string(device) + " cannot reach");
+  }
+}
+
+inline bool cuda_driver_is_loaded() {
+  const auto is_driver = [](dl_phdr_info* library, std::size_t /*size*/, void* /*context*/) {
+    return std::strstr(library->dlpi_name, "libcuda.so") != nullptr ? 1 : 0;
+  };
+  return dl_iterate_phdr(is_driver, nullptr) != 0;
+}
+
+inline void require_host_can_reach(const region& memory) {
+  // Without the driver there is no device memory, and asking CUDA would load it.
+  cudaPointerAttributes attributes{};
+  if (memory.bytes > 0 && cuda_driver_is_loaded() && succeeded(cudaPointerGetAttributes(&attributes, memory.start)) &&
+      attributes.type == cudaMemoryTypeDevice) {
+    refuse(memory.describe() + " is device memory, which gpuprim::host cannot reach; use a GPU policy");
+  }
+}
+
+} // namespace gpuprim::detail

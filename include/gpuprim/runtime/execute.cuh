@@ -1,0 +1,58 @@
+// From a policy to its strategy: the step that all public functions share.
+#pragma once
+
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/checks.cuh>
+#include <gpuprim/support/misuse.cuh>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+// Callers skip the rest when this is false, so that the message is the only error.
+template <class Policy, class... Functions>
+constexpr bool can_call() {
+  constexpr bool callable = !is_host_policy_v<Policy> || !(is_device_lambda_v<Functions> || ...);
+  static_assert(callable,
+                "gpuprim::host cannot call a __device__ lambda: make it __host__ __device__, or use a GPU policy");
+  return callable;
+}
+
+// Stream 0 means what it means in the caller's translation unit.
+inline cudaStream_t stream_of(const call_options& options) {
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+  return options.stream != nullptr ? options.stream : cudaStreamPerThread;
+#else
+  return options.stream != nullptr ? options.stream : cudaStreamLegacy;
+#endif
+}
+
+enum class result : std::uint8_t { stays_in_memory, is_returned };
+
+// Checks that the policy's processor can reach `memory`, runs work(strategy, call), and waits if the call should.
+template <class Policy, class Work>
+void execute(const Policy& policy, regions memory, Work work, [[maybe_unused]] result kind = result::stays_in_memory) {
+  const call_options& options = options_of(policy);
+  if constexpr (is_host_policy_v<Policy>) {
+    for (const region& argument : memory) {
+      require_host_can_reach(argument);
+    }
+    if (options.has_stream && cuda_driver_is_loaded()) { // the host takes its turn in the stream
+      gpu_call(stream_of(options), {}, true).wait();
+    }
+    host_call call;
+    work(host_strategy{}, call);
+  } else {
+    const bool waits = !options.has_stream || kind == result::is_returned;
+    gpu_call call(stream_of(options), options.resource, waits);
+    for (const region& argument : memory) {
+      require_gpu_can_reach(argument, call.device());
+    }
+    visit_strategy(policy, [&](auto strategy) { work(strategy, call); });
+    if (waits) {
+      call.wait();
+    }
+  }
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

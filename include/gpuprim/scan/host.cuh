@@ -1,0 +1,26 @@
+// Scan on the host: one loop, from left to right. It wins when the data is small and already there.
+#pragma once
+
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/scan/step.cuh>
+#include <gpuprim/support/accumulator.cuh>
+
+namespace gpuprim::detail {
+
+template <class Source, class Out, class T, class Op>
+void run_scan(host_strategy /*strategy*/, host_call& /*call*/, Source input, index_t size, Out out, const T* init,
+              scan_kind kind, Op op) {
+  // Each element is read before its output is written, since they may be the same.
+  const auto element = [&](index_t i) { return convert<T>(load(input.elements, i)); };
+  const auto combine = [&](const T& a, const T& b) { return convert<T>(op.op(a, b)); };
+
+  T running = init != nullptr ? combine(*init, element(0)) : element(0);
+  store(out, 0, kind == scan_kind::exclusive && init != nullptr ? *init : running);
+  for (index_t i = 1; i < size; ++i) {
+    T next = combine(running, element(i));
+    store(out, i, kind == scan_kind::exclusive ? running : next);
+    running = std::move(next);
+  }
+}
+
+} // namespace gpuprim::detail

@@ -1,0 +1,31 @@
+// Reduce-then-scan by blocks, whose threads combine their totals in shared memory.
+//
+// Cost: the input is read twice, so two thirds of copy speed at best, and each tile takes 2 log2(threads) barriers.
+// No block ever waits for another, which makes it the classic safe scan.
+#pragma once
+
+#include <gpuprim/device/block.cuh>
+#include <gpuprim/scan/reduce_then_scan.cuh>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+template <class T>
+struct scanning_blocks {
+  static constexpr int threads = threads_that_fit(256, size_of<T>);
+  static constexpr int per_multiprocessor = 4;
+
+  using group = tree_block<T, threads>;
+  static constexpr std::size_t shared_bytes = sizeof(typename group::storage);
+
+  __device__ static group mine() { return {block_storage<typename group::storage>()}; }
+};
+
+template <class Source, class Out, class T, class Op>
+void run_scan(shared_memory_strategy /*strategy*/, gpu_call& call, Source input, index_t size, Out out, const T* init,
+              scan_kind kind, Op op) {
+  reduce_then_scan<scanning_blocks<T>>(call, input, size, out, init, kind, op);
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

@@ -1,0 +1,139 @@
+// Scan in a single pass, in a fixed order: decoupled look-back (Merrill and Garland), with a serial fold.
+//
+// A block brings one tile into shared memory, posts its total, looks back for the fold of the tiles before it, and then
+// scans the tile in place and writes it out. Tiles wait in shared memory rather than in registers, so that enough of
+// them are in flight while some look back.
+// Cost: one read and one write of the data. It wins at every size.
+#pragma once
+
+#include <gpuprim/device/block.cuh>
+#include <gpuprim/device/bulk_copy.cuh>
+#include <gpuprim/device/look_back.cuh>
+#include <gpuprim/scan/warp_shuffle.cuh>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+struct scan_tuning {
+  static constexpr int threads = 256;
+  static constexpr int bytes_per_thread = 176;
+  static constexpr int window = 128; // tiles that one look-back reads
+  static constexpr int largest_accumulator = 32;
+};
+
+// A thread owns `items` neighbouring elements of the tile, and takes them a chunk at a time.
+template <class Tuning, class Element, class Out, class T>
+struct scan_tile {
+  // Elements stay in their own type when the output has it too; otherwise they become accumulators on the way in.
+  using staged = std::conditional_t<std::is_same_v<Out, Element*> && sizeof(Element) <= sizeof(T), Element, T>;
+  using chunk = tile_layout<1, widest_access % sizeof(staged) == 0 ? widest_access / size_of<staged> : 1, 1>;
+
+  static constexpr int threads = Tuning::threads;
+  // An odd number, so that neighbouring threads start in different banks.
+  static constexpr int chunks = (Tuning::bytes_per_thread / (chunk::size * size_of<staged>)-1) | 1;
+  static constexpr int items = chunks * chunk::size;
+  static constexpr int size = threads * items;
+
+  using block = shuffle_block<T, threads>;
+  using predecessors = look_back<T, Tuning::window>;
+
+  struct storage {
+    raw_array<staged, size> elements;
+    typename block::storage warp_totals;
+    typename predecessors::storage window;
+    raw_array<T, 1> before;
+    arrival_barrier arrival;
+    int index;
+  };
+
+  // Calls visit(start of the chunk, its count) for each chunk of a thread's `count` elements.
+  template <class Visit>
+  __device__ static void for_each_chunk(staged* mine, int count, Visit visit) {
+    if (count >= items) {
+#pragma unroll
+      for (int i = 0; i < chunks; ++i) {
+        visit(mine + i * chunk::size, whole_tile{});
+      }
+    } else {
+      for (int first = 0; first < count; first += chunk::size) {
+        visit(mine + first, count - first);
+      }
+    }
+  }
+};
+
+template <class Tile, class In, class Out, class T, class Op>
+__global__ void __launch_bounds__(Tile::threads)
+    tuned_scan_kernel(In in, index_t size, Out out, maybe<T> init, scan_kind kind, Op op, mailboxes<T> boxes) {
+  using staged = typename Tile::staged;
+  using chunk = typename Tile::chunk;
+  auto& storage = block_storage<typename Tile::storage>();
+  const auto count_of = [&](int tile) {
+    return static_cast<int>(min_of<index_t>(size - index_t{tile} * Tile::size, Tile::size));
+  };
+
+  if (thread_index() == 0) {
+    // Tickets mostly follow blockIdx, so some block is about to want this tile.
+    prefetch(in + index_t{block_index()} * Tile::size, count_of(block_index()));
+    storage.index = block_count() > 1 ? draw_ticket(boxes.room) : 0;
+  }
+  __syncthreads();
+  const int tile = storage.index;
+  const int count = count_of(tile);
+  const index_t first = index_t{tile} * Tile::size;
+  block_load<Tile::threads>(storage.elements.items, in + first, count, storage.arrival);
+
+  staged* const mine = storage.elements.items + thread_index() * Tile::items;
+  const int my_count = count - thread_index() * Tile::items;
+  maybe<T> my_total;
+  Tile::for_each_chunk(mine, my_count, [&](const staged* elements, auto chunk_count) {
+    const source<T, const staged*> as_accumulators{elements, {}};
+    my_total.append(fold_items<chunk>(as_accumulators, load_tile<chunk>(elements, 0, chunk_count), 0, chunk_count, op),
+                    op);
+  });
+  const auto prefix = typename Tile::block{storage.warp_totals}.scan(my_total.value, divide_up(count, Tile::items), op);
+
+  maybe<T> running = init;
+  if (tile > 0) {
+    if (warp_index() == 0) {
+      const T before = typename Tile::predecessors{storage.window, boxes}.prefix_before(tile, prefix.total, op);
+      if (lane_index() == 0) {
+        storage.before[0] = before;
+      }
+    }
+    __syncthreads();
+    running = {storage.before[0], true};
+  } else if (thread_index() == 0 && block_count() > 1) {
+    boxes.post(0, mail::prefix, init.present ? op(init.value, prefix.total) : prefix.total);
+  }
+
+  running.append(prefix.before, op);
+  Tile::for_each_chunk(mine, my_count, [&](staged* elements, auto chunk_count) {
+    const auto items = load_tile<chunk>(static_cast<const staged*>(elements), 0, chunk_count);
+    store_tile<chunk>(elements, 0, chunk_count,
+                      [&](int item) { return scan_step(running, convert<T>(items.get(item)), kind, op); });
+  });
+
+  constexpr int warp_items = warp_size * Tile::items;
+  if (const int offset = warp_index() * warp_items; offset < count) {
+    warp_store(out + first + offset, storage.elements.items + offset, min_of(count - offset, warp_items));
+  }
+}
+
+template <class Tuning = scan_tuning, class In, class Out, class T, class Op>
+void run_scan(tuned_strategy /*strategy*/, gpu_call& call, source<T, In> input, index_t size, Out out, const T* init,
+              scan_kind kind, Op op) {
+  if constexpr (sizeof(T) > Tuning::largest_accumulator) {
+    // Too few would fit in a tile, and their mailboxes would outgrow the promised scratch.
+    reduce_then_scan<scanning_warps>(call, input, size, out, init, kind, op);
+  } else {
+    using tile = scan_tile<Tuning, value_t<In>, Out, T>;
+    const index_t tiles = divide_up(size, tile::size);
+    const mailroom_scratch room(call, tiles > 1 ? tiles * mailboxes<T>::bytes_each : 0);
+    launch(call, tuned_scan_kernel<tile, In, Out, T, Op>, {tiles, tile::threads, sizeof(typename tile::storage)},
+           input.elements, size, out, maybe_from(init), kind, op, mailboxes<T>{room.get()});
+  }
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

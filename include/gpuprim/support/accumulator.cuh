@@ -1,0 +1,124 @@
+// The rules that pick the type in which reduce and scan accumulate, and the operator that they apply in it.
+#pragma once
+
+#include <gpuprim/support/iterator.cuh>
+#include <gpuprim/support/standard_operators.cuh>
+
+namespace gpuprim::detail {
+
+// Whether Wide is a wider number of the same kind that holds every value of Narrow.
+template <class Narrow, class Wide>
+constexpr bool widens() {
+  if constexpr (std::is_integral_v<Narrow> && std::is_integral_v<Wide>) {
+    const bool wider = sizeof(Wide) > sizeof(Narrow) || (std::is_same_v<Narrow, bool> && !std::is_same_v<Wide, bool>);
+    return wider && (std::is_signed_v<Wide> || !std::is_signed_v<Narrow>);
+  } else if constexpr (is_floating_v<Narrow> && is_floating_v<Wide>) {
+    return sizeof(Wide) > sizeof(Narrow);
+  } else {
+    return false;
+  }
+}
+
+// An operator as kernels use it: from two T to one, with what is known about it.
+template <class T, class Op, bool Commutes>
+struct combiner {
+  using value_type = T;
+  static constexpr bool commutes = Commutes;
+  static constexpr operation kind = std::is_arithmetic_v<T> ? operation_v<Op> : operation::unknown;
+
+  mutable Op op; // a user's call operator need not be const
+
+  __device__ T operator()(const T& a, const T& b) const { return convert<T>(op(a, b)); }
+};
+
+// Init is the type of init or, without one, of the elements. Output is void when the result is returned.
+template <class Init, class Output, class Op>
+struct accumulation {
+  using widened = std::conditional_t<widens<Init, Output>(), Output, Init>;
+  using type = std::conditional_t<operation_v<Op> != operation::unknown, accumulator_type_t<widened>, widened>;
+
+  // plus<uint8_t> would cut a widened sum short again, so a standard operator gives way to one in the accumulator's
+  // type. One for some third type stays: its conversion is the user's wish.
+  using operand = typename operator_traits<Op>::operand;
+  static constexpr bool replaces_operator = operation_v<Op> != operation::unknown &&
+                                            (std::is_arithmetic_v<type> || !std::is_same_v<type, Init>) &&
+                                            (std::is_void_v<operand> || std::is_same_v<operand, Init> ||
+                                             std::is_same_v<operand, widened> || std::is_same_v<operand, type>);
+
+  static auto combiner_for([[maybe_unused]] Op op) {
+    if constexpr (replaces_operator) {
+      return combiner<type, standard_operator<operation_v<Op>>, std::is_arithmetic_v<type>>{};
+    } else {
+      return combiner<type, Op, false>{op};
+    }
+  }
+};
+
+template <class Init, class Output, class Op>
+struct accumulation<Init, Output, marked_commutative<Op>> {
+  using type = typename accumulation<Init, Output, Op>::type;
+
+  static auto combiner_for(marked_commutative<Op> marked) {
+    auto plain = accumulation<Init, Output, Op>::combiner_for(marked.op);
+    return combiner<type, decltype(plain.op), true>{plain.op};
+  }
+};
+
+// Whether converting an Element to the accumulator drops its fraction, its precision or its high bits.
+template <class Element, class Accumulator>
+__host__ __device__ constexpr bool cuts_short() {
+  if constexpr (!is_number_v<Element> || !is_number_v<Accumulator> || std::is_same_v<Accumulator, bool>) {
+    return false;
+  } else if constexpr (is_floating_v<Element> != is_floating_v<Accumulator>) {
+    return is_floating_v<Element>;
+  } else {
+    return sizeof(Accumulator) < sizeof(Element);
+  }
+}
+
+template <bool CutsShort>
+struct narrowing_warning {};
+
+template <>
+struct narrowing_warning<true> {
+  [[deprecated("gpuprim: init is narrower than the elements, and each element is converted to its type, as with 0 for "
+               "doubles. Write 0.0, or T{} for elements of type T")]]
+  __host__ __device__ narrowing_warning() {} // NOLINT(modernize-use-equals-default): an aggregate would not warn
+};
+
+// The last, defaulted parameter of each public overload with an init. A default argument is built in the caller's code,
+// so the warning shows there even when gpuprim is a system header.
+template <class In, class Init, class Output, class Op>
+using init_check = narrowing_warning<cuts_short<value_t<In>, typename accumulation<Init, Output, Op>::type>()>;
+
+struct identity {
+  template <class T>
+  __host__ __device__ const T& operator()(const T& value) const {
+    return value; // NOLINT(bugprone-return-const-ref-from-parameter): converted at once
+  }
+};
+
+// The input of a reduce or scan: elements, and the function that turns each into an accumulator T.
+template <class T, class In, class Unary = identity>
+struct source {
+  using element_type = value_t<In>;
+
+  In elements;
+  mutable Unary unary;
+
+  __device__ T lift(element_type element) const {
+    // Only device code may ask for the result type of a device lambda, so this warning cannot come from the overload.
+    using result = std::decay_t<decltype(unary(element))>;
+    [[maybe_unused]] const narrowing_warning<!std::is_same_v<Unary, identity> && cuts_short<result, T>()> warning{};
+    return convert<T>(unary(element));
+  }
+
+  __device__ T operator[](index_t index) const { return lift(load(elements, index)); }
+};
+
+template <class T, class In, class Unary = identity>
+source<T, In, Unary> source_of(In elements, Unary unary = {}) {
+  return {elements, unary};
+}
+
+} // namespace gpuprim::detail

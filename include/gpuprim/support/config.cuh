@@ -1,0 +1,81 @@
+// What every other header builds on: the platform checks, the index type and a little integer arithmetic.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 750
+#error "gpuprim needs compute capability 7.5 or later: compile with -arch=native, or -arch=sm_75 and up"
+#endif
+
+// Kernels and all that leads to them live in an inline namespace named after the compiled architectures and the default
+// stream. Otherwise the linker would give two differently built libraries one copy of each template.
+#define GPUPRIM_PASTE(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, ...)                                             \
+  a##b##c##d##e##f##g##h##i##j##k##l##m##n##o##p
+#define GPUPRIM_JOIN(...) GPUPRIM_PASTE(__VA_ARGS__, , , , , , , , , , , , , , , , )
+
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#define GPUPRIM_ABI_PREFIX per_thread_sm
+#else
+#define GPUPRIM_ABI_PREFIX sm
+#endif
+
+#ifdef __CUDA_ARCH_LIST__
+#define GPUPRIM_ABI GPUPRIM_JOIN(GPUPRIM_ABI_PREFIX, __CUDA_ARCH_LIST__)
+#else
+#define GPUPRIM_ABI GPUPRIM_ABI_PREFIX
+#endif
+
+// Precedes a __host__ __device__ template whose argument types may work on one side only.
+#ifdef __NVCC__
+#define GPUPRIM_CALLS_HOST_OR_DEVICE _Pragma("nv_exec_check_disable")
+#else
+#define GPUPRIM_CALLS_HOST_OR_DEVICE
+#endif
+
+namespace gpuprim::detail {
+
+using index_t = std::int64_t;
+using int128_t = __int128_t;
+using uint128_t = __uint128_t;
+
+inline constexpr int warp_size = 32;
+inline constexpr int widest_access = 16; // bytes that one thread loads or stores in one instruction
+
+template <class T>
+inline constexpr int size_of = static_cast<int>(sizeof(T));
+
+template <class T>
+__host__ __device__ constexpr T min_of(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+__host__ __device__ constexpr T max_of(T a, T b) {
+  return a < b ? b : a;
+}
+
+template <class T, class Divisor>
+__host__ __device__ constexpr T divide_up(T value, Divisor divisor) {
+  return value / divisor + (value % divisor != 0 ? 1 : 0);
+}
+
+template <class T, class Multiple>
+__host__ __device__ constexpr T round_up(T value, Multiple multiple) {
+  return divide_up(value, multiple) * multiple;
+}
+
+// The largest power of two that divides `value`, up to the power of two `limit`.
+__host__ __device__ constexpr int power_of_two_factor(int value, int limit) { return min_of(value & -value, limit); }
+
+// How many elements of `element_bytes` fill `bytes`; one if even that is too large.
+__host__ __device__ constexpr int elements_in(int bytes, int element_bytes) { return max_of(1, bytes / element_bytes); }
+
+__host__ __device__ inline bool is_aligned(const void* pointer, std::size_t alignment) {
+  return reinterpret_cast<std::uintptr_t>(pointer) % alignment == 0;
+}
+
+} // namespace gpuprim::detail

@@ -1,0 +1,93 @@
+// Reading and writing through any random-access iterator, and seeing through those that only wrap a pointer.
+#pragma once
+
+#include <gpuprim/support/convert.cuh>
+#include <gpuprim/support/template_name.cuh>
+
+#include <string> // the lightest header that declares the iterator of std::vector
+#include <utility>
+
+namespace gpuprim::detail {
+
+template <class Iterator, class = void>
+struct iterator_value {
+  using type = void;
+};
+template <class T>
+struct iterator_value<T*> {
+  using type = std::remove_cv_t<T>;
+};
+template <class Iterator>
+struct iterator_value<Iterator, std::void_t<typename Iterator::value_type>> {
+  using type = std::remove_cv_t<typename Iterator::value_type>;
+};
+
+// void for an output iterator that names no value type.
+template <class Iterator>
+using value_t = typename iterator_value<Iterator>::type;
+
+// An iterator that only dresses up the pointer that its base() gives.
+template <class Iterator>
+inline constexpr bool wraps_pointer_v = false;
+
+template <template <class> class Wrapper, class Pointer>
+inline constexpr bool wraps_pointer_v<Wrapper<Pointer>> =
+    name_of_template<Wrapper>().is_standard() &&
+    (name_of_template<Wrapper>().name == "normal_iterator" || name_of_template<Wrapper>().name == "__wrap_iter");
+
+#ifdef __GLIBCXX__
+template <class Pointer, class Container>
+inline constexpr bool wraps_pointer_v<__gnu_cxx::__normal_iterator<Pointer, Container>> = true;
+#endif
+
+template <class Iterator, class = void>
+inline constexpr bool is_thrust_pointer_v = false;
+
+template <class Iterator>
+inline constexpr bool is_thrust_pointer_v<Iterator, std::void_t<typename Iterator::raw_pointer>> = true;
+
+// A raw pointer if the iterator is contiguous, otherwise the iterator itself.
+template <class Iterator>
+auto as_output(Iterator iterator) {
+  if constexpr (wraps_pointer_v<Iterator>) {
+    return detail::as_output(iterator.base());
+  } else if constexpr (is_thrust_pointer_v<Iterator>) {
+    return iterator.get();
+  } else {
+    return iterator;
+  }
+}
+
+// The same, but pointers are to const, so that both kinds share their kernels.
+template <class Iterator>
+auto as_input(Iterator iterator) {
+  auto unwrapped = detail::as_output(iterator);
+  if constexpr (std::is_pointer_v<decltype(unwrapped)>) {
+    return static_cast<const std::remove_pointer_t<decltype(unwrapped)>*>(unwrapped);
+  } else {
+    return unwrapped;
+  }
+}
+
+template <class Iterator>
+using input_t = decltype(detail::as_input(std::declval<Iterator>()));
+
+// The element as a value: operators never meet an iterator's proxy references.
+GPUPRIM_CALLS_HOST_OR_DEVICE
+template <class In>
+__host__ __device__ value_t<In> load(In in, index_t index) {
+  return *(in + index);
+}
+
+GPUPRIM_CALLS_HOST_OR_DEVICE
+template <class Out, class T>
+__host__ __device__ void store(Out out, index_t index, const T& value) {
+  constexpr bool between_numbers = std::is_pointer_v<Out> && is_number_v<value_t<Out>> && is_number_v<T>;
+  if constexpr (std::is_assignable_v<decltype(*out), const T&> && !between_numbers) {
+    *(out + index) = value;
+  } else {
+    *(out + index) = convert<value_t<Out>>(value);
+  }
+}
+
+} // namespace gpuprim::detail

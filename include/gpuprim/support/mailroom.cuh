@@ -1,0 +1,17 @@
+// The memory through which the blocks of one kernel talk to each other: runtime/ provides it, device/mailbox.cuh uses
+// it.
+#pragma once
+
+#include <gpuprim/support/config.cuh>
+
+namespace gpuprim::detail {
+
+struct mailroom {
+  static constexpr unsigned last_epoch = 0x7fffffffU; // a tag is an epoch and one more bit
+
+  unsigned* ticket_counter = nullptr; // zero before and after each kernel
+  std::uint64_t* words = nullptr;     // none is tagged with this epoch before the kernel starts
+  unsigned epoch = 0;
+};
+
+} // namespace gpuprim::detail

@@ -1,0 +1,27 @@
+// Tests behind the static_asserts of the public headers.
+#pragma once
+
+#include <gpuprim/support/accumulator.cuh>
+
+namespace gpuprim::detail {
+
+template <class Function>
+inline constexpr bool is_device_lambda_v =
+#if defined(__NVCC__) && defined(__CUDACC_EXTENDED_LAMBDA__)
+    __nv_is_extended_device_lambda_closure_type(Function) ||
+    __nv_is_extended_device_lambda_with_preserved_return_type(Function);
+#else
+    false;
+#endif
+
+template <class Function>
+inline constexpr bool is_device_lambda_v<marked_commutative<Function>> = is_device_lambda_v<Function>;
+
+template <class Argument, class Element>
+inline constexpr bool looks_like_value_v = is_number_v<Argument> || std::is_same_v<Argument, Element>;
+
+template <class Argument, class Element>
+inline constexpr bool looks_like_operator_v =
+    is_device_lambda_v<Argument> || (std::is_empty_v<Argument> && !std::is_constructible_v<Argument, Element>);
+
+} // namespace gpuprim::detail

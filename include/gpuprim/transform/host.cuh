@@ -1,0 +1,17 @@
+// Transform on the host: one loop. It wins when the data is already there and is touched only once.
+#pragma once
+
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/support/iterator.cuh>
+
+namespace gpuprim::detail {
+
+template <class Out, class Op, class... Ins>
+void run_transform(host_strategy /*strategy*/, host_call& /*call*/, index_t size, Out out, Op op, Ins... ins) {
+  const auto apply = [&](auto... elements) { return op(elements...); };
+  for (index_t i = 0; i < size; ++i) {
+    store(out, i, apply(load(ins, i)...));
+  }
+}
+
+} // namespace gpuprim::detail

@@ -1,0 +1,25 @@
+// Transform with one element per thread.
+//
+// Cost: one access in flight per thread and input. That nearly fills the memory bus with 8- and 16-byte elements, but
+// not with small ones, and a struct's fields are fetched with a stride.
+#pragma once
+
+#include <gpuprim/transform/tiles.cuh>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+template <class Out, class Op, class... Ins>
+__global__ void naive_transform_kernel(index_t size, Out out, Op op, Ins... ins) {
+  for (index_t i = grid_rank(); i < size; i += grid_size()) {
+    store(out, i, apply_to_copies(op, load(ins, i)...));
+  }
+}
+
+template <class Out, class Op, class... Ins>
+void run_transform(naive_strategy /*strategy*/, gpu_call& call, index_t size, Out out, Op op, Ins... ins) {
+  launch(call, naive_transform_kernel<Out, Op, Ins...>, thread_per_element(size), size, out, op, ins...);
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

@@ -1,0 +1,52 @@
+// Transform through a tile staged in shared memory.
+//
+// The block copies the tile as coalesced words, whatever the elements are, and each thread then picks its own out of
+// shared memory. Results go back the same way.
+// Cost: two barriers for each range. It wins on structs whose size is not a power of two, and gains nothing on numbers.
+#pragma once
+
+#include <gpuprim/device/staging.cuh>
+#include <gpuprim/transform/tiles.cuh>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+template <int ElementBytes>
+struct staging_mover {
+  static constexpr int threads = threads_that_fit(256, ElementBytes);
+  static constexpr int items = min_of(elements_in(48, ElementBytes), 16);
+
+  using layout = tile_layout<threads, 1, items>;
+  static constexpr std::size_t shared_bytes = std::size_t{layout::size} * ElementBytes;
+
+  template <class In, class Count>
+  __device__ static auto load(In tile, Count count) {
+    auto* const staged = &block_storage<value_t<In>>();
+    copy_together<threads>(staged, tile, elements_of<layout>(count), thread_index());
+    __syncthreads();
+    const auto mine = load_tile<layout>(static_cast<const value_t<In>*>(staged), thread_index(), count);
+    __syncthreads(); // the next range is staged in the same memory
+    return mine;
+  }
+
+  template <class Out, class Count, class Make>
+  __device__ static void store(Out tile, Count count, Make make) {
+    if constexpr (std::is_pointer_v<Out>) {
+      auto* const staged = &block_storage<value_t<Out>>();
+      store_tile<layout>(staged, thread_index(), count, make);
+      __syncthreads();
+      copy_together<threads>(tile, static_cast<const value_t<Out>*>(staged), elements_of<layout>(count),
+                             thread_index());
+    } else { // a fancy output takes the results as they are
+      store_tile<layout>(tile, thread_index(), count, make);
+    }
+  }
+};
+
+template <class Out, class Op, class... Ins>
+void run_transform(shared_memory_strategy /*strategy*/, gpu_call& call, index_t size, Out out, Op op, Ins... ins) {
+  transform_tiles<staging_mover<largest_element_bytes<Out, Ins...>()>>(call, size, out, op, ins...);
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

@@ -1,0 +1,61 @@
+// Transform with wide accesses, and enough of them in flight to keep memory busy.
+//
+// Aligned numbers move as 16-byte words. Misaligned ones and fancy iterators move one by one, but as many bytes at
+// once. Structs that fit no word are staged in shared memory. Cost: one read of each input and one write.
+#pragma once
+
+#include <gpuprim/transform/shared_memory.cuh>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+struct transform_tuning {
+  static constexpr int threads = 256;
+  static constexpr int bytes_per_thread = 32; // over all inputs
+};
+
+template <int Threads, int Run, int Runs>
+struct direct_mover {
+  static constexpr int threads = Threads;
+  using layout = tile_layout<Threads, Run, Runs>;
+  static constexpr std::size_t shared_bytes = 0;
+
+  template <class In, class Count>
+  __device__ static auto load(In tile, Count count) {
+    return load_tile<layout>(tile, thread_index(), count);
+  }
+
+  template <class Out, class Count, class Make>
+  __device__ static void store(Out tile, Count count, Make make) {
+    store_tile<layout>(tile, thread_index(), count, make);
+  }
+};
+
+template <int Run, class Iterator>
+bool is_aligned_for_runs(Iterator iterator) {
+  return is_aligned(iterator, power_of_two_factor(Run * size_of<value_t<Iterator>>, widest_access));
+}
+
+template <class Iterator>
+inline constexpr bool is_odd_struct_v = std::is_pointer_v<Iterator> && widest_access % element_bytes_v<Iterator> != 0;
+
+template <class Tuning = transform_tuning, class Out, class Op, class... Ins>
+void run_transform(tuned_strategy /*strategy*/, gpu_call& call, index_t size, Out out, Op op, Ins... ins) {
+  constexpr int run = elements_in(widest_access, largest_element_bytes<Out, Ins...>());
+  constexpr int runs = min_of(elements_in(Tuning::bytes_per_thread, run * (element_bytes_v<Ins> + ...)), 8);
+
+  if constexpr ((is_odd_struct_v<Out> || ... || is_odd_struct_v<Ins>)) {
+    run_transform(shared_memory_strategy{}, call, size, out, op, ins...);
+  } else {
+    if constexpr ((std::is_pointer_v<Out> && ... && std::is_pointer_v<Ins>)) {
+      if ((is_aligned_for_runs<run>(out) && ... && is_aligned_for_runs<run>(ins))) {
+        transform_tiles<direct_mover<Tuning::threads, run, runs>>(call, size, out, op, ins...);
+        return;
+      }
+    }
+    transform_tiles<direct_mover<Tuning::threads, 1, min_of(run * runs, 16)>>(call, size, out, op, ins...);
+  }
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

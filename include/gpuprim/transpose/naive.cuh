@@ -1,0 +1,30 @@
+// Transpose with one element per thread: coalesced reads and strided writes.
+//
+// Cost: each write touches a 32-byte sector of its own, so small elements use a fraction of the bandwidth.
+// It holds its own when elements fill a sector, or when the rows of the input are only a few elements long.
+#pragma once
+
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/support/iterator.cuh>
+#include <gpuprim/transpose/shape.cuh>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+template <class In, class Out>
+__global__ void naive_transpose_kernel(In in, Out out, matrix_shape shape) {
+  for (index_t i = grid_rank(); i < shape.size(); i += grid_size()) {
+    const index_t row = i / shape.cols;
+    const index_t col = i % shape.cols;
+    store(out, col * shape.rows + row, load(in, i));
+  }
+}
+
+template <class In, class Out>
+void run_transpose(naive_strategy /*strategy*/, gpu_call& call, In in, Out out, matrix_shape shape) {
+  launch(call, naive_transpose_kernel<In, Out>, thread_per_element(shape.size()), in, out, shape);
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail
