@@ -1,0 +1,32 @@
+// The command line.
+#pragma once
+
+#include "workload.hpp"
+
+#include <optional>
+
+namespace bench {
+
+struct matrix_size {
+  int64_t rows;
+  int64_t cols;
+};
+
+struct options {
+  bool help = false;
+  std::vector<primitive> primitives;
+  std::vector<std::string> policies; // all if empty
+  std::optional<element> type;
+  std::optional<int64_t> size;
+  std::optional<matrix_size> shape;
+  std::optional<int64_t> bins;
+  std::optional<distribution> spread;
+  std::optional<std::string> input;
+  std::optional<std::string> csv;
+};
+
+extern const char* const help_text;
+
+options parse_options(int argc, char** argv);
+
+} // namespace bench

@@ -1,0 +1,68 @@
+// The input of a workload: the user's data, or seeded random data made where it is needed.
+#pragma once
+
+#include "elements.cuh"
+
+namespace bench {
+
+// SplitMix64 of a counter.
+__host__ __device__ inline std::uint64_t random_bits(std::uint64_t counter) {
+  std::uint64_t mixed = (counter + 1) * 0x9e3779b97f4a7c15U;
+  mixed = (mixed ^ mixed >> 30U) * 0xbf58476d1ce4e5b9U;
+  mixed = (mixed ^ mixed >> 27U) * 0x94d049bb133111ebU;
+  return mixed ^ mixed >> 31U;
+}
+
+// From 0 up to 1.
+__host__ __device__ inline double random_fraction(distribution spread, std::uint64_t counter) {
+  constexpr int skewed_factors = 4;
+  if (spread == distribution::constant) {
+    return 0.75;
+  }
+  double product = 1;
+  for (int i = 0; i < (spread == distribution::skewed ? skewed_factors : 1); ++i) {
+    product *= 0x1p-53 * static_cast<double>(random_bits(counter * skewed_factors + i) >> 11U);
+  }
+  return product;
+}
+
+// Values are lowest + k * step, for k from 0 up to `levels`.
+struct value_grid {
+  double lowest;
+  double step;
+  double levels;
+};
+
+template <class T>
+struct draw_sample {
+  T* samples;
+  distribution spread;
+  value_grid grid;
+  std::uint64_t first_counter;
+
+  __host__ __device__ void operator()(int64_t i) const {
+    samples[i] =
+        convert<T>(grid.lowest + grid.step * std::floor(grid.levels * random_fraction(spread, first_counter + i)));
+  }
+};
+
+// Floats are sixteenths from -1 to 1. Uniform ones then add up exactly in any order, so that no error can hide.
+template <class T>
+constexpr value_grid default_grid() {
+  return is_floating_v<T> ? value_grid{-1, 1.0 / 16, 33} : value_grid{0, 1, sizeof(T) == 1 ? 256.0 : 32768.0};
+}
+
+// `operand` tells the inputs of one workload apart.
+template <class T>
+memory input_for(const workload& work, int operand = 0, value_grid grid = default_grid<T>()) {
+  memory input = array_of<T>(work.size);
+  if (work.data != nullptr) {
+    input.copy_from(work.data->bytes.data());
+  } else {
+    for_each_index(work.size,
+                   draw_sample<T>{input.data<T>(), work.spread, grid, static_cast<std::uint64_t>(operand * work.size)});
+  }
+  return input;
+}
+
+} // namespace bench

@@ -1,0 +1,119 @@
+// A transpose only moves bits, so all types of one size share their code.
+#include "contenders.cuh"
+#include "samples.cuh"
+
+#include <gpuprim/transpose.cuh>
+
+#include <cublas_v2.h>
+#include <thrust/gather.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
+
+namespace bench {
+namespace {
+
+template <class Index>
+struct source_index {
+  Index rows;
+  Index cols;
+
+  __host__ __device__ Index operator()(Index i) const { return i % rows * cols + i / rows; }
+};
+
+template <class T>
+struct is_transposed {
+  const T* in;
+  const T* out;
+  source_index<int64_t> source;
+  bool floating;
+
+  // cuBLAS multiplies by one and adds zero, which may change the sign of a zero and the bits of a NaN.
+  __host__ __device__ bool operator()(int64_t i) const {
+    const T expected = in[source(i)];
+    if constexpr (sizeof(T) >= 4) {
+      std::conditional_t<sizeof(T) == 4, float, double> a = 0, b = 0; // NOLINT(readability-isolate-declaration)
+      memcpy(&a, &expected, sizeof(T));
+      memcpy(&b, out + i, sizeof(T));
+      return out[i] == expected || (floating && (a == b || (std::isnan(a) && std::isnan(b))));
+    } else {
+      return out[i] == expected;
+    }
+  }
+};
+
+// Division is far faster in 32 bits.
+template <class Index, class T, class Policy>
+void gather_transposed(const Policy& policy, const operands& at, int64_t rows, int64_t cols) {
+  const source_index<Index> source{static_cast<Index>(rows), static_cast<Index>(cols)};
+  const auto sources = thrust::make_transform_iterator(thrust::make_counting_iterator(Index{0}), source);
+  thrust::gather(policy, sources, sources + rows * cols, at.x<T>(), at.result<T>());
+}
+
+void check_cublas(cublasStatus_t status) {
+  if (status != CUBLAS_STATUS_SUCCESS) {
+    throw std::runtime_error(std::string("cuBLAS: ") + cublasGetStatusString(status));
+  }
+}
+
+cublasHandle_t cublas() {
+  static cublasHandle_t handle = nullptr;
+  if (handle == nullptr) {
+    check_cublas(cublasCreate(&handle));
+  }
+  return handle;
+}
+
+// cuBLAS is column-major, so to it the output has our input's shape.
+template <class Real, class Geam>
+contender geam_contender(Geam geam, int64_t rows, int64_t cols) {
+  return {"cuBLAS", true, side::gpu, [=](const operands& at) {
+            const Real one = 1;
+            const Real zero = 0;
+            check_cublas(geam(cublas(), CUBLAS_OP_T, CUBLAS_OP_N, rows, cols, &one, at.x<Real>(), cols, &zero,
+                              at.result<Real>(), rows, at.result<Real>(), rows));
+          }};
+}
+
+template <class T>
+problem make_problem(const workload& work, const memory& input) {
+  const int64_t rows = work.rows;
+  const int64_t cols = work.cols();
+  const bool floating = work.type == element::f32 || work.type == element::f64;
+  problem task;
+  task.first = input;
+  task.out = array_of<T>(work.size);
+  task.is_right = [=, check = is_transposed<T>{input.data<T>(), task.out.data<T>(), {rows, cols}, floating}](side) {
+    return all_indices(rows * cols, check);
+  };
+
+  add_policies(task, [=](const auto& policy, const operands& at) {
+    gpuprim::transpose(policy, at.x<T>(), at.result<T>(), rows, cols);
+  });
+  add_thrust(task, [=](const auto& policy, const operands& at) {
+    if (rows * cols <= UINT32_MAX) {
+      gather_transposed<std::uint32_t, T>(policy, at, rows, cols);
+    } else {
+      gather_transposed<int64_t, T>(policy, at, rows, cols);
+    }
+  });
+  if (has_gpu() && floating) {
+    task.contenders.push_back(work.type == element::f32 ? geam_contender<float>(cublasSgeam_64, rows, cols)
+                                                        : geam_contender<double>(cublasDgeam_64, rows, cols));
+  }
+  return task;
+}
+
+} // namespace
+
+problem transpose_problem(const workload& work) {
+  return with_element_type(work.type, [&](auto value) {
+    using type = decltype(value);
+    using bits =
+        std::conditional_t<sizeof(type) == 8, std::uint64_t,
+                           std::conditional_t<sizeof(type) == 4, std::uint32_t,
+                                              std::conditional_t<sizeof(type) == 2, std::uint16_t, std::uint8_t>>>;
+    return make_problem<bits>(work, input_for<type>(work, 0, {0, 1, sizeof(type) == 1 ? 256.0 : 32768.0}));
+  });
+}
+
+} // namespace bench

@@ -1,0 +1,144 @@
+#include "report.hpp"
+
+#include <cmath>
+#include <filesystem>
+#include <fstream>
+#include <iomanip>
+#include <sstream>
+
+#include <unistd.h>
+
+namespace bench {
+namespace {
+
+std::string fixed(double value, int decimals) {
+  std::ostringstream text;
+  text << std::fixed << std::setprecision(decimals) << value;
+  return text.str();
+}
+
+std::string duration_text(double seconds) {
+  if (seconds < 10e-3) {
+    return fixed(seconds * 1e6, 1) + " us";
+  }
+  return seconds < 10 ? fixed(seconds * 1e3, 1) + " ms" : fixed(seconds, 1) + " s";
+}
+
+// Small figures keep two significant digits.
+std::string figure(double value, int decimals) {
+  for (double scaled = value * std::pow(10, decimals); scaled > 0 && scaled < 10 && decimals < 5; scaled *= 10) {
+    ++decimals;
+  }
+  return fixed(value, decimals);
+}
+
+std::string name_of(limit bound) { return bound == limit::read ? "read" : "copy"; }
+
+std::string source_of(const workload& work) { return work.data != nullptr ? work.data->path : name_of(work.spread); }
+
+void print_line(std::ostream& out, const std::string& name, const std::vector<std::string>& cells) {
+  out << "  " << std::left << std::setw(14) << name << std::right;
+  for (const std::string& cell : cells) {
+    out << std::setw(11) << cell;
+  }
+  out << '\n';
+}
+
+std::string csv_quoted(const std::string& text) {
+  if (text.find_first_of(",\"\r\n") == std::string::npos) {
+    return text;
+  }
+  std::ostringstream out;
+  out << std::quoted(text, '"', '"');
+  return out.str();
+}
+
+} // namespace
+
+std::string describe(const workload& work) {
+  std::string text = name_of(work.kind) + ", " + name_of(work.type) + ", ";
+  text += work.kind == primitive::transpose ? std::to_string(work.rows) + " x " + std::to_string(work.cols())
+                                            : std::to_string(work.size) + " elements";
+  if (work.kind == primitive::histogram) {
+    text += ", " + std::to_string(work.bins) + " bins";
+  }
+  return text + ", " + source_of(work);
+}
+
+void print_table(std::ostream& out, const table& result) {
+  const row* const peer = result.fastest_peer();
+  out << '\n'
+      << describe(result.work) << " (limit: " << name_of(result.bound) << " at "
+      << figure(result.gigabytes_per_second(result.limit_seconds), 0) << " GB/s)\n";
+  print_line(out, "", {"median", "spread", "GB/s", "of limit", "vs peer"});
+  for (const row& line : result.rows) {
+    const double seconds = line.time.median;
+    if (line.outcome != verdict::right) {
+      print_line(out, line.name, {line.outcome == verdict::wrong ? "WRONG RESULT" : "not run: out of memory"});
+      continue;
+    }
+    print_line(out, line.name,
+               {duration_text(seconds), line.time.runs > 1 ? fixed(100 * line.time.spread, 1) + "%" : "1 run",
+                figure(result.gigabytes_per_second(seconds), 0), figure(100 * result.limit_seconds / seconds, 1) + "%",
+                peer != nullptr ? figure(peer->time.median / seconds, 2) + "x" : "-"});
+  }
+  if (!result.note.empty()) {
+    out << "  " << result.note << '\n';
+  }
+  out << std::flush;
+}
+
+csv_file::csv_file(std::string path)
+    : path_(std::move(path)), text_("primitive,type,size,rows,cols,bins,data,contender,result,runs,median_us,spread,"
+                                    "gb_per_s,limit,limit_gb_per_s,share_of_limit,vs_peer\n") {
+  namespace fs = std::filesystem;
+  const fs::path target = path_.empty() ? fs::path() : fs::absolute(path_);
+  const bool writable = fs::exists(target)
+                            ? !fs::is_directory(target) && access(target.c_str(), W_OK) == 0
+                            : fs::is_directory(target.parent_path()) && access(target.parent_path().c_str(), W_OK) == 0;
+  if (!writable) {
+    throw usage_error("--csv \"" + path_ + "\" cannot be written");
+  }
+}
+
+void csv_file::add(const table& result) {
+  const workload& work = result.work;
+  const row* const peer = result.fastest_peer();
+  const auto if_any = [](int64_t count) { return count > 0 ? std::to_string(count) : ""; };
+  std::ostringstream out;
+  for (const row& line : result.rows) {
+    constexpr std::array verdict_names{"right", "wrong", "out_of_memory"};
+    const double seconds = line.time.median;
+    const auto if_timed = [&](double value) { return line.outcome == verdict::right ? fixed(value, 4) : ""; };
+    out << name_of(work.kind) << ',' << name_of(work.type) << ',' << work.size << ',' << if_any(work.rows) << ','
+        << if_any(work.cols()) << ',' << if_any(work.bins) << ',' << csv_quoted(source_of(work)) << ',' << line.name
+        << ',' << verdict_names.at(static_cast<std::size_t>(line.outcome)) << ',' << line.time.runs << ','
+        << if_timed(seconds * 1e6) << ',' << if_timed(line.time.spread) << ','
+        << if_timed(result.gigabytes_per_second(seconds)) << ',' << name_of(result.bound) << ','
+        << fixed(result.gigabytes_per_second(result.limit_seconds), 4) << ','
+        << if_timed(result.limit_seconds / seconds) << ','
+        << (peer != nullptr ? if_timed(peer->time.median / seconds) : "") << '\n';
+  }
+  text_ += out.str();
+}
+
+void csv_file::commit() const {
+  namespace fs = std::filesystem;
+  // A pipe or a terminal cannot be replaced, only written to.
+  const bool replaces = !fs::exists(path_) || fs::is_regular_file(path_);
+  const std::string target = replaces ? fs::weakly_canonical(path_).string() : path_;
+  const std::string draft = replaces ? target + "." + std::to_string(getpid()) + ".partial" : target;
+  std::ofstream out(draft);
+  out << text_;
+  out.close();
+  if (replaces && out) {
+    fs::rename(draft, target);
+  } else if (replaces) {
+    fs::remove(draft);
+  }
+  if (!out) {
+    throw std::runtime_error("could not write " + path_);
+  }
+}
+
+} // namespace bench
