@@ -1,0 +1,39 @@
+# A test's name starts with where it runs: host, gpu, large (a GPU to itself, and gigabytes), executor or build.
+option(GPUPRIM_TEST_ON_EXECUTOR "Also run the kernels on the CPU, under AddressSanitizer and UBSan" OFF)
+
+find_path(DOCTEST_INCLUDE_DIR doctest/doctest.h REQUIRED)
+add_library(test_settings INTERFACE)
+target_include_directories(test_settings SYSTEM INTERFACE ${DOCTEST_INCLUDE_DIR} ${GPUPRIM_TOOLKIT_INCLUDES})
+target_compile_definitions(test_settings INTERFACE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_link_libraries(test_settings INTERFACE gpuprim_development)
+
+add_library(test_support OBJECT support/buffer.cpp support/main.cpp)
+target_link_libraries(test_support PUBLIC test_settings)
+
+set(host_subjects arguments bins histogram iterators peers reduce scan transform transpose types)
+set(executor_subjects ${host_subjects} scratch)
+set(gpu_subjects ${executor_subjects} streams)
+set(large_subjects large scratch streams)
+
+# The doctest cases of one suite in unit/<subject>_test.cu.
+function(add_unit_tests place subjects)
+  foreach(subject IN LISTS subjects)
+    add_test(NAME ${place}.${subject} COMMAND ${ARGN} --source-file=*/${subject}_test.cu)
+    set_tests_properties(${place}.${subject} PROPERTIES SKIP_RETURN_CODE 77 LABELS ${place})
+    if(place STREQUAL "large")
+      set_tests_properties(${place}.${subject} PROPERTIES RUN_SERIAL ON)
+    endif()
+  endforeach()
+endfunction()
+
+list(TRANSFORM gpu_subjects REPLACE ".+" "unit/\\0_test.cu" OUTPUT_VARIABLE unit_sources)
+add_executable(unit_tests ${unit_sources} unit/large_test.cu)
+target_link_libraries(unit_tests PRIVATE test_support)
+set_source_files_properties(unit/peers_test.cu PROPERTIES COMPILE_OPTIONS ${GPUPRIM_CUB_OPTIONS})
+add_unit_tests(host "${host_subjects}" unit_tests host)
+add_unit_tests(gpu "${gpu_subjects}" unit_tests gpu)
+add_unit_tests(large "${large_subjects}" unit_tests large)
+
+if(GPUPRIM_TEST_ON_EXECUTOR)
+  add_subdirectory(executor)
+endif()

@@ -1,0 +1,178 @@
+// The calls of the CUDA runtime that gpuprim and its tests make, for a small imaginary GPU that does everything at
+// once.
+#include "cuda_on_cpu.hpp"
+
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <new>
+#include <set>
+#include <utility>
+
+namespace {
+
+constexpr int multiprocessors = 3;
+constexpr int default_shared_bytes = 48 * 1024;
+constexpr int most_shared_bytes = 64 * 1024;
+constexpr std::size_t memory_bytes = std::size_t{256} << 20U;
+constexpr std::align_val_t alignment{256};
+
+struct allocation {
+  std::size_t bytes;
+  cudaMemoryType type;
+};
+
+struct device_state {
+  std::mutex mutex;
+  std::map<const char*, allocation> allocations;
+  std::size_t used_bytes = 0;
+  std::set<const void*> kernels_with_more_shared_memory;
+  std::atomic<bool> reaches_host_memory{true};
+  std::atomic<std::uintptr_t> last_stream{16};
+};
+
+device_state& device() {
+  static device_state state;
+  return state;
+}
+
+thread_local cudaError_t last_error = cudaSuccess;
+
+cudaError_t fail(cudaError_t status) { return last_error = status; }
+
+template <class T>
+cudaError_t answer(T* result, T value) {
+  *result = value;
+  return cudaSuccess;
+}
+
+cudaError_t allocate(void** result, std::size_t bytes, cudaMemoryType type) {
+  const std::scoped_lock lock(device().mutex);
+  if (bytes > memory_bytes - device().used_bytes) {
+    return fail(cudaErrorMemoryAllocation);
+  }
+  *result = std::memset(operator new(bytes, alignment), executor::poison, bytes);
+  device().allocations[static_cast<char*>(*result)] = {bytes, type};
+  device().used_bytes += bytes;
+  return cudaSuccess;
+}
+
+} // namespace
+
+void executor::let_kernels_reach_host_memory(bool allowed) { device().reaches_host_memory = allowed; }
+
+cudaError_t executor::run_kernel(const cudaLaunchConfig_t& config, const void* identity,
+                                 const std::function<void()>& kernel) {
+  std::unique_lock lock(device().mutex);
+  const std::size_t shared_limit =
+      device().kernels_with_more_shared_memory.count(identity) != 0 ? most_shared_bytes : default_shared_bytes;
+  lock.unlock();
+  if (config.gridDim.x == 0 || config.blockDim.x == 0 || config.blockDim.x > 1024 ||
+      config.dynamicSmemBytes > shared_limit) {
+    return fail(cudaErrorInvalidConfiguration);
+  }
+  run_grid(config.gridDim.x, config.blockDim.x, config.dynamicSmemBytes, kernel);
+  return cudaSuccess;
+}
+
+// NOLINTBEGIN(readability-named-parameter, readability-inconsistent-declaration-parameter-name)
+cudaError_t cudaMalloc(void** result, std::size_t bytes) { return allocate(result, bytes, cudaMemoryTypeDevice); }
+cudaError_t cudaMallocAsync(void** result, std::size_t bytes, cudaStream_t) { return cudaMalloc(result, bytes); }
+cudaError_t cudaMallocFromPoolAsync(void** result, std::size_t bytes, cudaMemPool_t, cudaStream_t) {
+  return cudaMalloc(result, bytes);
+}
+cudaError_t cudaHostAlloc(void** result, std::size_t bytes, unsigned) {
+  return allocate(result, bytes, cudaMemoryTypeHost);
+}
+
+cudaError_t cudaFree(void* memory) {
+  const std::scoped_lock lock(device().mutex);
+  const auto found = device().allocations.find(static_cast<char*>(memory));
+  if (found == device().allocations.end()) {
+    return memory == nullptr ? cudaSuccess : fail(cudaErrorInvalidValue);
+  }
+  device().used_bytes -= found->second.bytes;
+  device().allocations.erase(found);
+  operator delete(memory, alignment);
+  return cudaSuccess;
+}
+cudaError_t cudaFreeAsync(void* memory, cudaStream_t) { return cudaFree(memory); }
+cudaError_t cudaFreeHost(void* memory) { return cudaFree(memory); }
+
+cudaError_t cudaMemGetInfo(std::size_t* available, std::size_t* total) {
+  const std::scoped_lock lock(device().mutex);
+  *total = memory_bytes;
+  return answer(available, memory_bytes - device().used_bytes);
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+  const std::scoped_lock lock(device().mutex);
+  *attributes = {};
+  auto after = device().allocations.upper_bound(static_cast<const char*>(pointer));
+  if (after != device().allocations.begin()) {
+    const auto& [start, found] = *--after;
+    attributes->type = pointer < start + found.bytes ? found.type : cudaMemoryTypeUnregistered;
+  }
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemcpy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind) {
+  std::memmove(to, from, bytes);
+  return cudaSuccess;
+}
+cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind, cudaStream_t) {
+  return cudaMemcpy(to, from, bytes, kind);
+}
+cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes, cudaStream_t) {
+  std::memset(memory, value, bytes);
+  return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int) {
+  switch (attribute) {
+  case cudaDevAttrMultiProcessorCount:
+    return answer(value, multiprocessors);
+  case cudaDevAttrMaxSharedMemoryPerBlockOptin:
+    return answer(value, most_shared_bytes);
+  case cudaDevAttrPageableMemoryAccess:
+    return answer(value, device().reaches_host_memory ? 1 : 0);
+  default:
+    return fail(cudaErrorNotSupported);
+  }
+}
+
+cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute, int) {
+  const std::scoped_lock lock(device().mutex);
+  device().kernels_with_more_shared_memory.insert(kernel);
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned) {
+  return answer(stream, reinterpret_cast<cudaStream_t>(++device().last_stream)); // NOLINT(performance-no-int-to-ptr)
+}
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
+  return answer<unsigned long long>(id, reinterpret_cast<std::uintptr_t>(stream));
+}
+cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus* status) {
+  return answer(status, cudaStreamCaptureStatusNone);
+}
+cudaError_t cudaGetDeviceCount(int* count) { return answer(count, 1); }
+cudaError_t cudaGetDevice(int* index) { return answer(index, 0); }
+cudaError_t cudaSetDevice(int index) { return index == 0 ? cudaSuccess : fail(cudaErrorInvalidDevice); }
+cudaError_t cudaGetLastError() { return std::exchange(last_error, cudaSuccess); }
+const char* cudaGetErrorName(cudaError_t status) {
+  return status == cudaErrorMemoryAllocation ? "cudaErrorMemoryAllocation" : "cudaError";
+}
+const char* cudaGetErrorString(cudaError_t status) {
+  return status == cudaErrorMemoryAllocation ? "out of memory" : "error on the executor";
+}
+
+// With nothing ever pending, and no pool but the heap, these have nothing to do.
+cudaError_t cudaDeviceSynchronize() { return cudaSuccess; }
+cudaError_t cudaStreamSynchronize(cudaStream_t) { return cudaSuccess; }
+cudaError_t cudaStreamDestroy(cudaStream_t) { return cudaSuccess; }
+cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode*) { return cudaSuccess; }
+cudaError_t cudaMemPoolCreate(cudaMemPool_t*, const cudaMemPoolProps*) { return cudaSuccess; }
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void*) { return cudaSuccess; }
+cudaError_t cudaMemPoolDestroy(cudaMemPool_t) { return cudaSuccess; }
+// NOLINTEND(readability-named-parameter, readability-inconsistent-declaration-parameter-name)

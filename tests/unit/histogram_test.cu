@@ -1,0 +1,134 @@
+// The histogram kernels. Which bin a sample belongs to is the subject of bins_test.cu.
+#include "../support/test.cuh"
+
+#include <gpuprim/histogram.cuh>
+
+using namespace test;
+
+namespace {
+
+template <class Sum, class Sample, class Bins, class Weight = int>
+std::vector<Sum> serial_histogram(const std::vector<Sample>& samples, Bins bins,
+                                  const std::vector<Weight>& weights = {}) {
+  std::vector<Sum> sums(bins.count());
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    if (const int64_t bin = bins(samples[i]); bin >= 0 && bin < bins.count()) {
+      sums[bin] = static_cast<Sum>(sums[bin] + static_cast<Sum>(weights.empty() ? Weight{1} : weights[i]));
+    }
+  }
+  return sums;
+}
+
+template <class Counter, class Policy, class Sample, class Bins>
+void check_counts(const Policy& policy, place where, const std::vector<Sample>& samples, const Bins& bins,
+                  int misalignment = 0) {
+  INFO(samples.size(), " samples, ", bins.count(), " bins");
+  const buffer<Sample> in(where, samples, misalignment);
+  const buffer<Counter> counts(where, bins.count());
+  CHECK(gpuprim::histogram(policy, in.begin(), in.end(), bins, counts.begin()) == counts.end());
+  CHECK_HOLDS(counts, serial_histogram<Counter>(samples, bins));
+}
+
+// Neither a hardware atomic nor a compare-and-swap can add this.
+struct wide_sum {
+  double real = 0;
+  double imaginary = 0;
+
+  wide_sum() = default;
+  __host__ __device__ explicit wide_sum(double value) : real(value), imaginary(2 * value) {}
+
+  __host__ __device__ wide_sum operator+(const wide_sum& other) const {
+    wide_sum sum = *this;
+    sum.real += other.real;
+    sum.imaginary += other.imaginary;
+    return sum;
+  }
+};
+
+template <class Sum, class Policy>
+void check_weighted(const Policy& policy, place where, int64_t size) {
+  test::random generator;
+  for (const int bin_count : {3, 1000, 70'001}) {
+    INFO(bin_count, " bins of ", sizeof(Sum), " bytes");
+    const gpuprim::index_bins bins(bin_count);
+    const auto samples = generator.integers<int>(size, -2, bin_count + 1);
+    const auto weights = generator.integers<short>(size, -9, 9);
+    const buffer<int> in(where, samples, generator.misalignment());
+    const buffer<short> weighting(where, weights, generator.misalignment());
+    const buffer<Sum> sums(where, bin_count);
+    CHECK(gpuprim::weighted_histogram(policy, in.begin(), in.end(), weighting.begin(), bins, sums.begin()) ==
+          sums.end());
+    CHECK_HOLDS(sums, serial_histogram<Sum>(samples, bins, weights));
+  }
+}
+
+struct point {
+  float x;
+  int y;
+};
+
+// Not const, and with results on both sides of [0, count).
+struct grid_bins {
+  gpuprim::even_bins<float> across;
+  gpuprim::even_bins<int> down;
+
+  [[nodiscard]] int64_t count() const { return across.count() * down.count(); }
+
+  __host__ __device__ int64_t operator()(point sample) { // NOLINT(readability-make-member-function-const)
+    const int64_t col = across(sample.x);
+    return col < 0 ? int64_t{1} << 32 : down(sample.y) * across.count() + col;
+  }
+};
+
+} // namespace
+
+POLICY_TEST("histogram is right at every size and alignment") {
+  test::random generator;
+  std::vector<int64_t> sizes = edge_sizes(generator, sizeof(int));
+  sizes.insert(sizes.end(), {16'384, 16'387, 65'536, 65'551});
+  for (const int64_t size : sizes) {
+    check_counts<int>(policy, where, generator.integers<int>(size, -120, 1100), gpuprim::even_bins(77, -100, 1000),
+                      generator.misalignment());
+    check_counts<int64_t>(policy, where, generator.any_bits<std::int8_t>(size), gpuprim::even_bins(50, -99, 120),
+                          generator.misalignment());
+  }
+}
+
+POLICY_TEST("histogram is right for any number of bins, however crowded") {
+  test::random generator;
+  for (const int bin_count : {1, 256, 2048, 12'289, 16'385, 58'112, 58'113, 65'536, 140'000, 1 << 20}) {
+    const int64_t size = sized(bin_count < 60'000 ? bin_count + 5000 : 5000, 3'000'000);
+    const gpuprim::even_bins bins(bin_count, 0, bin_count);
+    check_counts<int>(policy, where, generator.integers<int>(size, -1, bin_count), bins);
+    check_counts<int>(policy, where, generator.integers<int>(size, bin_count - 2, bin_count - 1), bins);
+  }
+}
+
+POLICY_TEST("weighted_histogram adds in the type of its sums") {
+  check_weighted<float>(policy, where, sized(5001, 1'000'001));
+  check_weighted<short>(policy, where, sized(5001, 100'001));
+  check_weighted<wide_sum>(policy, where, sized(1001, 5001));
+}
+
+POLICY_TEST("the _add forms add to what is there") {
+  const buffer<int> in(where, std::vector<int>{0, 2, 2, 9});
+  const buffer<short> weights(where, std::vector<short>{5, 6, 7, 8});
+  const buffer<int> counts(where, std::vector<int>{10, 20, 30});
+  const buffer<float> sums(where, std::vector<float>{0.5F, 1.5F, 2.5F});
+  const gpuprim::index_bins bins(3);
+
+  CHECK(gpuprim::histogram_add(policy, in.begin(), in.end(), bins, counts.begin()) == counts.end());
+  gpuprim::histogram_add(policy, in.begin(), in.begin(), bins, counts.begin());
+  CHECK_HOLDS(counts, {11, 20, 32});
+  CHECK(gpuprim::weighted_histogram_add(policy, in.begin(), in.end(), weights.begin(), bins, sums.begin()) ==
+        sums.end());
+  CHECK_HOLDS(sums, {5.5F, 1.5F, 15.5F});
+}
+
+POLICY_TEST("two built-in bins make a user's two-dimensional ones") {
+  test::random generator;
+  const auto points = generator.vector_of(sized(9001, 1'000'001), [&] {
+    return point{static_cast<float>(generator.real(-1.2, 1.2)), static_cast<int>(generator.between(-10, 110))};
+  });
+  check_counts<unsigned>(policy, where, points, grid_bins{{20, -1.F, 1.F}, {30, 0, 100}});
+}

@@ -1,0 +1,156 @@
+// Sizes at which 32-bit indices, offsets and counters overflow. These need 24 GiB of GPU memory.
+#include "../support/operands.cuh"
+#include "../support/test.cuh"
+
+#include <gpuprim/gpuprim.cuh>
+
+#include <thrust/iterator/constant_iterator.h>
+
+#include <memory>
+
+using namespace test;
+
+namespace {
+
+template <class T>
+auto device_array(int64_t size) {
+  T* data = nullptr;
+  REQUIRE(cudaMalloc(&data, size * sizeof(T)) == cudaSuccess);
+  REQUIRE(cudaMemset(data, 0xa5, size * sizeof(T)) == cudaSuccess);
+  return std::unique_ptr<T, decltype(&cudaFree)>(data, cudaFree);
+}
+
+// Filling and checking happen on the GPU, in kernels that owe nothing to the library.
+template <class T, class Rule>
+__global__ void fill_by_rule(T* data, int64_t size, Rule rule) {
+  for (int64_t i = int64_t{blockIdx.x} * blockDim.x + threadIdx.x; i < size; i += int64_t{gridDim.x} * blockDim.x) {
+    data[i] = static_cast<T>(rule(i));
+  }
+}
+
+template <class T, class Rule>
+__global__ void flag_breaches(const T* data, int64_t size, Rule rule, int* breached) {
+  for (int64_t i = int64_t{blockIdx.x} * blockDim.x + threadIdx.x; i < size; i += int64_t{gridDim.x} * blockDim.x) {
+    if (data[i] != static_cast<T>(rule(i))) {
+      *breached = 1;
+    }
+  }
+}
+
+template <class T, class Rule>
+auto array_by_rule(int64_t size, Rule rule) {
+  auto data = device_array<T>(size);
+  fill_by_rule<<<4096, 256>>>(data.get(), size, rule);
+  return data;
+}
+
+template <class T, class Rule>
+bool follows(const T* data, int64_t size, Rule rule) {
+  const buffer<int> breached(place::device, std::vector<int>{0});
+  flag_breaches<<<4096, 256>>>(data, size, rule, breached.begin());
+  return breached.read()[0] == 0;
+}
+
+struct same {
+  template <class T>
+  __host__ __device__ T operator()(T x) const {
+    return x;
+  }
+};
+
+// Has no period that is a power of two, so a wrapped index shows.
+struct residue {
+  __host__ __device__ int64_t operator()(int64_t i) const { return i % 251; }
+};
+
+struct sum_of_residues {
+  __host__ __device__ int64_t operator()(int64_t i) const {
+    return i / 251 * (250 * 251 / 2) + i % 251 * (i % 251 + 1) / 2;
+  }
+};
+
+struct transposed_residue {
+  int64_t rows;
+  int64_t cols;
+
+  __device__ int64_t operator()(int64_t i) const { return residue{}(i % rows * cols + i / rows); }
+};
+
+constexpr int64_t two_to_32 = int64_t{1} << 32;
+
+} // namespace
+
+LARGE_TEST("transform passes 2^32 bytes and 2^32 elements") {
+  const int64_t words = (int64_t{1} << 30) + 1;
+  const auto in = array_by_rule<unsigned>(words, same{});
+  const auto out = device_array<unsigned>(words);
+  gpuprim::transform(policy, in.get(), in.get() + words, out.get(), same{});
+  CHECK(follows(out.get(), words, same{}));
+
+  const auto bytes = array_by_rule<std::uint8_t>(two_to_32 + 3, residue{});
+  auto* const copy = reinterpret_cast<std::uint8_t*>(out.get());
+  gpuprim::transform(policy, bytes.get(), bytes.get() + two_to_32 + 3, copy, same{});
+  CHECK(follows(copy, two_to_32 + 3, residue{}));
+}
+
+LARGE_TEST("reduce and scan pass 2^32 elements") {
+  const int64_t size = two_to_32 + 5;
+  const auto ones = thrust::make_constant_iterator(std::uint64_t{1});
+  CHECK(gpuprim::reduce(policy, ones, ones + size) == 4'294'967'301U);
+
+  const auto data = array_by_rule<std::uint8_t>(size, residue{});
+  CHECK(gpuprim::reduce(policy, data.get(), data.get() + size, int64_t{0}) == sum_of_residues{}(size - 1));
+  gpuprim::inclusive_scan(policy, data.get(), data.get() + size, data.get());
+  CHECK(follows(data.get(), size, sum_of_residues{}));
+  gpuprim::release_scratch();
+}
+
+LARGE_TEST("one bin counts more than 2^32 samples") {
+  const auto bytes = device_array<std::uint8_t>(two_to_32 + 1);
+  const buffer<int64_t> counts(where, 256);
+  gpuprim::histogram(policy, bytes.get(), bytes.get() + two_to_32 + 1, gpuprim::even_bins(256, 0, 256), counts.begin());
+  std::vector<int64_t> expected(256);
+  expected[0xa5] = 4'294'967'297;
+  CHECK_HOLDS(counts, expected);
+}
+
+LARGE_TEST("there may be tens of millions of bins, or more than 2^31") {
+  const int64_t many = 28'854'312;
+  const auto samples = array_by_rule<int64_t>(many, same{});
+  const auto counts = device_array<int>(two_to_32 / 2 + 9);
+  gpuprim::histogram(policy, samples.get(), samples.get() + many, gpuprim::index_bins(many), counts.get());
+  CHECK(follows(counts.get(), many, [] __device__(int64_t /*bin*/) { return 1; }));
+
+  const buffer<int64_t> last(where, std::vector<int64_t>{two_to_32 / 2 + 8});
+  gpuprim::histogram(policy, last.begin(), last.end(), gpuprim::index_bins(two_to_32 / 2 + 9), counts.get());
+  CHECK(follows(counts.get(), two_to_32 / 2 + 9, [] __device__(int64_t bin) { return bin == two_to_32 / 2 + 8; }));
+}
+
+LARGE_TEST("transpose passes 2^32 elements") {
+  const transposed_residue shapes[] = {
+      {65'537, 65'539}, {65'552, 65'536}, {3, two_to_32 / 3 + 9}, {two_to_32 / 2 + 1, 2}};
+  for (const transposed_residue& shape : shapes) {
+    const auto in = array_by_rule<std::uint8_t>(shape.rows * shape.cols, residue{});
+    const auto out = device_array<std::uint8_t>(shape.rows * shape.cols);
+    gpuprim::transpose(policy, in.get(), out.get(), shape.rows, shape.cols);
+    CHECK(follows(out.get(), shape.rows * shape.cols, shape));
+  }
+}
+
+LARGE_TEST("a thousand scans of 24-byte structs never tear one") {
+  using element = record<std::uint64_t, 3>;
+  constexpr int64_t size = 1 << 22;
+  const auto values = test::random().any_bits<element>(size);
+  const buffer<element> in(where, values);
+  const buffer<element> expected(where, serial_inclusive_scan<element>(values, add_parts{}));
+  const auto out = device_array<element>(size);
+  const auto* const expected_words = reinterpret_cast<const std::uint64_t*>(expected.begin());
+  int wrong_runs = 0;
+  for (int run = 0; run < 1000; ++run) {
+    REQUIRE(cudaMemset(out.get(), 0, size * sizeof(element)) == cudaSuccess);
+    gpuprim::inclusive_scan(policy, in.begin(), in.end(), out.get(), add_parts{});
+    const auto expected_word = [expected_words] __device__(int64_t i) { return expected_words[i]; };
+    wrong_runs += follows(reinterpret_cast<const std::uint64_t*>(out.get()), 3 * size, expected_word) ? 0 : 1;
+  }
+  CHECK(wrong_runs == 0);
+}

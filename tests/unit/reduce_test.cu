@@ -1,0 +1,138 @@
+#include "../support/operands.cuh"
+#include "../support/test.cuh"
+
+#include <gpuprim/reduce.cuh>
+
+#include <cmath>
+#include <functional>
+
+using namespace test;
+
+namespace {
+
+template <class T, class Policy, class Op>
+void check_sizes(const Policy& policy, place where, Op op, int64_t least, int64_t most) {
+  test::random generator;
+  for (const int64_t size : edge_sizes(generator, sizeof(T))) {
+    CAPTURE(size);
+    const auto values = generator.integers<T>(size, least, most);
+    const buffer<T> in(where, values, generator.misalignment());
+    const auto init = static_cast<T>(generator.between(least, most));
+    CHECK(gpuprim::reduce(policy, in.begin(), in.end(), init, op) == serial_fold(values, init, op));
+  }
+}
+
+struct square {
+  __host__ __device__ int64_t operator()(int x) const { return int64_t{x} * x; }
+};
+
+struct exclusive_or {
+  __host__ __device__ unsigned operator()(unsigned a, unsigned b) const { return a ^ b; }
+};
+
+} // namespace
+
+POLICY_TEST("reduce is right at every size and alignment") {
+  check_sizes<int>(policy, where, std::plus<>{}, -1000, 1000);
+  check_sizes<float>(policy, where, std::plus<float>{}, -8, 8);
+  check_sizes<std::uint8_t>(policy, where, std::plus<>{}, 0, 255);
+  check_sizes<int64_t>(policy, where, gpuprim::minimum{}, -(int64_t{1} << 60), int64_t{1} << 60);
+  check_sizes<unsigned>(policy, where, gpuprim::commutative(exclusive_or{}), 0, UINT32_MAX);
+}
+
+POLICY_TEST("reduce takes each standard operator") {
+  test::random generator;
+  const auto values = generator.vector_of(3001, [&] { return static_cast<short>((generator.bits() | 0x11U) & ~0x4U); });
+  const buffer<short> in(where, values);
+  const auto check = [&](short init, auto op) {
+    CHECK(gpuprim::reduce(policy, in.begin(), in.end(), init, op) == serial_fold(values, init, op));
+  };
+  check(1, std::multiplies<>{});
+  check(-1, std::bit_and<>{});
+  check(0, std::bit_or<>{});
+  check(0, std::bit_xor<short>{});
+  check(-32768, gpuprim::maximum{});
+}
+
+POLICY_TEST("reduce keeps the order of its operands") {
+  test::random generator;
+  std::vector<int64_t> sizes = edge_sizes(generator, sizeof(affine));
+  sizes.push_back(sized(20'000, 1'000'000));
+  for (const int64_t size : sizes) {
+    CAPTURE(size);
+    const auto maps = random_maps(generator, size);
+    const buffer<affine> in(where, maps, generator.misalignment());
+    const affine init{3, 5};
+    CHECK(gpuprim::reduce(policy, in.begin(), in.end(), init, compose{}) == serial_fold(maps, init, compose{}));
+  }
+}
+
+POLICY_TEST("reduce shows its operator only neighbours, and init once") {
+  test::random generator;
+  for (const int64_t size : edge_sizes(generator, sizeof(interval))) {
+    CAPTURE(size);
+    const buffer<interval> in(where, unit_intervals(size));
+    const buffer<int> strays(where, std::vector<int>{0});
+    const buffer<interval> out(where, 1);
+    gpuprim::reduce_into(policy, in.begin(), in.end(), out.begin(), interval{-1, 0, 0}, join{strays.begin()});
+    CHECK_HOLDS(out, {{-1, static_cast<int>(size), 0}});
+    CHECK_HOLDS(strays, {0});
+  }
+}
+
+POLICY_TEST("reduce accumulates in the type of init, or of a wider output") {
+  const buffer<std::uint8_t> in(where, std::vector<std::uint8_t>(260, 1));
+  CHECK(gpuprim::reduce(policy, in.begin(), in.end()) == 4);
+  CHECK(gpuprim::reduce(policy, in.begin(), in.end(), std::uint64_t{0}) == 260);
+
+  const buffer<std::uint64_t> wide(where, 1);
+  gpuprim::reduce_into(policy, in.begin(), in.end(), wide.begin());
+  CHECK_HOLDS(wide, {260});
+  gpuprim::reduce_into(policy, in.begin(), in.end(), wide.begin(), std::uint8_t{1}, std::plus<std::uint8_t>{});
+  CHECK_HOLDS(wide, {261});
+  gpuprim::reduce_into(policy, in.begin(), in.begin(), wide.begin(), std::uint8_t{7});
+  CHECK_HOLDS(wide, {7});
+}
+
+POLICY_TEST("transform_reduce maps each element first") {
+  test::random generator;
+  const auto values = generator.integers<int>(sized(9001, 2'000'003), -1'000'000, 1'000'000);
+  int64_t expected = 11;
+  for (const int value : values) {
+    expected += square{}(value);
+  }
+  const buffer<int> in(where, values, 1);
+  const buffer<int64_t> out(where, 1);
+  CHECK(gpuprim::transform_reduce(policy, in.begin(), in.end(), square{}, int64_t{11}, std::plus<>{}) == expected);
+  gpuprim::transform_reduce_into(policy, in.begin(), in.end(), out.begin(), square{}, int64_t{11}, std::plus<>{});
+  CHECK_HOLDS(out, {expected});
+}
+
+POLICY_TEST("minimum and maximum pass NaN on") {
+  test::random generator;
+  for (const int place : {0, 1234, 4999}) {
+    auto values = generator.reals<float>(5000, -1, 1);
+    values[place] = NAN;
+    const buffer<float> in(where, values);
+    CHECK(std::isnan(gpuprim::reduce(policy, in.begin(), in.end(), 0.F, gpuprim::maximum{})));
+  }
+  CHECK(std::isnan(gpuprim::minimum{}(1.0, double{NAN})));
+  CHECK(std::isnan(gpuprim::minimum<double>{}(NAN, 1.0)));
+  CHECK(gpuprim::minimum{}(1, 2.5) == 1.0);
+}
+
+GPU_TEST("tuned reduce gives the same bits on every run, stream and alignment") {
+  test::random generator;
+  const auto values = generator.reals<float>(sized(50'001, 1 << 24), -1, 1);
+  const buffer<float> aligned(place::device, values);
+  const float first = gpuprim::reduce(aligned.begin(), aligned.end());
+  CHECK(first == doctest::Approx(serial_fold(values, 0.0, std::plus<>{})).epsilon(1e-4));
+
+  const stream other;
+  for (const int misalignment : {0, 1, 2, 3}) {
+    const buffer<float> in(place::device, values, misalignment);
+    for (int run = 0; run < sized(2, 25); ++run) {
+      CHECK(gpuprim::reduce(gpuprim::tuned.on(other), in.begin(), in.end()) == first);
+    }
+  }
+}

@@ -1,0 +1,62 @@
+#include "../support/operands.cuh"
+#include "../support/test.cuh"
+
+#include <gpuprim/transpose.cuh>
+
+#include <utility>
+
+using namespace test;
+
+namespace {
+
+template <class T, class Policy>
+void check_shape(const Policy& policy, place where, test::random& generator, int64_t rows, int64_t cols) {
+  INFO(rows, " x ", cols, " of ", sizeof(T), " bytes");
+  const auto matrix = generator.any_bits<T>(rows * cols);
+  const bool aligned = generator.between(0, 1) == 0;
+  const buffer<T> in(where, matrix, aligned ? 0 : generator.misalignment());
+  const buffer<T> out(where, rows * cols, aligned ? 0 : generator.misalignment());
+  CHECK(gpuprim::transpose(policy, in.begin(), out.begin(), rows, cols) == out.end());
+  CHECK_HOLDS(out, serial_transpose(matrix, rows, cols));
+}
+
+template <class T, class Policy>
+void check_shapes(const Policy& policy, place where) {
+  test::random generator;
+  const std::pair<int, int> shapes[] = {{0, 5},    {1, 1},     {7, 5},    {33, 31},  {64, 64},
+                                        {65, 127}, {144, 272}, {1, 1000}, {3, 2731}, {17, 1024}};
+  for (const auto& [rows, cols] : shapes) {
+    check_shape<T>(policy, where, generator, rows, cols);
+    check_shape<T>(policy, where, generator, cols, rows);
+  }
+  for (int i = 0; i < sized(6, 24); ++i) {
+    const int64_t elements = sized(20'000, 2'000'000);
+    const int64_t rows = generator.size_up_to(elements);
+    check_shape<T>(policy, where, generator, rows, generator.between(1, elements / rows));
+  }
+}
+
+} // namespace
+
+POLICY_TEST("transpose is right for every shape, element size and alignment") {
+  check_shapes<std::uint8_t>(policy, where);
+  check_shapes<std::uint16_t>(policy, where);
+  check_shapes<float>(policy, where);
+  check_shapes<double>(policy, where);
+  check_shapes<record<unsigned, 3>>(policy, where);
+}
+
+POLICY_TEST("transpose takes a side that is too long for a grid's second dimension") {
+  test::random generator;
+  const int64_t length = sized(10'001, 2'097'121);
+  check_shape<std::uint16_t>(policy, where, generator, length, 3);
+  check_shape<std::uint16_t>(policy, where, generator, 3, length);
+  check_shape<float>(policy, where, generator, 1, sized(1 << 14, 1 << 24));
+}
+
+POLICY_TEST("transpose converts to the output's type") {
+  const buffer<short> in(where, std::vector<short>{1, 2, 3, 4, 5, 6});
+  const buffer<float> out(where, 6);
+  gpuprim::transpose(policy, in.begin(), out.begin(), 2, std::size_t{3});
+  CHECK_HOLDS(out, {1, 4, 2, 5, 3, 6});
+}
