@@ -4,9 +4,8 @@
 #define DOCTEST_CONFIG_IMPLEMENT
 #include <doctest/doctest.h>
 
+#include "gpu.hpp"
 #include "random.hpp"
-
-#include <cuda_runtime_api.h>
 
 #include <cstdio>
 #include <string>
@@ -14,7 +13,6 @@
 
 namespace {
 
-constexpr int skipped_status = 77;
 unsigned selected_cases = 0;
 
 struct case_counter : doctest::IReporter {
@@ -37,11 +35,6 @@ struct case_counter : doctest::IReporter {
   void test_case_skipped(const doctest::TestCaseData& /*test*/) override {}
 };
 
-bool has_gpu() {
-  int count = 0;
-  return cudaGetDeviceCount(&count) == cudaSuccess && count > 0;
-}
-
 } // namespace
 
 REGISTER_LISTENER("case_counter", 1, case_counter);
@@ -53,7 +46,7 @@ int main(int argc, char** argv) {
     return 2;
   }
   test::small_sizes = arguments.size() > 1 && arguments[1] == "--small";
-  const bool skips = arguments[0] != "host" && !has_gpu();
+  const bool skips = arguments[0] != "host" && !test::has_gpu();
 
   doctest::Context context(argc, argv);
   context.addFilter("test-suite", arguments[0].c_str());
@@ -66,7 +59,7 @@ int main(int argc, char** argv) {
   }
   if (skips) {
     std::printf("Skipped %u test cases: there is no GPU.\n", selected_cases);
-    return skipped_status;
+    return test::skipped_status;
   }
   if (status != 0) {
     std::printf("Repeat with GPUPRIM_SEED=%u\n", test::base_seed());

@@ -46,11 +46,13 @@ struct wide_sum {
 };
 
 template <class Sum, class Policy>
-void check_weighted(const Policy& policy, place where, int64_t size) {
+void check_weighted(const Policy& policy, place where, int64_t usual_size) {
   test::random generator;
-  for (const int bin_count : {3, 1000, 70'001}) {
+  for (const int bin_count : {3, 1000, 70'001, 700'001}) {
     INFO(bin_count, " bins of ", sizeof(Sum), " bytes");
     const gpuprim::index_bins bins(bin_count);
+    const int64_t size =
+        bin_count > 100'000 && sizeof(Sum) == 4 ? bin_count + 1 : usual_size; // enough for private bins
     const auto samples = generator.integers<int>(size, -2, bin_count + 1);
     const auto weights = generator.integers<short>(size, -9, 9);
     const buffer<int> in(where, samples, generator.misalignment());
@@ -96,8 +98,8 @@ POLICY_TEST("histogram is right at every size and alignment") {
 
 POLICY_TEST("histogram is right for any number of bins, however crowded") {
   test::random generator;
-  for (const int bin_count : {1, 256, 2048, 12'289, 16'385, 58'112, 58'113, 65'536, 140'000, 1 << 20}) {
-    const int64_t size = sized(bin_count < 60'000 ? bin_count + 5000 : 5000, 3'000'000);
+  for (const int bin_count : {1, 256, 2048, 12'289, 16'380, 58'107, 58'108, 65'536, 170'000, 1 << 20}) {
+    const int64_t size = sized(bin_count < 200'000 ? bin_count + 5000 : 5000, 3'000'000);
     const gpuprim::even_bins bins(bin_count, 0, bin_count);
     check_counts<int>(policy, where, generator.integers<int>(size, -1, bin_count), bins);
     check_counts<int>(policy, where, generator.integers<int>(size, bin_count - 2, bin_count - 1), bins);

@@ -5,7 +5,14 @@ python3 tests/unit/make_numpy_histograms.py | clang-format --assume-filename=x.h
 
 import numpy as np
 
-RANGES = [(10, 0.9, 1.1), (7, -1.0, 1.0), (3, 0.1, 0.7), (11, -273.15, 5778.0), (9, 1e15, 1e15 + 7), (6, -3e-300, 5e-300)]
+RANGES = [
+    (10, 0.9, 1.1),
+    (7, -1.0, 1.0),
+    (3, 0.1, 0.7),
+    (11, -273.15, 5778.0),
+    (9, 1e15, 1e15 + 7),
+    (6, -3e-300, 5e-300),
+]
 
 HEADER = """\
 // Written by make_numpy_histograms.py, with NumPy {version}.

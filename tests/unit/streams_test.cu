@@ -141,14 +141,15 @@ GPU_POLICY_TEST("a graph may allocate the memory that a call works on") {
   const stream queue;
   const buffer<int> in(where, std::vector<int>(20'000, 2));
   const buffer<int> total(where, 1);
+  int* tripled = nullptr;
   const graph replay(queue, [&] {
-    int* tripled = nullptr;
     REQUIRE(cudaMallocAsync(&tripled, 20'000 * sizeof(int), queue.get()) == cudaSuccess);
     gpuprim::transform(policy.on(queue), in.begin(), in.end(), tripled, triple{});
     gpuprim::reduce_into(policy.on(queue), tripled, tripled + 20'000, total.begin());
-    REQUIRE(cudaFreeAsync(tripled, queue.get()) == cudaSuccess);
   });
   replay.launch(queue);
+  CHECK(gpuprim::reduce(policy.on(queue), tripled, tripled + 20'000) == 120'000);
+  REQUIRE(cudaFreeAsync(tripled, queue.get()) == cudaSuccess);
   queue.wait();
   CHECK_HOLDS(total, {120'000});
 }

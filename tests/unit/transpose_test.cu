@@ -23,8 +23,9 @@ void check_shape(const Policy& policy, place where, test::random& generator, int
 template <class T, class Policy>
 void check_shapes(const Policy& policy, place where) {
   test::random generator;
-  const std::pair<int, int> shapes[] = {{0, 5},    {1, 1},     {7, 5},    {33, 31},  {64, 64},
-                                        {65, 127}, {144, 272}, {1, 1000}, {3, 2731}, {17, 1024}};
+  const std::pair<int, int> shapes[] = {{0, 5},      {1, 1},     {7, 5},     {33, 31},   {64, 64},
+                                        {65, 127},   {144, 272}, {1, 1000},  {3, 2731},  {17, 1024},
+                                        {2, 30'001}, {6, 9024},  {100, 601}, {420, 449}, {416, 384}};
   for (const auto& [rows, cols] : shapes) {
     check_shape<T>(policy, where, generator, rows, cols);
     check_shape<T>(policy, where, generator, cols, rows);

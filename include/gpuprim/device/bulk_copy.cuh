@@ -8,6 +8,9 @@
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
 #define GPUPRIM_HAS_BULK_COPY
 #endif
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+#define GPUPRIM_HAS_ASYNC_COPY
+#endif
 
 namespace gpuprim::detail {
 
@@ -16,11 +19,13 @@ struct arrival_barrier {
   std::uint64_t state;
 };
 
-#ifdef GPUPRIM_HAS_BULK_COPY
+#ifdef GPUPRIM_HAS_ASYNC_COPY
 __device__ inline unsigned shared_address(const void* pointer) {
   return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
 }
+#endif
 
+#ifdef GPUPRIM_HAS_BULK_COPY
 __device__ inline bool suits_bulk_copy(const void* global, int bytes) {
   return is_aligned(global, widest_access) && bytes % widest_access == 0;
 }
@@ -57,14 +62,32 @@ __device__ inline void bulk_store(void* global, const void* shared, int bytes) {
 }
 #endif
 
+#ifdef GPUPRIM_HAS_ASYNC_COPY
+// A block copies `bytes` a word per thread at a time, without waiting for one before it asks for the next.
+template <int Threads, int WordBytes>
+__device__ void load_words_asynchronously(void* shared, const void* global, int bytes) {
+  const unsigned to = shared_address(shared);
+  const auto from = __cvta_generic_to_global(global);
+#pragma unroll 4
+  for (int offset = thread_index() * WordBytes; offset < bytes; offset += Threads * WordBytes) {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(to + offset), "l"(from + offset), "n"(WordBytes)
+                 : "memory");
+  }
+  asm volatile("cp.async.wait_all;" ::: "memory");
+}
+#endif
+
 // A hint that `count` elements will be loaded soon.
 template <class In>
 __device__ void prefetch([[maybe_unused]] In from, [[maybe_unused]] int count) {
 #ifdef GPUPRIM_HAS_BULK_COPY
   if constexpr (std::is_pointer_v<In>) {
-    const int bytes = count * size_of<value_t<In>>;
-    if (suits_bulk_copy(from, bytes)) {
-      asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(__cvta_generic_to_global(from)), "r"(bytes));
+    // The whole words inside the range.
+    const auto start = reinterpret_cast<std::uintptr_t>(from);
+    const std::uintptr_t first = round_up(start, widest_access);
+    const int bytes = (count * size_of<value_t<In>> - static_cast<int>(first - start)) / widest_access * widest_access;
+    if (bytes > 0) {
+      asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(first), "r"(bytes));
     }
   }
 #endif
@@ -82,6 +105,15 @@ __device__ void block_load(T* shared, In from, int count, [[maybe_unused]] arriv
       __syncthreads(); // the barrier is set up before anyone waits on it
       while (!has_arrived(arrival)) {
       }
+      return;
+    }
+  }
+#endif
+#ifdef GPUPRIM_HAS_ASYNC_COPY
+  if constexpr (copies_bytes_v<T*, In>) {
+    if (is_aligned(from, 4) && count * size_of<T> % 4 == 0) {
+      load_words_asynchronously<Threads, 4>(shared, from, count * size_of<T>);
+      __syncthreads();
       return;
     }
   }

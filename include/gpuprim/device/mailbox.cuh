@@ -27,7 +27,7 @@ struct letter {
 
 template <class T>
 struct mailboxes {
-  static constexpr int sector_bytes = 32; // mailboxes that share a sector slow each other down
+  // Mailboxes that share a sector slow each other down.
   static constexpr int bytes_each = round_up(packed<T>::word_count * 8, sector_bytes);
 
   mailroom room;
@@ -38,6 +38,13 @@ struct mailboxes {
     for (int i = 0; i < packed<T>::word_count; ++i) {
       words_of(box)[i] = std::uint64_t{tag_of(kind)} << 32U | bits.words[i];
     }
+  }
+
+  // A hint. A write to a sector that is not in cache makes its reader wait for memory.
+  __device__ void warm_up([[maybe_unused]] int box) const {
+#ifdef __CUDA_ARCH__
+    asm volatile("prefetch.L2 [%0];" ::"l"(words_of(box)));
+#endif
   }
 
   [[nodiscard]] __device__ letter<T> peek(int box) const {

@@ -15,6 +15,15 @@ __device__ inline int block_count() { return static_cast<int>(gridDim.x); }
 __device__ inline index_t grid_rank() { return index_t{block_index()} * block_size() + thread_index(); }
 __device__ inline index_t grid_size() { return index_t{block_count()} * block_size(); }
 
+// For __launch_bounds__: the blocks that fill a multiprocessor, so that the compiler leaves registers for all of them.
+__host__ __device__ constexpr int blocks_that_fill(int threads) {
+#if defined(__CUDA_ARCH__) && (__CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000)
+  return 2048 / threads;
+#else
+  return 1024 / threads;
+#endif
+}
+
 // One of `count` equal parts of the work.
 struct share {
   int index;

@@ -2,7 +2,8 @@
 // Each has count(), closed(), and a call operator for host and device that gives the bin, or -1 for NaN and outside.
 #pragma once
 
-#include <gpuprim/histogram/even_edges.cuh>
+#include <gpuprim/histogram/nearest_edge.cuh>
+#include <gpuprim/histogram/rounded_edges.cuh>
 #include <gpuprim/runtime/checks.cuh>
 
 namespace gpuprim {
@@ -67,10 +68,14 @@ public:
     static_assert(detail::is_number_v<Sample>, "gpuprim: even_bins takes samples that are numbers");
     if constexpr (std::is_integral_v<Bound> && std::is_integral_v<Sample>) {
       return edges_.bin_of_integer(detail::convert<detail::int128_t>(sample), this->closed_);
-    } else if constexpr (sizeof(Sample) <= sizeof(float)) {
-      return estimate_or_search(in_float_, sample);
     } else {
-      return estimate_or_search(in_double_, sample);
+      using real = detail::estimate_t<Sample>;
+      if (has_quick_rule<real>()) {
+        const auto bin = static_cast<int>(quick_rule<real>()(sample));
+        return bin < this->count_ ? bin : detail::no_bin;
+      }
+      const auto guess = static_cast<detail::index_t>(in_double_.nearest_edge(sample));
+      return detail::search_edges(edges_, this->count_, this->closed_, sample, guess);
     }
   }
 
@@ -117,24 +122,24 @@ private:
             std::is_same_v<Bound, float> ? FLT_EPSILON : DBL_EPSILON};
   }
 
-  template <class Real, class Sample>
-  [[nodiscard]] __host__ __device__ std::int64_t estimate_or_search(const detail::position_estimate<Real>& estimate,
-                                                                    Sample sample) const {
-    const Real position = (detail::convert<Real>(sample) - estimate.lower) * estimate.scale;
-    const Real nearest_edge = std::rint(position);
-    const bool inside = position > 0 && position < static_cast<Real>(this->count_);
-    if (std::fabs(position - nearest_edge) > estimate.margin) {
-      // A margin below one half means few enough bins for an int.
-      using whole = std::conditional_t<std::is_same_v<Real, float>, int, std::int64_t>;
-      return inside ? static_cast<whole>(position) : whole{detail::no_bin};
+  template <class Real>
+  [[nodiscard]] __host__ __device__ detail::nearest_edge_rule<edges_type, Real> quick_rule() const {
+    if constexpr (std::is_same_v<Real, float>) {
+      return {edges_, in_float_, static_cast<int>(this->count_), this->closed_};
+    } else {
+      return {edges_, in_double_, static_cast<int>(this->count_), this->closed_};
     }
-    const auto guess = inside ? static_cast<detail::index_t>(nearest_edge) : position > 0 ? this->count_ : 0;
-    return detail::search_edges(edges_, this->count_, this->closed_, sample, guess);
+  }
+
+  template <class Real>
+  [[nodiscard]] __host__ __device__ bool has_quick_rule() const {
+    return has_quick_tests_ && quick_rule<Real>().estimate.within_half_a_bin;
   }
 
   edges_type edges_;
   detail::position_estimate<float> in_float_;
   detail::position_estimate<double> in_double_;
+  bool has_quick_tests_ = edges_.has_quick_tests();
 };
 
 template <class Count, class Lower, class Upper>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/histogram/bins.cuh>
+#include <gpuprim/histogram/edge_table.cuh>
 
 #include <limits>
 
@@ -10,9 +11,9 @@ namespace gpuprim::detail {
 // Negative results turn into huge ones, so a single comparison with the count drops everything outside.
 using bin_t = std::uint64_t;
 
-// Bins as a function to 32 bits, for kernels with fewer than 2^31 of them.
+// A rule is bins as a function to 32 bits, for kernels with fewer than 2^31 of them. This one serves any bins.
 template <class Bins>
-struct small_bins {
+struct general_rule {
   mutable Bins bins; // a user's call operator need not be const
 
   template <class Sample>
@@ -25,22 +26,47 @@ template <class Sample>
 inline constexpr bool is_narrow_integer_v = std::is_integral_v<Sample> && sizeof(Sample) <= 4;
 
 struct bins_access {
-  template <class Sample, class Bins>
-  static small_bins<Bins> small(const Bins& bins) {
-    return {bins};
+  // Calls use(rule) with the cheapest rule that is exact for these bins and samples.
+  template <class Sample, class Bins, class Use>
+  static void with_rule(const Bins& bins, Use use) {
+    use(general_rule<Bins>{bins});
   }
 
-  template <class Sample, class Bound,
-            class = std::enable_if_t<is_narrow_integer_v<Sample> && std::is_integral_v<Bound>>>
-  static rational_edges::narrow_rule small(const even_bins<Bound>& bins) {
-    using limits = std::numeric_limits<Sample>;
-    return bins.edges_.narrowed(convert<int128_t>(limits::min()), convert<int128_t>(limits::max()), bins.closed_);
+  template <class Sample, class Bound, class Use>
+  static void with_rule(const even_bins<Bound>& bins, Use use) {
+    if constexpr (std::is_integral_v<Bound> && is_narrow_integer_v<Sample>) {
+      const auto least = convert<int128_t>(std::numeric_limits<Sample>::min());
+      const auto most = convert<int128_t>(std::numeric_limits<Sample>::max());
+      if (bins.edges_.needs_one_fraction_word()) {
+        use(bins.edges_.template rule_for<1>(least, most, bins.closed_));
+      } else {
+        use(bins.edges_.template rule_for<3>(least, most, bins.closed_));
+      }
+    } else {
+      if constexpr (!std::is_integral_v<Bound> || !std::is_integral_v<Sample>) {
+        if (bins.template has_quick_rule<estimate_t<Sample>>()) {
+          use(bins.template quick_rule<estimate_t<Sample>>());
+          return;
+        }
+      }
+      use(general_rule<even_bins<Bound>>{bins});
+    }
   }
 
-  template <class Sample, class = std::enable_if_t<is_narrow_integer_v<Sample>>>
-  static rational_edges::narrow_rule small(const index_bins& bins) {
-    const even_bins<index_t> unit_bins(bins.count(), 0, bins.count());
-    return small<Sample>(bins.closed_ ? unit_bins.closed() : unit_bins);
+  template <class Sample, class Use>
+  static void with_rule(const index_bins& bins, Use use) {
+    if constexpr (is_narrow_integer_v<Sample>) {
+      const rational_edges unit_edges(bins.count(), 0, static_cast<std::uint64_t>(bins.count()));
+      use(unit_edges.rule_for<1>(0, convert<int128_t>(std::numeric_limits<Sample>::max()), bins.closed_));
+    } else {
+      use(general_rule<index_bins>{bins});
+    }
+  }
+
+  template <class Sample, class Edges>
+  static auto table_recipe(const edge_bins<Edges>& bins, int cell_count) {
+    return edge_table_recipe<input_t<Edges>, Sample>{bins.edges_, static_cast<int>(bins.count()), cell_count,
+                                                     bins.closed_};
   }
 
   template <class Bins>

@@ -14,6 +14,8 @@ inline namespace GPUPRIM_ABI {
 struct private_bins_tuning {
   static constexpr int threads = 1024;
   static constexpr int blocks_per_multiprocessor = 1;
+  static constexpr int cells_per_bin = 8; // of the table before uneven edges
+  static constexpr int samples_per_cell = 32;
 };
 
 template <class T>
@@ -25,25 +27,45 @@ __device__ bool is_all_zero_bits(const T& value) {
   return any == 0;
 }
 
-template <int Threads, class Job, class Bins>
+// Most rules need nothing from the block.
+template <class Rule>
+__device__ const Rule& prepare_rule(const Rule& rule, unsigned char* /*shared*/) {
+  return rule; // NOLINT(bugprone-return-const-ref-from-parameter): a kernel parameter outlives its use
+}
+
+template <class Edges, class Sample>
+__device__ auto prepare_rule(const edge_table_recipe<Edges, Sample>& recipe, unsigned char* shared) {
+  return recipe.build(shared);
+}
+
+// A window's bins, and one more for all samples outside it.
+template <class Partial>
+__host__ __device__ std::size_t window_bytes(index_t window_size) {
+  return round_up((window_size + 1) * sizeof(Partial), std::size_t{widest_access});
+}
+
+template <int Threads, class Job, class Rule>
 __global__ void __launch_bounds__(Threads)
-    shared_memory_histogram_kernel(Job job, Bins bins, int windows, unsigned window_size,
+    shared_memory_histogram_kernel(Job job, Rule unprepared, int windows, unsigned window_size,
                                    typename Job::partial_type zero) {
   using partial = typename Job::partial_type;
   partial* const private_sums = &block_storage<partial>();
   const unsigned first_bin = block_index() % windows * window_size;
   const unsigned own_bins = min_of(window_size, static_cast<unsigned>(job.bin_count) - first_bin);
 
-  for (unsigned slot = threadIdx.x; slot < own_bins; slot += Threads) {
+  for (unsigned slot = threadIdx.x; slot <= own_bins; slot += Threads) {
     private_sums[slot] = zero;
   }
+  const auto& rule = prepare_rule(unprepared, &block_storage<unsigned char>() + window_bytes<partial>(window_size));
   __syncthreads();
 
   const atomic_adder<partial> add_privately{job.adder.locks};
   const share part{block_index() / windows, block_count() / windows};
-  for_each_bin<Threads>(job, bins, part, [&](unsigned bin, const partial& weight) {
-    if (bin - first_bin < own_bins) {
-      add_privately(private_sums + (bin - first_bin), weight);
+  for_each_bin<Threads>(job, rule, part, [&](unsigned bin, const partial& weight) {
+    // Increments of one address merge in hardware, so counting the samples outside is cheaper than a branch.
+    const unsigned slot = min_of(bin - first_bin, own_bins);
+    if (!Job::is_weighted || slot < own_bins) {
+      add_privately(private_sums + slot, weight);
     }
   });
   __syncthreads();
@@ -57,26 +79,55 @@ __global__ void __launch_bounds__(Threads)
 
 template <class Job>
 index_t window_count(const gpu_call& call, const Job& job) {
-  return divide_up(job.bin_count, call.max_shared_bytes() / size_of<typename Job::partial_type>);
+  return divide_up(job.bin_count, (call.max_shared_bytes() - widest_access) / size_of<typename Job::partial_type> - 1);
 }
 
-template <class Tuning = private_bins_tuning, class Job, class Bins>
-void run_histogram(shared_memory_strategy /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
+template <class Tuning, class Job, class Rule>
+void count_privately(gpu_call& call, const Job& job, const Rule& rule, std::size_t rule_bytes = 0) {
   using partial = typename Job::partial_type;
-  if (job.bin_count > INT32_MAX) { // tens of thousands of windows, each reading every sample
-    run_histogram(naive_strategy{}, call, job, bins);
-    return;
-  }
   const index_t window_size = divide_up(job.bin_count, window_count(call, job));
   const index_t windows = divide_up(job.bin_count, window_size);
   const index_t resident_blocks = index_t{call.multiprocessors()} * Tuning::blocks_per_multiprocessor;
   const int shares = job.share_count(Tuning::threads, resident_blocks / windows);
+  const grid shape{shares * windows, Tuning::threads, window_bytes<partial>(window_size) + rule_bytes};
+  launch(call, shared_memory_histogram_kernel<Tuning::threads, Job, Rule>, shape, job, rule, static_cast<int>(windows),
+         static_cast<unsigned>(window_size), zero<partial>());
+}
 
-  // Whole words, since atomics on a 16-bit sum touch its neighbour too.
-  const grid shape{shares * windows, Tuning::threads, round_up(window_size * sizeof(partial), 4U)};
-  const auto small = bins_access::small<typename Job::sample_type>(bins);
-  launch(call, shared_memory_histogram_kernel<Tuning::threads, Job, std::decay_t<decltype(small)>>, shape, job, small,
-         static_cast<int>(windows), static_cast<unsigned>(window_size), zero<partial>());
+// Uneven edges become private too, if they fit beside the bins. False for other bins.
+template <class Tuning, class Job, class Bins>
+bool count_with_edge_table(gpu_call& /*call*/, const Job& /*job*/, const Bins& /*bins*/) {
+  return false;
+}
+
+template <class Tuning, class Job, class Edges>
+bool count_with_edge_table([[maybe_unused]] gpu_call& call, [[maybe_unused]] const Job& job,
+                           [[maybe_unused]] const edge_bins<Edges>& bins) {
+  if constexpr (is_number_v<typename Job::sample_type> && is_number_v<value_t<Edges>>) {
+    // Each thread builds a few cells, but far fewer than it has samples.
+    const index_t cells =
+        min_of(job.size / call.multiprocessors() / Tuning::samples_per_cell + 1, Tuning::cells_per_bin * job.bin_count);
+    auto recipe = bins_access::table_recipe<typename Job::sample_type>(bins, 0);
+    const auto used_bytes =
+        static_cast<index_t>(window_bytes<typename Job::partial_type>(job.bin_count) + recipe.edge_bytes());
+    const index_t fitting_cells = (call.max_shared_bytes() - used_bytes) / size_of<unsigned>;
+    if (job.bin_count <= recipe.most_bins && fitting_cells > 0) {
+      recipe.cell_count = static_cast<int>(min_of(cells, fitting_cells));
+      count_privately<Tuning>(call, job, recipe, recipe.shared_bytes());
+      return true;
+    }
+  }
+  return false;
+}
+
+template <class Tuning = private_bins_tuning, class Job, class Bins>
+void run_histogram(shared_memory_strategy /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
+  if (job.bin_count >= INT32_MAX) { // tens of thousands of windows, each reading every sample
+    run_histogram(naive_strategy{}, call, job, bins);
+  } else if (!count_with_edge_table<Tuning>(call, job, bins)) {
+    bins_access::with_rule<typename Job::sample_type>(
+        bins, [&](const auto& rule) { count_privately<Tuning>(call, job, rule); });
+  }
 }
 
 } // namespace GPUPRIM_ABI

@@ -3,7 +3,9 @@
 // - Bytes are counted by value, with a counter per lane so that no two lanes share a bank. Each block sorts the 256
 //   totals into the bins at the end, so the kind of bins costs nothing.
 // - Other samples go to private bins, as under shared_memory, while a few windows hold them.
-// - Beyond that, or with more bins than samples, they go to global memory, merged as under warp_shuffle.
+// - Beyond that they go to global memory, merged as under warp_shuffle, except for the first bins that each block
+// meets, which it keeps. A crowded bin
+//   is met early, so few atomics queue for one address.
 #pragma once
 
 #include <gpuprim/histogram/shared_memory.cuh>
@@ -13,9 +15,8 @@ namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
 struct histogram_tuning {
-  static constexpr int byte_threads = 1024;
-  static constexpr int byte_blocks_per_multiprocessor = 1;
-  static constexpr int most_windows = 8;
+  static constexpr int threads = 1024;
+  static constexpr int most_windows = 10;
 };
 
 inline constexpr int byte_values = 256;
@@ -52,16 +53,67 @@ __global__ void __launch_bounds__(Threads) byte_histogram_kernel(Job job, Bins b
   }
 }
 
+template <class Partial>
+struct kept_bin {
+  unsigned bin;
+  Partial sum;
+};
+
+// Bin b can live only in slot b % slot_count, and the first to claim a slot keeps it.
+template <int Threads, class Job, class Rule>
+__global__ void __launch_bounds__(Threads)
+    caching_histogram_kernel(Job job, Rule rule, unsigned slot_mask, typename Job::partial_type zero) {
+  using partial = typename Job::partial_type;
+  constexpr unsigned unclaimed = UINT32_MAX;
+  kept_bin<partial>* const slots = &block_storage<kept_bin<partial>>();
+  for (unsigned slot = threadIdx.x; slot <= slot_mask; slot += Threads) {
+    slots[slot] = {unclaimed, zero};
+  }
+  __syncthreads();
+
+  const atomic_adder<partial> add_privately{job.adder.locks};
+  for_each_bin<Threads>(job, rule, share{block_index(), block_count()}, [&](unsigned bin, const partial& weight) {
+    merge_equal_bins(job, bin, weight, [&](const partial& total) {
+      kept_bin<partial>& slot = slots[bin & slot_mask];
+      const unsigned owner = atomicCAS(&slot.bin, unclaimed, bin);
+      if (owner == bin || owner == unclaimed) {
+        add_privately(&slot.sum, total);
+      } else {
+        job.add(bin, total);
+      }
+    });
+  });
+  __syncthreads();
+
+  for (unsigned slot = threadIdx.x; slot <= slot_mask; slot += Threads) {
+    if (slots[slot].bin != unclaimed) {
+      job.add(slots[slot].bin, slots[slot].sum);
+    }
+  }
+}
+
 template <class Tuning = histogram_tuning, class Job, class Bins>
 void run_histogram(tuned_strategy /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
+  using partial = typename Job::partial_type;
+  constexpr int threads = Tuning::threads;
+  const int blocks = job.share_count(threads, call.multiprocessors());
+
   if constexpr (sizeof(typename Job::sample_type) == 1 && !Job::is_weighted) {
-    const index_t most_blocks = index_t{call.multiprocessors()} * Tuning::byte_blocks_per_multiprocessor;
-    const grid shape{job.share_count(Tuning::byte_threads, most_blocks), Tuning::byte_threads, sizeof(byte_counters)};
-    launch(call, byte_histogram_kernel<Tuning::byte_threads, Job, Bins>, shape, job, bins);
-  } else if (window_count(call, job) <= Tuning::most_windows && job.bin_count <= job.size) {
+    launch(call, byte_histogram_kernel<threads, Job, Bins>, {blocks, threads, sizeof(byte_counters)}, job, bins);
+  } else if (job.bin_count > min_of<index_t>(max_of<index_t>(job.size, threads),
+                                             INT32_MAX)) { // too few samples to pay for private bins
+    run_histogram(warp_shuffle_strategy{}, call, job, bins);
+  } else if (window_count(call, job) <= Tuning::most_windows) {
     run_histogram(shared_memory_strategy{}, call, job, bins);
   } else {
-    run_histogram(warp_shuffle_strategy{}, call, job, bins);
+    unsigned slots = 1;
+    while (2 * sizeof(kept_bin<partial>) * slots <= static_cast<std::size_t>(call.max_shared_bytes())) {
+      slots *= 2;
+    }
+    bins_access::with_rule<typename Job::sample_type>(bins, [&](auto rule) {
+      launch(call, caching_histogram_kernel<threads, Job, decltype(rule)>,
+             {blocks, threads, slots * sizeof(kept_bin<partial>)}, job, rule, slots - 1, zero<partial>());
+    });
   }
 }
 

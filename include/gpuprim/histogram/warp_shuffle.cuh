@@ -11,20 +11,25 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
+// The whole warp calls this. Of the lanes with one bin, only the lowest calls add(their total weight).
+template <class Job, class Bin, class Add>
+__device__ void merge_equal_bins(const Job& job, Bin bin, typename Job::partial_type weight, Add add) {
+  const bool counted = bin != ~Bin{0} && bin < static_cast<bin_t>(job.bin_count);
+  const unsigned peers = __match_any_sync(whole_warp, bin);
+  if constexpr (Job::is_weighted) {
+    weight = reduce_peers(weight, counted ? peers : 0, plus{});
+  } else {
+    weight = static_cast<unsigned>(__popc(peers));
+  }
+  if (counted && (peers & ((1U << lane_index()) - 1)) == 0) {
+    add(weight);
+  }
+}
+
 template <int Threads, class Job, class Bins>
 __global__ void __launch_bounds__(Threads) warp_shuffle_histogram_kernel(Job job, Bins bins) {
-  const share part{block_index(), block_count()};
-  for_each_bin<Threads>(job, bins, part, [&](auto bin, typename Job::partial_type weight) {
-    const bool counted = bin != decltype(bin)(-1) && bin < static_cast<bin_t>(job.bin_count);
-    const unsigned peers = __match_any_sync(whole_warp, bin);
-    if constexpr (Job::is_weighted) {
-      weight = reduce_peers(weight, counted ? peers : 0, plus{});
-    } else {
-      weight = static_cast<unsigned>(__popc(peers));
-    }
-    if (counted && lane_index() == __ffs(static_cast<int>(peers)) - 1) {
-      job.add(static_cast<index_t>(bin), weight);
-    }
+  for_each_bin<Threads>(job, bins, share{block_index(), block_count()}, [&](auto bin, const auto& weight) {
+    merge_equal_bins(job, bin, weight, [&](const auto& total) { job.add(static_cast<index_t>(bin), total); });
   });
 }
 

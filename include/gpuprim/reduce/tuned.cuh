@@ -16,7 +16,9 @@ inline namespace GPUPRIM_ABI {
 
 struct reduce_tuning {
   static constexpr int threads = 512;
-  static constexpr int blocks_per_multiprocessor = 2;
+  static constexpr int blocks_per_multiprocessor = 2; // that are resident
+  static constexpr int totals_per_thread = 4;         // of the collecting block
+  static constexpr int tiles_per_warp = 8;            // at least, before there are more blocks than are resident
 };
 
 template <class Block>
@@ -36,6 +38,10 @@ __global__ void __launch_bounds__(Tuning::threads, Tuning::blocks_per_multiproce
   // Drawn first and used last, so that its round trip hides behind the loads.
   const int ticket = thread_index() == 0 && !alone ? draw_ticket(totals.room) : 0;
 
+  if (thread_index() == 0 && !alone) {
+    totals.warm_up(block_index());
+  }
+
   const int first_warp = block_index() * block::warps;
   const share part{first_warp + warp_index(), warps};
   T total = part.index < warps ? fold_share(warp_group{}, source, size, part, op) : blank<T>();
@@ -51,10 +57,12 @@ __global__ void __launch_bounds__(Tuning::threads, Tuning::blocks_per_multiproce
     if (!storage.collects) { // written before the barrier in reduce_warps
       return;
     }
-    if (thread_index() < block_count()) {
-      total = totals.wait_for(thread_index());
+    const int each = divide_up(block_count(), Tuning::threads);
+    maybe<T> mine;
+    for (int box = thread_index() * each; box < min_of((thread_index() + 1) * each, block_count()); ++box) {
+      mine.append(totals.wait_for(box), op);
     }
-    total = block{storage.all_blocks}.reduce(total, block_count(), op);
+    total = block{storage.all_blocks}.reduce(mine.value, divide_up(block_count(), each), op);
   }
   if (thread_index() == 0) {
     store(out, 0, op(init, total));
@@ -65,9 +73,13 @@ template <class Tuning = reduce_tuning, class Source, class Out, class T, class 
 void run_reduce(tuned_strategy /*strategy*/, gpu_call& call, Source source, index_t size, Out out, const T& init,
                 Op op) {
   using block = shuffle_block<T, Tuning::threads>;
-  // The collecting block has a thread for each total.
-  const int most_blocks = min_of(call.multiprocessors() * Tuning::blocks_per_multiprocessor, Tuning::threads);
-  const int warps = fold_tiling<warp_size, Source, Op>::share_count(size, most_blocks * block::warps);
+  using tiling = fold_tiling<warp_size, Source, Op>;
+  // Multiprocessors differ in speed. With more blocks than are resident, the faster ones take more of them.
+  const index_t busy_blocks = size / (tiling::layout::size * block::warps * Tuning::tiles_per_warp);
+  const index_t resident_blocks = index_t{call.multiprocessors()} * Tuning::blocks_per_multiprocessor;
+  const index_t most_blocks = min_of<index_t>(busy_blocks >= 4 * resident_blocks ? busy_blocks : resident_blocks,
+                                              Tuning::threads * Tuning::totals_per_thread);
+  const int warps = tiling::share_count(size, static_cast<int>(most_blocks) * block::warps);
   const int blocks = divide_up(warps, block::warps);
 
   const mailroom_scratch room(call, blocks > 1 ? index_t{blocks} * mailboxes<T>::bytes_each : 0);

@@ -43,6 +43,7 @@ public:
   }
 
   [[nodiscard]] int device() const { return device_; }
+  [[nodiscard]] bool is_capturing() const { return capturing_; }
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
   [[nodiscard]] int multiprocessors() const { return attribute(cudaDevAttrMultiProcessorCount); }
   [[nodiscard]] int max_shared_bytes() const { return attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin); }

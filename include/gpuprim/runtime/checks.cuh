@@ -10,6 +10,8 @@
 #include <string>
 
 #include <link.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
 namespace gpuprim::detail {
 
@@ -95,7 +97,14 @@ inline void require_apart_or_in_place(const region& output, const region& input)
   }
 }
 
-inline void require_gpu_can_reach(const region& memory, int device) {
+inline bool host_can_read(const void* address) {
+  char byte = 0;
+  const iovec to{&byte, 1};
+  const iovec from{const_cast<void*>(address), 1};
+  return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == 1;
+}
+
+inline void require_gpu_can_reach(const region& memory, int device, bool capturing) {
   if (memory.bytes == 0) {
     return;
   }
@@ -104,7 +113,8 @@ inline void require_gpu_can_reach(const region& memory, int device) {
   if (attributes.type == cudaMemoryTypeUnregistered) {
     int reaches_host_memory = 0;
     check(cudaDeviceGetAttribute(&reaches_host_memory, cudaDevAttrPageableMemoryAccess, device), "querying the GPU");
-    if (reaches_host_memory == 0) {
+    // Memory that the graph under capture has yet to allocate is unregistered too.
+    if (reaches_host_memory == 0 && (!capturing || host_can_read(memory.start))) {
       refuse(memory.describe() + " is host memory that the GPU cannot reach; copy it to the GPU, or use gpuprim::host");
     }
   }

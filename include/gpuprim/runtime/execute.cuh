@@ -45,7 +45,7 @@ void execute(const Policy& policy, regions memory, Work work, [[maybe_unused]] r
     const bool waits = !options.has_stream || kind == result::is_returned;
     gpu_call call(stream_of(options), options.resource, waits);
     for (const region& argument : memory) {
-      require_gpu_can_reach(argument, call.device());
+      require_gpu_can_reach(argument, call.device(), call.is_capturing());
     }
     visit_strategy(policy, [&](auto strategy) { work(strategy, call); });
     if (waits) {

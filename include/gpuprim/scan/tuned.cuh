@@ -14,12 +14,18 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
+template <int Threads, int BytesPerThread, int Window>
 struct scan_tuning {
-  static constexpr int threads = 256;
-  static constexpr int bytes_per_thread = 176;
-  static constexpr int window = 128; // tiles that one look-back reads
-  static constexpr int largest_accumulator = 32;
+  static constexpr int threads = Threads;
+  static constexpr int bytes_per_thread = BytesPerThread;
+  static constexpr int window = Window; // tiles that one look-back reads
 };
+
+// Large tiles keep the chain of look-backs short. Small ones spread a small input over more multiprocessors.
+using large_scan_tuning = scan_tuning<256, 208, 64>;
+using small_scan_tuning = scan_tuning<128, 112, 128>;
+inline constexpr index_t small_scan_bytes = index_t{2} << 20;
+inline constexpr int largest_single_pass_accumulator = 32;
 
 // A thread owns `items` neighbouring elements of the tile, and takes them a chunk at a time.
 template <class Tuning, class Element, class Out, class T>
@@ -73,9 +79,13 @@ __global__ void __launch_bounds__(Tile::threads)
   };
 
   if (thread_index() == 0) {
-    // Tickets mostly follow blockIdx, so some block is about to want this tile.
+    // Tickets mostly follow blockIdx, so some block is about to want this tile and its mailbox.
     prefetch(in + index_t{block_index()} * Tile::size, count_of(block_index()));
-    storage.index = block_count() > 1 ? draw_ticket(boxes.room) : 0;
+    storage.index = 0;
+    if (block_count() > 1) {
+      boxes.warm_up(block_index());
+      storage.index = draw_ticket(boxes.room);
+    }
   }
   __syncthreads();
   const int tile = storage.index;
@@ -120,18 +130,25 @@ __global__ void __launch_bounds__(Tile::threads)
   }
 }
 
-template <class Tuning = scan_tuning, class In, class Out, class T, class Op>
+template <class Tuning, class In, class Out, class T, class Op>
+void scan_in_one_pass(gpu_call& call, In in, index_t size, Out out, const T* init, scan_kind kind, Op op) {
+  using tile = scan_tile<Tuning, value_t<In>, Out, T>;
+  const index_t tiles = divide_up(size, tile::size);
+  const mailroom_scratch room(call, tiles > 1 ? tiles * mailboxes<T>::bytes_each : 0);
+  launch(call, tuned_scan_kernel<tile, In, Out, T, Op>, {tiles, tile::threads, sizeof(typename tile::storage)}, in,
+         size, out, maybe_from(init), kind, op, mailboxes<T>{room.get()});
+}
+
+template <class In, class Out, class T, class Op>
 void run_scan(tuned_strategy /*strategy*/, gpu_call& call, source<T, In> input, index_t size, Out out, const T* init,
               scan_kind kind, Op op) {
-  if constexpr (sizeof(T) > Tuning::largest_accumulator) {
+  if constexpr (sizeof(T) > largest_single_pass_accumulator) {
     // Too few would fit in a tile, and their mailboxes would outgrow the promised scratch.
     reduce_then_scan<scanning_warps>(call, input, size, out, init, kind, op);
+  } else if (size <= small_scan_bytes / size_of<T>) {
+    scan_in_one_pass<small_scan_tuning>(call, input.elements, size, out, init, kind, op);
   } else {
-    using tile = scan_tile<Tuning, value_t<In>, Out, T>;
-    const index_t tiles = divide_up(size, tile::size);
-    const mailroom_scratch room(call, tiles > 1 ? tiles * mailboxes<T>::bytes_each : 0);
-    launch(call, tuned_scan_kernel<tile, In, Out, T, Op>, {tiles, tile::threads, sizeof(typename tile::storage)},
-           input.elements, size, out, maybe_from(init), kind, op, mailboxes<T>{room.get()});
+    scan_in_one_pass<large_scan_tuning>(call, input.elements, size, out, init, kind, op);
   }
 }
 

@@ -28,12 +28,16 @@ __device__ auto apply_to_copies(Op& op, Elements... elements) {
 }
 
 // Every load comes before every store, and a thread stores where it loaded, so the output may be an input.
+// The first tile is `shortfall` elements short, which moves the boundaries of all the others.
 template <class Mover, class Out, class Op, class... Ins>
-__global__ void __launch_bounds__(Mover::threads) transform_tiles_kernel(index_t size, Out out, Op op, Ins... ins) {
+__global__ void __launch_bounds__(Mover::threads)
+    transform_tiles_kernel(index_t size, int shortfall, Out out, Op op, Ins... ins) {
   using layout = typename Mover::layout;
-  const index_t first = grid_rank() / layout::threads * layout::size;
-  if (first < size) {
-    with_tile_count<layout>(size - first, [&](auto count) {
+  const index_t tile = Mover::threads == layout::threads ? block_index() : grid_rank() / layout::threads;
+  const index_t first = max_of<index_t>(tile * layout::size - shortfall, 0);
+  const index_t end = min_of((tile + 1) * layout::size - shortfall, size);
+  if (first < end) {
+    with_tile_count<layout>(end - first, [&](auto count) {
       const auto store_results = [&](const auto&... items) {
         Mover::store(out + first, count, [&](int item) { return apply_to_copies(op, items.get(item)...); });
       };
@@ -43,9 +47,10 @@ __global__ void __launch_bounds__(Mover::threads) transform_tiles_kernel(index_t
 }
 
 template <class Mover, class Out, class Op, class... Ins>
-void transform_tiles(gpu_call& call, index_t size, Out out, Op op, Ins... ins) {
-  const grid shape{divide_up(size, Mover::threads * Mover::layout::items), Mover::threads, Mover::shared_bytes};
-  launch(call, transform_tiles_kernel<Mover, Out, Op, Ins...>, shape, size, out, op, ins...);
+void transform_tiles(gpu_call& call, index_t size, int shortfall, Out out, Op op, Ins... ins) {
+  const grid shape{divide_up(size + shortfall, Mover::threads * Mover::layout::items), Mover::threads,
+                   Mover::shared_bytes};
+  launch(call, transform_tiles_kernel<Mover, Out, Op, Ins...>, shape, size, shortfall, out, op, ins...);
 }
 
 } // namespace GPUPRIM_ABI

@@ -1,7 +1,10 @@
 // Transform with wide accesses, and enough of them in flight to keep memory busy.
 //
-// Aligned numbers move as 16-byte words. Misaligned ones and fancy iterators move one by one, but as many bytes at
-// once. Structs that fit no word are staged in shared memory. Cost: one read of each input and one write.
+// Numbers move as 16-byte words, in tiles that start on the output's cache lines. An input that is then misaligned, or
+// a fancy iterator, moves one element at a time, but as many bytes at once. Structs that fit no word are staged in
+// shared memory.
+//
+// Cost: one read of each input and one write.
 #pragma once
 
 #include <gpuprim/transform/shared_memory.cuh>
@@ -31,11 +34,6 @@ struct direct_mover {
   }
 };
 
-template <int Run, class Iterator>
-bool is_aligned_for_runs(Iterator iterator) {
-  return is_aligned(iterator, power_of_two_factor(Run * size_of<value_t<Iterator>>, widest_access));
-}
-
 template <class Iterator>
 inline constexpr bool is_odd_struct_v = std::is_pointer_v<Iterator> && widest_access % element_bytes_v<Iterator> != 0;
 
@@ -46,14 +44,12 @@ void run_transform(tuned_strategy /*strategy*/, gpu_call& call, index_t size, Ou
 
   if constexpr ((is_odd_struct_v<Out> || ... || is_odd_struct_v<Ins>)) {
     run_transform(shared_memory_strategy{}, call, size, out, op, ins...);
+  } else if constexpr ((std::is_pointer_v<Out> && ... && std::is_pointer_v<Ins>)) {
+    constexpr int line_bytes = 128;
+    const auto past_line = static_cast<int>(reinterpret_cast<std::uintptr_t>(out) % line_bytes / sizeof(*out));
+    transform_tiles<direct_mover<Tuning::threads, run, runs>>(call, size, past_line, out, op, ins...);
   } else {
-    if constexpr ((std::is_pointer_v<Out> && ... && std::is_pointer_v<Ins>)) {
-      if ((is_aligned_for_runs<run>(out) && ... && is_aligned_for_runs<run>(ins))) {
-        transform_tiles<direct_mover<Tuning::threads, run, runs>>(call, size, out, op, ins...);
-        return;
-      }
-    }
-    transform_tiles<direct_mover<Tuning::threads, 1, min_of(run * runs, 16)>>(call, size, out, op, ins...);
+    transform_tiles<direct_mover<Tuning::threads, 1, min_of(run * runs, 16)>>(call, size, 0, out, op, ins...);
   }
 }
 

@@ -1,0 +1,83 @@
+// Finding a sample among even edges, when the sample or the bounds are floating: estimate its position, then compare it
+// with the exact edge nearest to that.
+#pragma once
+
+#include <gpuprim/histogram/rational_edges.cuh>
+
+#include <cfloat>
+
+namespace gpuprim::detail {
+
+template <class Sample>
+using estimate_t = std::conditional_t<sizeof(Sample) <= sizeof(float), float, double>;
+
+// A position in bins, worked out in Real.
+template <class Real>
+struct position_estimate {
+  Real lower = 0;
+  Real scale = 0;
+  Real count = 0;
+  bool within_half_a_bin = false;
+
+  // `edge_precision` is the relative error with which the edges themselves are rounded.
+  position_estimate(index_t bin_count, double exact_lower, double width, double edge_precision) {
+    constexpr bool is_float = std::is_same_v<Real, float>;
+    constexpr double precision = is_float ? FLT_EPSILON : DBL_EPSILON;
+    constexpr double largest = is_float ? FLT_MAX : DBL_MAX;
+    const double step = width / static_cast<double>(bin_count);
+    const double magnitude = max_of(std::fabs(exact_lower), std::fabs(exact_lower + width));
+    if (magnitude < largest / 16 && step > 16 / largest) {
+      // More than the worst case of rounding the difference and the product, of moving the sample or an edge by its own
+      // rounding, and of flushing a subnormal.
+      const double subnormal = is_float || edge_precision > DBL_EPSILON ? FLT_MIN : DBL_MIN;
+      const double error = 2 * precision * static_cast<double>(bin_count + 1) +
+                           (magnitude * (precision + edge_precision + 4 * DBL_EPSILON) + 8 * subnormal) / step;
+      lower = static_cast<Real>(exact_lower);
+      scale = static_cast<Real>(1 / step);
+      count = static_cast<Real>(bin_count);
+      within_half_a_bin = error < 0.5 && bin_count < INT32_MAX;
+    }
+  }
+
+  // From 0 to the count; 0 for NaN.
+  template <class Sample>
+  [[nodiscard]] __host__ __device__ Real nearest_edge(Sample sample) const {
+    return std::rint(std::fmin(std::fmax((convert<Real>(sample) - lower) * scale, Real{0}), count));
+  }
+};
+
+// One comparison and no branch. Needs an estimate within half a bin, and edges with quick tests.
+template <class Edges, class Real>
+struct nearest_edge_rule {
+  Edges edges;
+  position_estimate<Real> estimate;
+  int count;
+  bool closed;
+
+  // Beyond the last bin for a sample outside.
+  template <class Sample>
+  __host__ __device__ unsigned operator()(Sample sample) const {
+    const auto edge = static_cast<int>(estimate.nearest_edge(sample));
+    const bool passes_top = edges.quickly_passes_top(sample, closed);
+    const bool reaches_edge = edges.quickly_reaches(sample, edge);
+    return static_cast<unsigned>(edge - ((edge == count ? passes_top : reaches_edge) ? 0 : 1));
+  }
+};
+
+// For all other bins: a search that starts round `guess`. Kept out of line, where it does not crowd the kernels' loops.
+template <class Edges, class Sample>
+__attribute__((noinline)) __host__ __device__ index_t search_edges(const Edges edges, index_t count, bool closed,
+                                                                   Sample sample, index_t guess) {
+  if (!edges.contains(sample, closed)) {
+    return no_bin;
+  }
+  index_t reached = 0;
+  index_t beyond = count;
+  for (int step = 0; beyond - reached > 1; ++step) {
+    const index_t edge = step < 2 ? min_of(max_of(guess, reached + 1), beyond - 1) : reached + (beyond - reached) / 2;
+    (edges.reaches(sample, edge) ? reached : beyond) = edge;
+  }
+  return reached;
+}
+
+} // namespace gpuprim::detail

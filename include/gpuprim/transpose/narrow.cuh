@@ -1,0 +1,210 @@
+// Transposes with one short side, such as interleaved channels to planes and back.
+//
+// A square tile would be mostly empty, so this one spans the short side whole. On the interleaved side it is a single
+// contiguous stretch, which shared memory holds as it is; on the other side it is one run in each plane.
+#pragma once
+
+#include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/transpose/words.cuh>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+// Division by multiplication, for divisors from 2 up. Exact while dividend times divisor is below 2^32.
+class small_divisor {
+public:
+  explicit small_divisor(int divisor) : reciprocal_(UINT32_MAX / divisor + 1) {}
+
+  [[nodiscard]] __device__ int divide(int dividend) const {
+    return static_cast<int>(std::uint64_t{static_cast<unsigned>(dividend)} * reciprocal_ >> 32U);
+  }
+
+private:
+  unsigned reciprocal_;
+};
+
+template <class Words, int Threads, int Steps>
+struct narrow_tile {
+  using words = Words;
+  using word = typename Words::word;
+  using element = typename Words::element;
+  static constexpr int threads = Threads;
+  static constexpr int steps = Steps;
+  static constexpr int capacity = Threads * Steps; // words
+  static constexpr int per_word = Words::per_word;
+  static constexpr int sector_words = elements_in(sector_bytes, size_of<word>);
+
+  index_t length; // of a plane
+  int planes;
+  int run;       // elements of each plane in one tile
+  int halo;      // elements that shared memory holds before the run
+  int run_words; // that a tile moves for each plane
+  int padding_mask;
+  small_divisor by_run_words;
+  small_divisor by_planes;
+
+  // Ragged planes are written in whole sectors, and read in whole words, which may start before the run.
+  narrow_tile(index_t plane_length, int plane_count, bool ragged, bool writes_planes)
+      : length(plane_length), planes(plane_count), run(run_for(plane_count, ragged)),
+        halo(ragged ? (writes_planes ? Words::per_sector : per_word) : 0),
+        run_words(run / per_word + (ragged && !writes_planes ? 1 : 0)), padding_mask(planes % 2 == 0 ? -1 : 0),
+        by_run_words(run_words), by_planes(planes) {}
+
+  // Runs have at least two words.
+  static constexpr int most_planes = (capacity - 1) / (3 * max_of(sector_words, 2));
+
+  // Neighbouring lanes are `planes` words apart. If that is even, a word of padding between them avoids bank conflicts.
+  [[nodiscard]] std::size_t shared_bytes() const {
+    return (capacity + (capacity / planes & padding_mask)) * sizeof(word);
+  }
+
+  [[nodiscard]] __device__ word& staged_word(int index) const {
+    return (&block_storage<word>())[index + (by_planes.divide(index) & padding_mask)];
+  }
+
+  // Element `along` of a plane, in a stretch that starts `shift` elements into its first word.
+  [[nodiscard]] __device__ element& staged_element(int shift, int plane, int along) const {
+    const int group = along + (per_word > 1 ? by_planes.divide(shift + plane) : 0);
+    return (&block_storage<element>())[shift + plane + along * planes + (group & -per_word & padding_mask)];
+  }
+
+  // Calls visit(step, index) for this thread's share of the first `count` words.
+  template <class Visit>
+  __device__ static void for_each_word(int count, Visit visit) {
+#pragma unroll
+    for (int step = 0; step < Steps; ++step) {
+      if (const int index = thread_index() + step * Threads; index < count) {
+        visit(step, index);
+      }
+    }
+  }
+
+  // Calls visit(step, plane, first element of the word within the run).
+  template <class Visit>
+  __device__ void for_each_run_word(Visit visit) const {
+    for_each_word(planes * run_words, [&](int step, int index) {
+      const int plane = by_run_words.divide(index);
+      visit(step, plane, (index - plane * run_words) * per_word);
+    });
+  }
+
+private:
+  static int run_for(int planes, bool ragged) {
+    const int spare_words = per_word > 1 ? 1 : 0; // the interleaved stretch may straddle one more
+    const int fitting = (capacity - spare_words) / planes - (ragged ? sector_words : 0);
+    constexpr int line_words = elements_in(128, size_of<word>);
+    const int multiple =
+        fitting >= 2 * line_words ? line_words : sector_words; // whole cache lines, unless that wastes much
+    return fitting / multiple * multiple * per_word;
+  }
+};
+
+template <class Tile, class In, class Out>
+__global__ void __launch_bounds__(Tile::threads, blocks_that_fill(Tile::threads))
+    split_planes_kernel(In in, Out out, Tile tile) {
+  using words = typename Tile::words;
+  const index_t top = index_t{block_index()} * tile.run - tile.halo;
+  const int extent = tile.halo + tile.run;
+  const int begin = top < 0 ? tile.halo : 0;
+  const int end = static_cast<int>(min_of<index_t>(tile.length - top, extent + 1));
+  const int shift = words::template offset_of<Tile::per_word>(in, top * tile.planes);
+  const index_t in_first = top * tile.planes - shift;
+  const int stretch_words = divide_up(shift + extent * tile.planes, Tile::per_word);
+
+  with_constant(top > 0 && end > extent && in_first + stretch_words * Tile::per_word <= tile.length * tile.planes,
+                [&](auto interior) {
+                  packed<typename Tile::word, Tile::steps> mine;
+                  Tile::for_each_word(stretch_words, [&](int step, int index) {
+                    const index_t first = in_first + index * Tile::per_word;
+                    mine.set(step, interior ? words::load_whole(in, first)
+                                            : words::load_guarded(in, first, tile.length * tile.planes));
+                  });
+                  Tile::for_each_word(stretch_words,
+                                      [&](int step, int index) { tile.staged_word(index) = mine.get(step); });
+                  __syncthreads();
+
+                  tile.for_each_run_word([&](int /*step*/, int plane, int place) {
+                    const index_t out_top = plane * tile.length + top;
+                    const int along = place + tile.halo - words::template offset_of<words::per_sector>(out, out_top);
+                    const auto element = [&](int k) { return tile.staged_element(shift, plane, along + k); };
+                    if (interior) {
+                      words::store_whole(out, out_top + along, element);
+                    } else {
+                      words::store_part(out, out_top + along, begin - along, end - along, element);
+                    }
+                  });
+                });
+}
+
+template <class Tile, class In, class Out>
+__global__ void __launch_bounds__(Tile::threads, blocks_that_fill(Tile::threads))
+    interleave_planes_kernel(In in, Out out, Tile tile) {
+  using words = typename Tile::words;
+  using element = typename Tile::element;
+  constexpr int per_word = Tile::per_word;
+  const index_t top = index_t{block_index()} * tile.run;
+  const int end = static_cast<int>(min_of<index_t>(tile.length - top, tile.run));
+  const int shift = words::template offset_of<per_word>(out, top * tile.planes);
+  const auto start_of = [&](int plane) { return plane * tile.length + top; };
+  const auto along_of = [&](int plane, int place) {
+    return place - words::template offset_of<per_word>(in, start_of(plane));
+  };
+
+  with_constant(top > 0 && top + tile.run + per_word <= tile.length, [&](auto interior) {
+    packed<typename Tile::word, Tile::steps> mine;
+    tile.for_each_run_word([&](int step, int plane, int place) {
+      const index_t first = start_of(plane) + along_of(plane, place);
+      if (interior) {
+        mine.set(step, words::load_whole(in, first));
+      } else if (along_of(plane, place) < end) {
+        mine.set(step, words::load_guarded(in, first, tile.length * tile.planes));
+      }
+    });
+    tile.for_each_run_word([&](int step, int plane, int place) {
+      const auto loaded = mine.get(step);
+      const auto parts = from_bytes<packed<element, per_word>>(pack(loaded).words);
+      const int along = tile.halo + along_of(plane, place);
+#pragma unroll
+      for (int k = 0; k < per_word; ++k) {
+        tile.staged_element(shift, plane, along + k) = parts.get(k);
+      }
+    });
+  });
+  __syncthreads();
+
+  // The halo is a whole number of words, and is left out.
+  const int skipped_words = tile.halo * tile.planes / per_word;
+  const int stretch_end = shift + end * tile.planes;
+  const Out stretch = out + (top * tile.planes - shift);
+  with_constant(shift == 0 && stretch_end % per_word == 0, [&](auto whole_words) {
+    Tile::for_each_word(divide_up(stretch_end, per_word), [&](int /*step*/, int index) {
+      const auto parts = from_bytes<packed<element, per_word>>(pack(tile.staged_word(skipped_words + index)).words);
+      const auto part = [&](int k) { return parts.get(k); };
+      const int first = index * per_word;
+      if (whole_words) {
+        words::store_whole(stretch, first, part);
+      } else {
+        words::store_part(stretch, first, shift - first, stretch_end - first, part);
+      }
+    });
+  });
+}
+
+template <class Tile, class In, class Out>
+void transpose_narrow(gpu_call& call, In in, Out out, index_t rows, index_t cols) {
+  using words = typename Tile::words;
+  if (cols <= rows) {
+    const bool ragged = words::template offset_of<words::per_sector>(out, 0) != 0 || rows % words::per_sector != 0;
+    const Tile tile(rows, static_cast<int>(cols), ragged, true);
+    const grid blocks{divide_up(rows + max_of(tile.halo - 1, 0), tile.run), Tile::threads, tile.shared_bytes()};
+    launch(call, split_planes_kernel<Tile, In, Out>, blocks, in, out, tile);
+  } else {
+    const bool ragged = words::template offset_of<words::per_word>(in, 0) != 0 || cols % words::per_word != 0;
+    const Tile tile(cols, static_cast<int>(rows), ragged, false);
+    launch(call, interleave_planes_kernel<Tile, In, Out>,
+           {divide_up(cols, tile.run), Tile::threads, tile.shared_bytes()}, in, out, tile);
+  }
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

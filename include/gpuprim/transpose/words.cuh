@@ -1,0 +1,94 @@
+// What the tuned transposes share: moving small elements several at a time, as aligned words.
+#pragma once
+
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/device/tile.cuh>
+
+namespace gpuprim::detail {
+
+// A word is one element, unless the elements are small, lie in plain memory, and need no conversion.
+template <class In, class Out, int WordBytes>
+struct matrix_words {
+  using element = value_t<In>;
+  static constexpr bool is_plain = std::is_same_v<In, const element*> && std::is_same_v<Out, element*> &&
+                                   std::is_trivially_copyable_v<element> && alignof(element) == sizeof(element);
+  static constexpr int per_word = is_plain ? elements_in(WordBytes, size_of<element>) : 1;
+  static constexpr int per_sector = is_plain ? elements_in(sector_bytes, size_of<element>) : 1;
+
+  using word = std::conditional_t<(per_word > 1), memory_word<WordBytes>, element>;
+
+  // How far element `index` lies past the last boundary of Unit elements.
+  template <int Unit, class Iterator>
+  __host__ __device__ static int offset_of([[maybe_unused]] Iterator matrix, [[maybe_unused]] index_t index) {
+    if constexpr (Unit > 1) {
+      return static_cast<int>((reinterpret_cast<std::uintptr_t>(matrix) / sizeof(element) + index) % Unit);
+    } else {
+      return 0;
+    }
+  }
+
+  __device__ static word load_whole(In in, index_t first) {
+    if constexpr (per_word > 1) {
+      return *reinterpret_cast<const word*>(in + first);
+    } else {
+      return load(in, first);
+    }
+  }
+
+  // The word may reach beyond either end of the matrix.
+  __device__ static word load_guarded(In in, index_t first, index_t size) {
+    if (first >= 0 && first + per_word <= size) {
+      return load_whole(in, first);
+    }
+    packed<element, per_word> part;
+    for (int k = 0; per_word > 1 && k < per_word; ++k) {
+      if (first + k >= 0 && first + k < size) {
+        part.set(k, load(in, first + k));
+      }
+    }
+    return from_bytes<word>(part.words);
+  }
+
+  // Stores make(k) at first + k, for the k of a word that are in [begin, end).
+  template <class Make>
+  __device__ static void store_part(Out out, index_t first, int begin, int end, Make make) {
+    if (begin <= 0 && end >= per_word) {
+      store_whole(out, first, make);
+    } else if constexpr (per_word > 1) {
+      for (int k = max_of(begin, 0); k < min_of(end, int{per_word}); ++k) {
+        out[first + k] = make(k);
+      }
+    }
+  }
+
+  template <class Make>
+  __device__ static void store_whole(Out out, index_t first, Make make) {
+    if constexpr (per_word > 1) {
+      packed<element, per_word> parts;
+#pragma unroll
+      for (int k = 0; k < per_word; ++k) {
+        parts.set(k, make(k));
+      }
+      *reinterpret_cast<word*>(out + first) = from_bytes<word>(parts.words);
+    } else {
+      store(out, first, make(0));
+    }
+  }
+};
+
+template <bool Value>
+struct constant_flag {
+  __device__ constexpr operator bool() const { return Value; }
+};
+
+// Calls body(condition) with a constant, so that the common case is compiled without the other's bounds checks.
+template <class Body>
+__device__ void with_constant(bool condition, Body body) {
+  if (condition) {
+    body(constant_flag<true>{});
+  } else {
+    body(constant_flag<false>{});
+  }
+}
+
+} // namespace gpuprim::detail
