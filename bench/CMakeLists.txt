@@ -1,5 +1,6 @@
 # What does not depend on an element type is plain C++, and compiles in seconds.
-add_library(bench_core STATIC input_file.cpp machine.cu options.cpp plan.cpp report.cpp runner.cpp)
+add_library(bench_core STATIC input_file.cpp machine.cu options.cpp plan.cpp report.cpp runner.cpp
+                              scorecard.cpp suite.cpp)
 target_include_directories(bench_core SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(bench_core PUBLIC gpuprim_development)
 

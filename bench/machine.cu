@@ -162,8 +162,10 @@ double time_call(const std::function<void()>& call, side where) {
   return milliseconds / 1e3;
 }
 
-std::vector<std::function<void()>> plain_reads(int64_t bytes) {
-  const memory source = poisoned(bytes);
+std::vector<std::function<void()>> plain_reads(const memory& original) {
+  // The same bits, since they affect the speed, but at an aligned address.
+  const memory source(original.bytes());
+  source.copy_from(original.data());
   if (!has_gpu()) {
     return {[=] { read_on_host(source); }};
   }

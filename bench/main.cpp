@@ -1,7 +1,9 @@
 // The comparison tool behind scripts/compare.
 #include "plan.hpp"
 #include "report.hpp"
+#include "scorecard.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <iostream>
 
@@ -13,6 +15,46 @@ problem set_up(const workload& work) {
   return makers.at(static_cast<std::size_t>(work.kind))(work);
 }
 
+std::vector<table> run_tables(const options& chosen) {
+  const std::optional<input_file> file =
+      chosen.input ? std::optional(open_input(*chosen.input, chosen.type)) : std::nullopt;
+  const std::vector<workload> plan = plan_workloads(chosen, file);
+  const auto data = file ? std::make_shared<const user_data>(read_input(*file)) : nullptr;
+  const std::vector<std::string> policies = has_gpu() ? chosen.policies : std::vector<std::string>{"host"};
+
+  std::cout << machine_description() << '\n' << std::flush;
+  std::vector<table> results;
+  for (workload work : plan) {
+    work.data = data;
+    if (work.size == 0) {
+      std::cout << '\n' << name_of(work.kind) << ": the data is empty, so there is nothing to time\n";
+    } else {
+      print_table(std::cout, results.emplace_back(measure(work, set_up(work), policies)));
+    }
+  }
+  return results;
+}
+
+std::vector<table> run_suite(const options& chosen) {
+  if (!has_gpu()) {
+    throw usage_error("--suite needs a GPU, and none was found");
+  }
+  std::vector<std::string> policies = chosen.policies;
+  policies.emplace_back("tuned");
+
+  std::cout << machine_description() << '\n';
+  scorecard card(std::cout);
+  std::vector<table> results;
+  for (const suite_entry& entry : suite_entries()) {
+    if (chosen.primitives.empty() ||
+        std::count(chosen.primitives.begin(), chosen.primitives.end(), entry.work.kind) > 0) {
+      card.add(entry.goals, results.emplace_back(measure(entry.work, set_up(entry.work), policies)));
+    }
+  }
+  card.print_summary();
+  return results;
+}
+
 int run(const options& chosen) {
   std::optional<csv_file> csv;
   if (chosen.csv) {
@@ -22,31 +64,12 @@ int run(const options& chosen) {
     }
     csv.emplace(*chosen.csv);
   }
-  const std::optional<input_file> file =
-      chosen.input ? std::optional(open_input(*chosen.input, chosen.type)) : std::nullopt;
-  const std::vector<workload> plan = plan_workloads(chosen, file);
-  const user_data data = file ? read_input(*file) : user_data{};
-  const std::vector<std::string> policies = has_gpu() ? chosen.policies : std::vector<std::string>{"host"};
-
-  std::cout << machine_description() << '\n' << std::flush;
-  bool all_right = true;
-  for (workload work : plan) {
-    work.data = file ? &data : nullptr;
-    if (work.size == 0) {
-      std::cout << '\n' << name_of(work.kind) << ": the data is empty, so there is nothing to time\n";
-      continue;
-    }
-    const table result = measure(work, set_up(work), policies);
-    print_table(std::cout, result);
-    all_right &= !result.has_wrong_row();
-    if (csv) {
-      csv->add(result);
-    }
-  }
+  const std::vector<table> results = chosen.suite ? run_suite(chosen) : run_tables(chosen);
   if (csv) {
-    csv->commit();
+    csv->write(results);
   }
-  return all_right ? 0 : 1;
+  return std::any_of(results.begin(), results.end(), [](const table& result) { return result.has_wrong_row(); }) ? 1
+                                                                                                                 : 0;
 }
 
 } // namespace
@@ -54,12 +77,7 @@ int run(const options& chosen) {
 
 int main(int argc, char** argv) {
   try {
-    const bench::options chosen = bench::parse_options(argc, argv);
-    if (chosen.help) {
-      std::cout << bench::help_text;
-      return 0;
-    }
-    return bench::run(chosen);
+    return bench::run(bench::parse_options(argc, argv));
   } catch (const std::exception& failure) {
     std::cerr << "compare: " << failure.what() << '\n';
     return 2;

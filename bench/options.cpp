@@ -9,37 +9,6 @@
 
 namespace bench {
 
-const char* const help_text = R"(Checks and times each gpuprim policy beside Thrust, CUB and cuBLAS.
-
-usage: scripts/compare [primitive...] [options]
-
-primitives         transform (2x + y), reduce (sum), scan (inclusive sum), histogram, transpose; default: all
-  --type T         u8 i8 u16 i16 u32 i32 u64 i64 f16 f32 f64; default: f32, and u8 for histogram
-  --size N         elements, as 1000000, 1e6, 2^20 or 64M (K, M and G are powers of 1024); default: 1 GiB of them
-  --shape RxC      rows and columns, in place of --size; default for transpose: as square as the size allows
-  --bins K         even bins over the samples' range; default: 256
-  --distribution D uniform, constant (one value) or skewed (the product of four uniforms); default: uniform
-  --policy P       naive, shared_memory, warp_shuffle, tuned or host; repeat it or use commas; default: all
-  --input FILE     your own data: a NumPy .npy file, or any other file as raw elements of --type
-  --csv FILE       also write every row to FILE
-  -h, --help       show this text
-
-columns
-  median           of up to 21 calls, each with a cold L2 cache; slow rows get fewer
-  spread           the interquartile range, as a share of the median
-  GB/s             counts each input read once and each output written once
-  of limit         the share of a plain copy's speed, or a plain read's, for as many bytes in the same run
-  vs peer          speed relative to the fastest of Thrust, CUB and cuBLAS; above 1 is faster
-
-examples
-  scripts/compare scan --type i64 --size 2^24
-  scripts/compare histogram --type i32 --bins 2048 --distribution skewed
-  scripts/compare histogram transpose --input photo.npy --csv photo.csv
-
-Without a GPU, only host and Thrust's serial back end run, on 16 MiB by default.
-Exit status: 0 if every result was right, 1 if one was wrong, 2 for bad arguments, bad input or a failure.
-)";
-
 namespace {
 
 constexpr std::array policy_names{"naive", "shared_memory", "warp_shuffle", "tuned", "host"};
@@ -107,6 +76,9 @@ void add_policies(std::vector<std::string>& policies, const std::string& list) {
 }
 
 void require_consistent(const options& chosen) {
+  if (chosen.suite && (chosen.type || chosen.size || chosen.shape || chosen.bins || chosen.spread || chosen.input)) {
+    throw usage_error("--suite has its own workloads; only primitives, --policy and --csv go with it");
+  }
   if (chosen.size && chosen.shape) {
     throw usage_error("give --size or --shape, not both");
   }
@@ -129,11 +101,12 @@ options parse_options(int argc, char** argv) {
                           {"policy", required_argument, nullptr, 'p'},
                           {"input", required_argument, nullptr, 'i'},
                           {"csv", required_argument, nullptr, 'c'},
-                          {"help", no_argument, nullptr, 'h'},
+                          {"suite", no_argument, nullptr, 'a'},
+
                           {}};
   options chosen;
   // The leading "-" hands over each primitive in turn, and ":" leaves the messages to us.
-  for (int code = 0; (code = getopt_long(argc, argv, "-:h", known, nullptr)) != -1;) {
+  for (int code = 0; (code = getopt_long(argc, argv, "-:", known, nullptr)) != -1;) {
     const std::string value = optarg != nullptr ? optarg : "";
     switch (code) {
     case 1:
@@ -163,15 +136,16 @@ options parse_options(int argc, char** argv) {
     case 'c':
       chosen.csv = value;
       break;
-    case 'h':
-      chosen.help = true;
-      return chosen;
+    case 'a':
+      chosen.suite = true;
+      break;
+
     case ':':
-      throw usage_error(std::string(argv[optind - 1]) + " needs a value; see --help");
+      throw usage_error(std::string(argv[optind - 1]) + " needs a value; see scripts/compare --help");
     default:
       throw usage_error("unknown option " +
                         (optopt != 0 ? std::string{'-', static_cast<char>(optopt)} : argv[optind - 1]) +
-                        "; see --help");
+                        "; see scripts/compare --help");
     }
   }
   for (int i = optind; i < argc; ++i) { // after "--"

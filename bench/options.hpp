@@ -1,4 +1,4 @@
-// The command line.
+// The command line, which help.txt describes. scripts/compare prints that itself, so that --help needs no build.
 #pragma once
 
 #include "workload.hpp"
@@ -13,7 +13,7 @@ struct matrix_size {
 };
 
 struct options {
-  bool help = false;
+  bool suite = false;
   std::vector<primitive> primitives;
   std::vector<std::string> policies; // all if empty
   std::optional<element> type;
@@ -24,8 +24,6 @@ struct options {
   std::optional<std::string> input;
   std::optional<std::string> csv;
 };
-
-extern const char* const help_text;
 
 options parse_options(int argc, char** argv);
 

@@ -40,11 +40,13 @@ struct problem {
   memory first;
   memory second;
   memory out;
+  memory description; // such as edges, which the contenders refer to
   limit bound = limit::copy;
   std::vector<contender> contenders;
   // Whether `out` is right. A serial sum of floats is allowed more rounding than a parallel one.
   std::function<bool(side computed_on)> is_right;
   std::string note;
+  bool in_place = false; // `out` starts as a copy of `first`, and is the input too
 
   [[nodiscard]] operands addresses() const { return {first.data(), second.data(), out.data()}; }
   [[nodiscard]] int64_t bytes_moved() const { return first.bytes() + second.bytes() + out.bytes(); }

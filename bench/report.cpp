@@ -11,12 +11,6 @@
 namespace bench {
 namespace {
 
-std::string fixed(double value, int decimals) {
-  std::ostringstream text;
-  text << std::fixed << std::setprecision(decimals) << value;
-  return text.str();
-}
-
 std::string duration_text(double seconds) {
   if (seconds < 10e-3) {
     return fixed(seconds * 1e6, 1) + " us";
@@ -53,7 +47,32 @@ std::string csv_quoted(const std::string& text) {
   return out.str();
 }
 
+void print_csv_rows(std::ostream& out, const table& result) {
+  const workload& work = result.work;
+  const row* const peer = result.fastest_peer();
+  const auto if_any = [](int64_t count) { return count > 0 ? std::to_string(count) : ""; };
+  for (const row& line : result.rows) {
+    constexpr std::array verdict_names{"right", "wrong", "out_of_memory"};
+    const double seconds = line.time.median;
+    const auto if_timed = [&](double value) { return line.outcome == verdict::right ? fixed(value, 4) : ""; };
+    out << name_of(work.kind) << ',' << name_of(work.type) << ',' << work.size << ',' << if_any(work.rows) << ','
+        << if_any(work.cols()) << ',' << if_any(work.bins) << ',' << csv_quoted(source_of(work)) << ','
+        << name_of(work.twist) << ',' << line.name << ',' << verdict_names.at(static_cast<std::size_t>(line.outcome))
+        << ',' << line.time.runs << ',' << if_timed(seconds * 1e6) << ',' << if_timed(line.time.spread) << ','
+        << if_timed(result.gigabytes_per_second(seconds)) << ',' << name_of(result.bound) << ','
+        << fixed(result.gigabytes_per_second(result.limit_seconds), 4) << ','
+        << if_timed(result.limit_seconds / seconds) << ','
+        << (peer != nullptr ? if_timed(peer->time.median / seconds) : "") << '\n';
+  }
+}
+
 } // namespace
+
+std::string fixed(double value, int decimals) {
+  std::ostringstream text;
+  text << std::fixed << std::setprecision(decimals) << value;
+  return text.str();
+}
 
 std::string describe(const workload& work) {
   std::string text = name_of(work.kind) + ", " + name_of(work.type) + ", ";
@@ -62,7 +81,7 @@ std::string describe(const workload& work) {
   if (work.kind == primitive::histogram) {
     text += ", " + std::to_string(work.bins) + " bins";
   }
-  return text + ", " + source_of(work);
+  return text + ", " + source_of(work) + (work.twist == variant::plain ? "" : ", " + name_of(work.twist));
 }
 
 void print_table(std::ostream& out, const table& result) {
@@ -88,9 +107,7 @@ void print_table(std::ostream& out, const table& result) {
   out << std::flush;
 }
 
-csv_file::csv_file(std::string path)
-    : path_(std::move(path)), text_("primitive,type,size,rows,cols,bins,data,contender,result,runs,median_us,spread,"
-                                    "gb_per_s,limit,limit_gb_per_s,share_of_limit,vs_peer\n") {
+csv_file::csv_file(std::string path) : path_(std::move(path)) {
   namespace fs = std::filesystem;
   const fs::path target = path_.empty() ? fs::path() : fs::absolute(path_);
   const bool writable = fs::exists(target)
@@ -101,35 +118,18 @@ csv_file::csv_file(std::string path)
   }
 }
 
-void csv_file::add(const table& result) {
-  const workload& work = result.work;
-  const row* const peer = result.fastest_peer();
-  const auto if_any = [](int64_t count) { return count > 0 ? std::to_string(count) : ""; };
-  std::ostringstream out;
-  for (const row& line : result.rows) {
-    constexpr std::array verdict_names{"right", "wrong", "out_of_memory"};
-    const double seconds = line.time.median;
-    const auto if_timed = [&](double value) { return line.outcome == verdict::right ? fixed(value, 4) : ""; };
-    out << name_of(work.kind) << ',' << name_of(work.type) << ',' << work.size << ',' << if_any(work.rows) << ','
-        << if_any(work.cols()) << ',' << if_any(work.bins) << ',' << csv_quoted(source_of(work)) << ',' << line.name
-        << ',' << verdict_names.at(static_cast<std::size_t>(line.outcome)) << ',' << line.time.runs << ','
-        << if_timed(seconds * 1e6) << ',' << if_timed(line.time.spread) << ','
-        << if_timed(result.gigabytes_per_second(seconds)) << ',' << name_of(result.bound) << ','
-        << fixed(result.gigabytes_per_second(result.limit_seconds), 4) << ','
-        << if_timed(result.limit_seconds / seconds) << ','
-        << (peer != nullptr ? if_timed(peer->time.median / seconds) : "") << '\n';
-  }
-  text_ += out.str();
-}
-
-void csv_file::commit() const {
+void csv_file::write(const std::vector<table>& results) const {
   namespace fs = std::filesystem;
   // A pipe or a terminal cannot be replaced, only written to.
   const bool replaces = !fs::exists(path_) || fs::is_regular_file(path_);
   const std::string target = replaces ? fs::weakly_canonical(path_).string() : path_;
   const std::string draft = replaces ? target + "." + std::to_string(getpid()) + ".partial" : target;
   std::ofstream out(draft);
-  out << text_;
+  out << "primitive,type,size,rows,cols,bins,data,variant,contender,result,runs,median_us,spread,gb_per_s,limit,"
+         "limit_gb_per_s,share_of_limit,vs_peer\n";
+  for (const table& result : results) {
+    print_csv_rows(out, result);
+  }
   out.close();
   if (replaces && out) {
     fs::rename(draft, target);

@@ -7,22 +7,19 @@
 
 namespace bench {
 
+std::string fixed(double value, int decimals);
 std::string describe(const workload& work);
 void print_table(std::ostream& out, const table& result);
 
-// Fails at once if the path cannot be written, and replaces an existing file only on commit().
+// Fails at once if the path cannot be written. An existing file is replaced whole or not at all.
 class csv_file {
 public:
   explicit csv_file(std::string path);
-  csv_file(const csv_file&) = delete;
-  csv_file& operator=(const csv_file&) = delete;
 
-  void add(const table& result);
-  void commit() const;
+  void write(const std::vector<table>& results) const;
 
 private:
   std::string path_;
-  std::string text_;
 };
 
 } // namespace bench

@@ -42,8 +42,7 @@ timing time_repeatedly(const std::function<void()>& run, side where) {
 
 double time_limit(const problem& task) {
   double best = 0;
-  for (const auto& run :
-       task.bound == limit::read ? plain_reads(task.bytes_moved()) : plain_copies(task.bytes_moved())) {
+  for (const auto& run : task.bound == limit::read ? plain_reads(task.first) : plain_copies(task.bytes_moved())) {
     run();
     const double median = time_repeatedly(run, default_side()).median;
     best = best == 0 ? median : std::min(best, median);
@@ -63,13 +62,17 @@ memory on_side(side where, const memory& original, bool with_contents) {
 }
 
 // The checked call doubles as the warm-up.
-row check_and_time(const problem& task, const contender& entrant) {
+row check_and_time(const problem& task, const contender& entrant, bool by_host_clock) {
   const memory first = on_side(entrant.where, task.first, true);
   const memory second = on_side(entrant.where, task.second, true);
   const memory out = on_side(entrant.where, task.out, false);
   const operands addresses{first.data(), second.data(), out.data()};
 
-  out.poison();
+  if (task.in_place) {
+    out.copy_from(first.data());
+  } else {
+    out.poison();
+  }
   entrant.run(addresses);
   if (entrant.publish) {
     entrant.publish(addresses);
@@ -81,12 +84,12 @@ row check_and_time(const problem& task, const contender& entrant) {
     return {entrant.name, entrant.is_peer, verdict::wrong, {}};
   }
   return {entrant.name, entrant.is_peer, verdict::right,
-          time_repeatedly([&] { entrant.run(addresses); }, entrant.where)};
+          time_repeatedly([&] { entrant.run(addresses); }, by_host_clock ? side::host : entrant.where)};
 }
 
-row try_contender(const problem& task, const contender& entrant) {
+row try_contender(const problem& task, const contender& entrant, bool by_host_clock) {
   try {
-    return check_and_time(task, entrant);
+    return check_and_time(task, entrant, by_host_clock);
   } catch (const gpuprim::error& error) {
     if (error.code() != cudaErrorMemoryAllocation) {
       throw;
@@ -115,11 +118,13 @@ bool table::has_wrong_row() const {
 }
 
 table measure(const workload& work, const problem& task, const std::vector<std::string>& policies) {
-  table result{work, task.bytes_moved(), task.bound, time_limit(task), {}, task.note};
+  table result{work,       task.bound == limit::read ? task.first.bytes() : task.bytes_moved(),
+               task.bound, time_limit(task),
+               {},         task.note};
   for (const contender& entrant : task.contenders) {
     if (entrant.is_peer || policies.empty() || std::count(policies.begin(), policies.end(), entrant.name) > 0) {
       show_progress(name_of(work.kind) + ": " + entrant.name + " ...");
-      result.rows.push_back(try_contender(task, entrant));
+      result.rows.push_back(try_contender(task, entrant, work.twist == variant::whole_call));
     }
   }
   gpuprim::release_scratch();

@@ -80,8 +80,9 @@ memory from_host(const std::vector<T>& values) {
 }
 
 template <class T>
-memory array_of(int64_t size) {
-  return memory(size * static_cast<int64_t>(sizeof(T)));
+memory array_of(int64_t size, int64_t offset = 0) {
+  constexpr auto bytes = static_cast<int64_t>(sizeof(T));
+  return memory(size * bytes, offset * bytes);
 }
 
 template <class Condition>

@@ -88,35 +88,31 @@ constexpr int64_t most_cub_bins = int64_t{1} << 20;
 
 // HistogramEven is the faster, but it rounds, and some ranges overflow it.
 template <class T>
-void add_cub(problem& task, int size, const std::vector<exact_t<T>>& edges) {
+void add_cub(problem& task, int size, const std::vector<exact_t<T>>& edges, bool are_even) {
   const auto bins = static_cast<int64_t>(edges.size()) - 1;
   if (bins > most_cub_bins) {
     task.note = "CUB is left out: its copy of the bins for each block does not scale to this many.";
     return;
   }
   const contender even = cub_even<T>(size, static_cast<int>(bins), edges.front(), edges.back());
-  if (succeeds(task, even)) {
+  if (are_even && succeeds(task, even)) {
     task.contenders.push_back(even);
     return;
   }
   const contender range = cub_range<T>(size, edges);
   if (succeeds(task, range)) {
     task.contenders.push_back(range);
-    task.note = "CUB's HistogramEven miscounts this input, so its row is HistogramRange on the exact edges.";
+    task.note =
+        are_even ? "CUB's HistogramEven miscounts this input, so its row is HistogramRange on the exact edges." : "";
   } else {
     task.note = "CUB is left out: both HistogramEven and HistogramRange miscount this input.";
   }
 }
 
-template <class T>
-problem make_problem(const workload& work) {
+template <class T, class Bins>
+problem make_problem(const workload& work, const sample_range<T>& range, const Bins& bins,
+                     const std::vector<exact_t<T>>& edges) {
   const int64_t size = work.size;
-  const sample_range<T> range =
-      work.data != nullptr && sizeof(T) > 1 ? range_of<T>(*work.data) : generated_range<T>(work.bins);
-  const gpuprim::even_bins open_bins(work.bins, range.lower, range.upper);
-  const auto bins = range.closed ? open_bins.closed() : open_bins;
-  const auto edges = edges_of(range, work.bins);
-
   problem task;
   task.first = input_for<T>(work, 0, grid_over(range));
   task.out = array_of<counter>(work.bins);
@@ -130,15 +126,49 @@ problem make_problem(const workload& work) {
   task.contenders.push_back(
       thrust_contender<T>(size, bins, std::accumulate(expected.begin(), expected.end(), int64_t{0}) != size));
   if (suits_cub(work)) {
-    add_cub<T>(task, static_cast<int>(size), edges);
+    add_cub<T>(task, static_cast<int>(size), edges, work.twist != variant::uneven_edges);
   }
+  return task;
+}
+
+// Bound is the type in which gpuprim gets the range.
+template <class T, class Bound = bound_t<T>>
+problem even_problem(const workload& work) {
+  constexpr int64_t wide_range = 1'000'000'007;
+  const sample_range<T> range = work.data != nullptr && sizeof(T) > 1
+                                    ? range_of<T>(*work.data)
+                                    : generated_range<T>(work.twist == variant::wide_bins ? wide_range : work.bins);
+  const gpuprim::even_bins bins(work.bins, Bound{range.lower}, Bound{range.upper});
+  return make_problem<T>(work, range, range.closed ? bins.closed() : bins, edges_of(range, work.bins));
+}
+
+// Edges from 0 to 1 that grow with the square of their number.
+problem uneven_problem(const workload& work) {
+  std::vector<float> edges(work.bins + 1);
+  for (int64_t i = 0; i <= work.bins; ++i) {
+    edges[i] = static_cast<float>(std::pow(static_cast<double>(i) / static_cast<double>(work.bins), 2));
+  }
+  const memory stored = from_host(edges);
+  const gpuprim::edge_bins bins(stored.data<float>(), stored.data<float>() + edges.size());
+  problem task = make_problem<float>(work, generated_range<float>(work.bins), bins, {edges.begin(), edges.end()});
+  task.description = stored;
+  // The edges are on the GPU.
+  task.contenders.erase(std::find_if(task.contenders.begin(), task.contenders.end(),
+                                     [](const contender& entrant) { return entrant.where == side::host; }));
   return task;
 }
 
 } // namespace
 
 problem histogram_problem(const workload& work) {
-  return with_element_type<true>(work.type, [&](auto value) { return make_problem<decltype(value)>(work); });
+  switch (work.twist) {
+  case variant::uneven_edges:
+    return uneven_problem(work);
+  case variant::double_bounds:
+    return even_problem<float, double>(work);
+  default:
+    return with_element_type<true>(work.type, [&](auto value) { return even_problem<decltype(value)>(work); });
+  }
 }
 
 } // namespace bench

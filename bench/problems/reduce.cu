@@ -1,6 +1,6 @@
 // The sum of all elements, in their own type; float for halves.
 #include "contenders.cuh"
-#include "samples.cuh"
+#include "operators.cuh"
 #include "sums.cuh"
 
 #include <gpuprim/reduce.cuh>
@@ -11,41 +11,95 @@
 namespace bench {
 namespace {
 
+// Reference is the running sum that checks a Result.
+template <class T, class Result, class Reference>
+problem checked_problem(const workload& work, const memory& input) {
+  problem task;
+  task.first = input;
+  task.out = array_of<Result>(1);
+  task.bound = limit::read;
+  const auto expected = sums_before_chunks<Reference>(chunked_elements<T>{input.data<T>(), work.size}).back();
+  task.is_right = [=, out = task.out](side where) {
+    return expected.allows(to_host<Result>(out)[0], rounding_rate(work, where));
+  };
+  return task;
+}
+
+// For the last contender, which leaves its result in `returned`.
+template <class Result>
+void publish_from(problem& task, const std::shared_ptr<Result>& returned) {
+  task.contenders.back().publish = [=, out = task.out](const operands& /*at*/) { out.copy_from(returned.get()); };
+}
+
 template <class T>
-problem make_problem(const workload& work) {
+contender cub_sum(int64_t size) {
+  return cub_contender([=](void* scratch, std::size_t& bytes, const operands& at) {
+    return cub::DeviceReduce::Sum(scratch, bytes, as_summands(at.x<T>()), at.result<gpuprim::accumulator_type_t<T>>(),
+                                  static_cast<int>(size));
+  });
+}
+
+template <class T, class Op = cuda::std::plus<>>
+problem sum_problem(const workload& work) {
   using sum = gpuprim::accumulator_type_t<T>;
   const int64_t size = work.size;
-  problem task;
-  task.first = input_for<T>(work);
-  task.out = array_of<sum>(1);
-  task.bound = limit::read;
-  const auto expected = sums_before_chunks<running_sum<T>>(chunked_elements<T>{task.first.data<T>(), size}).back();
-  task.is_right = [=, out = task.out](side where) {
-    return expected.allows(to_host<sum>(out)[0], rounding_rate(work, where));
-  };
+  problem task = checked_problem<T, sum, running_sum<T>>(work, input_for<T>(work));
 
   add_policies(task, [=](const auto& policy, const operands& at) {
-    gpuprim::reduce_into(policy, at.x<T>(), at.x<T>() + size, at.result<sum>());
+    gpuprim::reduce_into(policy, at.x<T>(), at.x<T>() + size, at.result<sum>(), sum{}, Op{});
   });
-
   const auto returned = std::make_shared<sum>();
   add_thrust(task, [=](const auto& policy, const operands& at) {
     *returned = thrust::reduce(policy, as_summands(at.x<T>()), as_summands(at.x<T>() + size), sum{});
   });
-  task.contenders.back().publish = [=, out = task.out](const operands& /*at*/) { out.copy_from(returned.get()); };
-
+  publish_from(task, returned);
   if (suits_cub(work)) {
-    task.contenders.push_back(cub_contender([=](void* scratch, std::size_t& bytes, const operands& at) {
-      return cub::DeviceReduce::Sum(scratch, bytes, as_summands(at.x<T>()), at.result<sum>(), static_cast<int>(size));
-    }));
+    task.contenders.push_back(cub_sum<T>(size));
   }
+  return task;
+}
+
+// No peer keeps the order of the operands.
+problem affine_problem(const workload& work) {
+  using map = affine<std::uint32_t>;
+  problem task = checked_problem<map, map, running_map<std::uint32_t>>(work, random_maps<std::uint32_t>(work.size));
+  add_policies(task, [size = work.size](const auto& policy, const operands& at) {
+    gpuprim::reduce_into(policy, at.x<map>(), at.x<map>() + size, at.result<map>(), map{}, compose{});
+  });
+  return task;
+}
+
+problem whole_call_problem(const workload& work) {
+  const int64_t size = work.size;
+  problem task = checked_problem<float, float, running_sum<float>>(work, input_for<float>(work));
+  const auto returned = std::make_shared<float>();
+  const auto enter = [&](const std::string& name, const call& run) {
+    task.contenders.push_back({name, name != "tuned", side::gpu, run});
+    publish_from(task, returned);
+  };
+  enter("tuned", [=](const operands& at) { *returned = gpuprim::reduce(at.x<float>(), at.x<float>() + size); });
+  enter("Thrust",
+        [=](const operands& at) { *returned = thrust::reduce(thrust::device, at.x<float>(), at.x<float>() + size); });
+  enter("CUB", [=, cub = cub_sum<float>(size), out = task.out](const operands& at) {
+    cub.run(at);
+    out.copy_to(returned.get());
+  });
   return task;
 }
 
 } // namespace
 
 problem reduce_problem(const workload& work) {
-  return with_element_type(work.type, [&](auto value) { return make_problem<decltype(value)>(work); });
+  switch (work.twist) {
+  case variant::affine:
+    return affine_problem(work);
+  case variant::own_operator:
+    return sum_problem<float, own_plus>(work);
+  case variant::whole_call:
+    return whole_call_problem(work);
+  default:
+    return with_element_type(work.type, [&](auto value) { return sum_problem<decltype(value)>(work); });
+  }
 }
 
 } // namespace bench

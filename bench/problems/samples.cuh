@@ -55,7 +55,7 @@ constexpr value_grid default_grid() {
 // `operand` tells the inputs of one workload apart.
 template <class T>
 memory input_for(const workload& work, int operand = 0, value_grid grid = default_grid<T>()) {
-  memory input = array_of<T>(work.size);
+  memory input = array_of<T>(work.size, work.twist == variant::misaligned ? 1 + operand : 0);
   if (work.data != nullptr) {
     input.copy_from(work.data->bytes.data());
   } else {
@@ -63,6 +63,11 @@ memory input_for(const workload& work, int operand = 0, value_grid grid = defaul
                    draw_sample<T>{input.data<T>(), work.spread, grid, static_cast<std::uint64_t>(operand * work.size)});
   }
   return input;
+}
+
+template <class T>
+memory output_for(const workload& work) {
+  return array_of<T>(work.size, work.twist == variant::misaligned ? 3 : 0);
 }
 
 } // namespace bench

@@ -1,6 +1,6 @@
 // The inclusive sums of the elements, in their own type.
 #include "contenders.cuh"
-#include "samples.cuh"
+#include "operators.cuh"
 #include "sums.cuh"
 
 #include <gpuprim/scan.cuh>
@@ -11,11 +11,11 @@
 namespace bench {
 namespace {
 
-template <class T, class Sum>
+template <class T, class Result, class Sum>
 struct is_chunk_scanned {
   chunked_elements<T> input;
   const Sum* before;
-  const T* out;
+  const Result* out;
   double rounding_rate;
 
   __host__ __device__ bool operator()(int64_t chunk) const {
@@ -29,38 +29,97 @@ struct is_chunk_scanned {
   }
 };
 
-template <class T>
-problem make_problem(const workload& work) {
-  using sum = running_sum<T>;
-  const int64_t size = work.size;
+// Sum is the running sum that checks a Result.
+template <class T, class Result, class Sum>
+problem checked_problem(const workload& work, const memory& elements) {
   problem task;
-  task.first = input_for<T>(work);
-  task.out = array_of<T>(size);
-  const chunked_elements<T> input{task.first.data<T>(), size};
-  task.is_right = [=, out = task.out.data<T>(), before = from_host(sums_before_chunks<sum>(input))](side where) {
-    return all_indices(input.chunk_count(),
-                       is_chunk_scanned<T, sum>{input, before.template data<sum>(), out, rounding_rate(work, where)});
+  task.first = elements;
+  task.out = output_for<Result>(work);
+  task.in_place = work.twist == variant::in_place;
+  const chunked_elements<T> input{elements.data<T>(), work.size};
+  task.is_right = [=, out = task.out.data<Result>(), before = from_host(sums_before_chunks<Sum>(input))](side where) {
+    const is_chunk_scanned<T, Result, Sum> check{input, before.template data<Sum>(), out, rounding_rate(work, where)};
+    return all_indices(input.chunk_count(), check);
   };
+  return task;
+}
+
+template <class T>
+const T* input_at(const operands& at, bool in_place) {
+  return in_place ? at.result<T>() : at.x<T>();
+}
+
+// Peers add in the type of their input.
+template <class Result, class T>
+auto peer_input(const T* elements) {
+  if constexpr (std::is_same_v<T, Result>) {
+    return as_summands(elements);
+  } else {
+    return thrust::make_transform_iterator(elements, converted_to<Result>{});
+  }
+}
+
+template <class T, class Result, class Op>
+contender cub_scan(int64_t size, bool in_place) {
+  return cub_contender([=](void* scratch, std::size_t& bytes, const operands& at) {
+    return cub::DeviceScan::InclusiveScan(scratch, bytes, peer_input<Result>(input_at<T>(at, in_place)),
+                                          at.result<Result>(), Op{}, static_cast<int>(size));
+  });
+}
+
+template <class T, class Result = T, class Op = cuda::std::plus<>, class Sum = running_sum<Result>>
+problem make_problem(const workload& work, const memory& elements) {
+  problem task = checked_problem<T, Result, Sum>(work, elements);
+  const int64_t size = work.size;
+  const bool in_place = task.in_place;
 
   add_policies(task, [=](const auto& policy, const operands& at) {
-    gpuprim::inclusive_scan(policy, at.x<T>(), at.x<T>() + size, at.result<T>());
+    const T* const first = input_at<T>(at, in_place);
+    gpuprim::inclusive_scan(policy, first, first + size, at.result<Result>(), Op{});
   });
   add_thrust(task, [=](const auto& policy, const operands& at) {
-    thrust::inclusive_scan(policy, as_summands(at.x<T>()), as_summands(at.x<T>() + size), at.result<T>());
+    const auto first = peer_input<Result>(input_at<T>(at, in_place));
+    thrust::inclusive_scan(policy, first, first + size, at.result<Result>(), Op{});
   });
   if (suits_cub(work)) {
-    task.contenders.push_back(cub_contender([=](void* scratch, std::size_t& bytes, const operands& at) {
-      return cub::DeviceScan::InclusiveSum(scratch, bytes, as_summands(at.x<T>()), at.result<T>(),
-                                           static_cast<int>(size));
-    }));
+    task.contenders.push_back(cub_scan<T, Result, Op>(size, in_place));
   }
+  return task;
+}
+
+problem whole_call_problem(const workload& work) {
+  const int64_t size = work.size;
+  problem task = checked_problem<float, float, running_sum<float>>(work, input_for<float>(work));
+  task.contenders = {
+      {"tuned", false, side::gpu,
+       [=](const operands& at) { gpuprim::inclusive_scan(at.x<float>(), at.x<float>() + size, at.result<float>()); }},
+      {"Thrust", true, side::gpu,
+       [=](const operands& at) {
+         thrust::inclusive_scan(thrust::device, at.x<float>(), at.x<float>() + size, at.result<float>());
+       }},
+      {"CUB", true, side::gpu, [cub = cub_scan<float, float, cuda::std::plus<>>(size, false)](const operands& at) {
+         cub.run(at);
+         check_cuda(cudaStreamSynchronize(nullptr));
+       }}};
   return task;
 }
 
 } // namespace
 
 problem scan_problem(const workload& work) {
-  return with_element_type(work.type, [&](auto value) { return make_problem<decltype(value)>(work); });
+  switch (work.twist) {
+  case variant::affine:
+    return make_problem<affine<float>, affine<float>, compose, running_map<float>>(work, random_maps<float>(work.size));
+  case variant::own_operator:
+    return make_problem<float, float, own_plus>(work, input_for<float>(work));
+  case variant::widening:
+    return make_problem<std::uint8_t, std::uint32_t>(work, input_for<std::uint8_t>(work));
+  case variant::whole_call:
+    return whole_call_problem(work);
+  default:
+    return with_element_type(
+        work.type, [&](auto value) { return make_problem<decltype(value)>(work, input_for<decltype(value)>(work)); });
+  }
 }
 
 } // namespace bench

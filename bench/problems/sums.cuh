@@ -12,15 +12,19 @@
 
 namespace bench {
 
-// Peers would add halves in half precision, so they read them as floats.
-struct half_to_float {
-  __host__ __device__ float operator()(__half value) const { return __half2float(value); }
+template <class To>
+struct converted_to {
+  template <class From>
+  __host__ __device__ To operator()(From value) const {
+    return convert<To>(value);
+  }
 };
 
+// Peers would add halves in half precision, so they read them as floats.
 template <class T>
 auto as_summands(const T* elements) {
   if constexpr (std::is_same_v<T, __half>) {
-    return thrust::make_transform_iterator(elements, half_to_float{});
+    return thrust::make_transform_iterator(elements, converted_to<float>{});
   } else {
     return elements;
   }

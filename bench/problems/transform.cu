@@ -55,7 +55,7 @@ problem make_problem(const workload& work) {
   problem task;
   task.first = input_for<T>(work, 0);
   task.second = input_for<T>(work, 1);
-  task.out = array_of<T>(size);
+  task.out = output_for<T>(work);
   task.is_right = [size, check = is_saxpy<T>{task.first.data<T>(), task.second.data<T>(), task.out.data<T>()}](side) {
     return all_indices(size, check);
   };

@@ -1,0 +1,96 @@
+#include "scorecard.hpp"
+
+#include "report.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iomanip>
+#include <sstream>
+
+namespace bench {
+namespace {
+
+std::string line_of(const std::string& workload_text, const std::vector<std::string>& cells,
+                    const std::string& remark) {
+  std::ostringstream line;
+  line << std::left << std::setw(72) << workload_text << std::right;
+  for (const std::string& cell : cells) {
+    line << std::setw(9) << cell;
+  }
+  line << (remark.empty() ? "" : "  ") << remark << '\n';
+  return line.str();
+}
+
+const row* right_row(const table& result, const std::string& name) {
+  const auto found =
+      std::find_if(result.rows.begin(), result.rows.end(), [&](const row& line) { return line.name == name; });
+  return found != result.rows.end() && found->outcome == verdict::right ? &*found : nullptr;
+}
+
+// 0 if that peer did not run.
+double seconds_of(const table& result, const std::string& against) {
+  const row* const peer = against == "peer" ? result.fastest_peer() : right_row(result, against);
+  return against == "limit" ? result.limit_seconds : peer != nullptr ? peer->time.median : 0;
+}
+
+} // namespace
+
+scorecard::scorecard(std::ostream& out) : out_(out) {
+  out_ << '\n' << line_of("tuned on", {"us", "GB/s", "of limit", "peer", "vs peer"}, "goal");
+}
+
+void scorecard::add(const std::vector<goal>& goals, const table& result) {
+  const row* const tuned = right_row(result, "tuned");
+  const row* const peer = result.fastest_peer();
+  with_goals_ += goals.empty() ? 0 : 1;
+  if (tuned == nullptr) {
+    out_ << short_of_goal_.emplace_back(
+        line_of(describe(result.work), {}, result.has_wrong_row() ? "WRONG RESULT" : "out of memory"));
+    return;
+  }
+  const double seconds = tuned->time.median;
+
+  std::string remark = result.has_wrong_row() ? "ANOTHER ROW IS WRONG" : "";
+  bool meets_all = true;
+  for (const goal& aim : goals) {
+    const double reached = seconds_of(result, aim.against) / seconds;
+    meets_all &= reached >= aim.ratio;
+    remark += (remark.empty() ? "" : "; ") + fixed(aim.ratio, 2) + " x " + aim.against +
+              (reached >= aim.ratio ? ": met" : ": SHORT at " + fixed(reached, 3));
+  }
+  const std::string text =
+      line_of(describe(result.work),
+              {fixed(seconds * 1e6, 1), fixed(result.gigabytes_per_second(seconds), 0),
+               fixed(100 * result.limit_seconds / seconds, 1) + "%", peer != nullptr ? peer->name : "-",
+               peer != nullptr ? fixed(peer->time.median / seconds, 2) + "x" : "-"},
+              remark);
+  out_ << text << std::flush;
+  if (peer != nullptr) {
+    with_peers_.push_back({peer->time.median / seconds, text});
+  }
+  if (!meets_all) {
+    short_of_goal_.push_back(text);
+  }
+}
+
+void scorecard::print_summary() {
+  constexpr std::size_t worst_count = 5;
+  out_ << "\nShort of their goals: " << short_of_goal_.size() << " of " << with_goals_ << " rows\n";
+  for (const std::string& text : short_of_goal_) {
+    out_ << text;
+  }
+  double log_sum = 0;
+  for (const ranked_line& line : with_peers_) {
+    log_sum += std::log(line.vs_peer);
+  }
+  out_ << "\nGeometric mean over the fastest peer: "
+       << fixed(std::exp(log_sum / static_cast<double>(with_peers_.size())), 2) << "x on " << with_peers_.size()
+       << " rows. The worst:\n";
+  std::sort(with_peers_.begin(), with_peers_.end(),
+            [](const ranked_line& a, const ranked_line& b) { return a.vs_peer < b.vs_peer; });
+  for (std::size_t i = 0; i < std::min(worst_count, with_peers_.size()); ++i) {
+    out_ << with_peers_[i].text;
+  }
+}
+
+} // namespace bench
