@@ -1,0 +1,12 @@
+foreach(example quick_start switch_policies)
+  add_executable(${example} ${example}.cu)
+  target_link_libraries(${example} PRIVATE gpuprim_development)
+endforeach()
+
+find_path(STB_INCLUDE_DIR stb/stb_image.h)
+if(STB_INCLUDE_DIR)
+  add_library(stb STATIC stb.cpp)
+  target_include_directories(stb SYSTEM PUBLIC ${STB_INCLUDE_DIR})
+  add_executable(equalise equalise.cu)
+  target_link_libraries(equalise PRIVATE gpuprim_development stb)
+endif()

@@ -1,5 +1,6 @@
-# A test's name starts with where it runs: host, gpu, large (a GPU to itself, and gigabytes), executor or build.
+# A test's name starts with where it runs: host, gpu, large (a GPU to itself), sanitizer, executor or build.
 option(GPUPRIM_TEST_ON_EXECUTOR "Also run the kernels on the CPU, under AddressSanitizer and UBSan" OFF)
+option(GPUPRIM_TEST_WITH_SANITIZER "Also run the GPU tests under compute-sanitizer" OFF)
 
 find_path(DOCTEST_INCLUDE_DIR doctest/doctest.h REQUIRED)
 add_library(test_settings INTERFACE)
@@ -34,6 +35,33 @@ add_unit_tests(host "${host_subjects}" unit_tests host)
 add_unit_tests(gpu "${gpu_subjects}" unit_tests gpu)
 add_unit_tests(large "${large_subjects}" unit_tests large)
 
+add_executable(with_gpu support/with_gpu.cpp)
+target_link_libraries(with_gpu PRIVATE gpuprim_development CUDA::cudart_static)
+
+# Any other command that needs a GPU.
+function(add_gpu_test name)
+  add_test(NAME ${name} COMMAND with_gpu ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+if(GPUPRIM_TEST_WITH_SANITIZER)
+  foreach(tool memcheck racecheck initcheck synccheck)
+    foreach(subject IN LISTS executor_subjects)
+      # Some tests make CUDA calls fail on purpose.
+      add_gpu_test(sanitizer.${tool}_${subject} compute-sanitizer --tool ${tool} --error-exitcode 1 --report-api-errors no
+                   $<TARGET_FILE:unit_tests> gpu --small --source-file=*/${subject}_test.cu)
+    endforeach()
+  endforeach()
+endif()
+
+foreach(way find_package add_subdirectory fetch_content)
+  add_test(NAME build.package_${way} COMMAND ${CMAKE_COMMAND} -DWAY=${way} -DSOURCE=${PROJECT_SOURCE_DIR}
+           -DNVCC=${CMAKE_CUDA_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/package/consume.cmake)
+endforeach()
+
+add_subdirectory(builds)
+add_subdirectory(examples)
+add_subdirectory(tool)
 if(GPUPRIM_TEST_ON_EXECUTOR)
   add_subdirectory(executor)
 endif()

@@ -34,3 +34,28 @@ add_test(NAME executor.reports_diverging_barrier COMMAND executor_self_test dive
 add_test(NAME executor.reports_deadlock COMMAND executor_self_test deadlock)
 set_tests_properties(executor.reports_diverging_barrier PROPERTIES PASS_REGULAR_EXPRESSION "a barrier diverges")
 set_tests_properties(executor.reports_deadlock PROPERTIES PASS_REGULAR_EXPRESSION "no block can move")
+
+# The executor must have teeth: with one line of the library broken, the unit tests fail with the expected symptom.
+function(plant_fault name subject symptom header right wrong)
+  set(original ${PROJECT_SOURCE_DIR}/include/gpuprim/${header})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${original})
+  file(READ ${original} source)
+  string(FIND "${source}" "${right}" found)
+  if(found EQUAL -1)
+    message(FATAL_ERROR "${header} no longer has \"${right}\", so the fault ${name} needs another place")
+  endif()
+  string(REPLACE "${right}" "${wrong}" source "${source}")
+  file(CONFIGURE OUTPUT ${name}_include/gpuprim/${header} CONTENT "@source@" @ONLY)
+
+  add_executor_program(${name} ../unit/${subject}_test.cu)
+  target_include_directories(${name} BEFORE PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}_include)
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME executor.catches_${name} COMMAND ${name} gpu --small --abort-after=1)
+  set_tests_properties(executor.catches_${name} PROPERTIES PASS_REGULAR_EXPRESSION "${symptom}")
+endfunction()
+
+plant_fault(missing_barrier transpose "element [0-9]+ of [0-9]+ differs" transpose/shared_memory.cuh "__syncthreads();" "")
+plant_fault(short_last_tile transform "element [0-9]+ of [0-9]+ differs" device/tile.cuh "position < count" "position + 1 < count")
+plant_fault(swapped_operands scan "element [0-9]+ of [0-9]+ differs" device/warp.cuh "op(left, value)" "op(value, left)")
+plant_fault(trusted_block_index scan "no block can move" scan/tuned.cuh "draw_ticket(boxes.room)" "block_index()")
+plant_fault(shared_overrun histogram "heap-buffer-overflow" histogram/shared_memory.cuh "slot <= own_bins" "slot <= own_bins + 4")

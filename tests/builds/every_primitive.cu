@@ -1,0 +1,64 @@
+// One small use of each primitive under each policy, to be built with many compilers and flags.
+//
+//   every_primitive <host|gpu>
+#include <gpuprim/gpuprim.cuh>
+
+#include <thrust/device_vector.h>
+#include <thrust/functional.h>
+#include <thrust/host_vector.h>
+
+#include <cfloat>
+#include <cstdio>
+#include <string>
+
+#ifdef EXPECTED_THRUST_VERSION
+static_assert(THRUST_VERSION / 100 == EXPECTED_THRUST_VERSION, "another CCCL was found than was asked for");
+#endif
+static_assert(std::is_same_v<gpuprim::detail::input_t<thrust::device_vector<int>::iterator>, const int*>);
+static_assert(gpuprim::detail::operation_v<thrust::maximum<int>> == gpuprim::detail::operation::greater);
+
+namespace {
+
+struct decrement {
+  __host__ __device__ float operator()(float x) const { return x - 1; }
+};
+
+template <class Floats, class Counts, class Policy>
+bool is_right(const Policy& policy) {
+  constexpr int rows = 700;
+  constexpr int cols = 1001;
+  Floats data(rows * cols, 1.F);
+  Floats turned(rows * cols);
+  gpuprim::inclusive_scan(policy, data.begin(), data.end(), data.begin());
+  gpuprim::transform(policy, data.begin(), data.end(), data.begin(), decrement{});
+  gpuprim::transpose(policy, data.begin(), turned.begin(), rows, cols);
+  const float largest = gpuprim::reduce(policy, turned.begin(), turned.end(), 0.F, thrust::maximum<float>{});
+
+  // Subnormal samples, which --use_fast_math would like to take for zero.
+  const std::vector<float> tiny{-FLT_TRUE_MIN, -FLT_MIN / 2, 0, FLT_TRUE_MIN, 0.75F};
+  const Floats samples(tiny.begin(), tiny.end());
+  Counts counts(2);
+  gpuprim::histogram(policy, samples.begin(), samples.end(), gpuprim::even_bins(2, -1.F, 1.F), counts.begin());
+
+  const bool right =
+      turned[1] == cols && turned[rows] == 1 && largest == rows * cols - 1 && counts[0] == 2 && counts[1] == 3;
+  if (!right) {
+    std::printf("%s is wrong\n", policy.name());
+  }
+  return right;
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+  bool right = is_right<thrust::host_vector<float>, thrust::host_vector<int>>(gpuprim::host);
+  if (argc > 1 && std::string(argv[1]) == "gpu") {
+    for (const gpuprim::any_policy& policy : gpuprim::gpu_policies()) {
+      right &= is_right<thrust::device_vector<float>, thrust::device_vector<int>>(policy);
+    }
+  }
+  return right ? 0 : 1;
+} catch (const std::exception& failure) {
+  std::puts(failure.what());
+  return 1;
+}

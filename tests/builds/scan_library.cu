@@ -1,0 +1,8 @@
+// Built twice, for different architectures, each time with another ENTRY_POINT.
+#include <gpuprim/scan.cuh>
+
+#ifndef ENTRY_POINT
+#define ENTRY_POINT scan_in_library
+#endif
+
+extern "C" void ENTRY_POINT(int* data, int size) { gpuprim::inclusive_scan(data, data + size, data); }

@@ -1,0 +1,156 @@
+"""The comparison tool as its users meet it. Usage: compare_test.py <the tool's program>"""
+
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+
+TOOL = sys.argv.pop(1)
+ON_GPU = os.environ.get("CUDA_VISIBLE_DEVICES") != ""
+PRIMITIVES = ["transform", "reduce", "scan", "histogram", "transpose"]
+POLICIES = ["naive", "shared_memory", "warp_shuffle", "tuned", "host"] if ON_GPU else ["host"]
+
+
+class CompareTest(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.random = np.random.default_rng(1)
+
+    def run_tool(self, *arguments):
+        return subprocess.run(
+            [TOOL, *map(str, arguments)], cwd=self.folder, capture_output=True, text=True, timeout=300
+        )
+
+    def rows(self, *arguments):
+        result = self.run_tool(*arguments, "--csv", "rows.csv")
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+        self.assertEqual("No GPU" in result.stdout, not ON_GPU)
+        with (self.folder / "rows.csv").open() as file:
+            rows = list(csv.DictReader(file))
+        self.assertEqual({row["result"] for row in rows} - {"right"}, set())
+        return rows
+
+    def assert_refused(self, cause, *arguments):
+        result = self.run_tool(*arguments)
+        self.assertEqual(result.returncode, 2, result.stdout)
+        self.assertIn(cause, result.stderr)
+
+    def save(self, array, version=None):
+        path = self.folder / "data.npy"
+        with path.open("wb") as file:
+            np.lib.format.write_array(file, np.asanyarray(array), version)
+        return path
+
+    def test_every_primitive_has_a_row_for_each_policy_and_thrust(self):
+        rows = self.rows("--size", "5000")
+        for primitive in PRIMITIVES:
+            names = [row["contender"] for row in rows if row["primitive"] == primitive]
+            self.assertEqual(names[: len(POLICIES) + 1], [*POLICIES, "Thrust"])
+        self.assertTrue(all(float(row["median_us"]) > 0 and float(row["vs_peer"]) > 0 for row in rows))
+
+    def test_csv_keeps_its_columns(self):
+        columns = "primitive type size rows cols bins data variant contender result runs median_us spread gb_per_s"
+        columns += " limit limit_gb_per_s share_of_limit vs_peer"
+        self.assertLessEqual(set(columns.split()), set(self.rows("reduce", "--size", "10")[0]))
+
+    def test_every_type_and_distribution(self):
+        names = ["u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f16", "f32", "f64"]
+        for index, name in enumerate(names):
+            distribution = ["uniform", "constant", "skewed"][index % 3]
+            with self.subTest(name):
+                rows = self.rows("--type", name, "--shape", "301x97", "--bins", 100, "--distribution", distribution)
+                self.assertEqual({(row["type"], row["data"]) for row in rows}, {(name, distribution)})
+
+    def test_sizes_in_every_spelling(self):
+        for text, size in [
+            ("1000", 1000),
+            ("1e3", 1000),
+            ("2^10", 1024),
+            ("3K", 3072),
+            ("1.5k", 1536),
+            ("1M", 1 << 20),
+        ]:
+            self.assertEqual(int(self.rows("reduce", "--size", text, "--policy", "host")[0]["size"]), size)
+
+    def test_policy_selects_rows(self):
+        names = {row["contender"] for row in self.rows("scan", "--size", "10", "--policy", "tuned,naive")}
+        self.assertEqual(names - {"Thrust", "CUB"}, {"tuned", "naive"} if ON_GPU else {"host"})
+
+    def test_npy_versions_orders_and_ranks(self):
+        values = self.random.normal(100, 50, (6, 35, 11))
+        cases = [
+            (values.astype("<f4"), (1, 0), "f32", 6),
+            (values.astype(">f8"), (2, 0), "f64", 6),
+            (np.asfortranarray(values.astype(">i2")), (3, 0), "i16", 6),
+            (values.astype("f2").ravel(), None, "f16", 42),
+            (values[0] > 100, None, "u8", 35),
+            (np.array([0, 2**64 - 1, 5], "u8"), None, "u64", 1),
+            (np.array([np.nan, np.inf, -1, 0.5], "f4"), None, "f32", 2),
+            (np.int64(-7), None, "i64", 1),
+        ]
+        for array, version, name, matrix_rows in cases:
+            with self.subTest(name):
+                last = self.rows("--input", self.save(array, version))[-1]
+                self.assertEqual((last["type"], last["size"], last["rows"]), (name, str(array.size), str(matrix_rows)))
+
+    def test_empty_and_raw_files(self):
+        self.assertEqual(self.rows("--input", self.save(np.zeros((0, 4)))), [])
+        np.arange(600, dtype="i4").tofile(self.folder / "a, b.bin")
+        row = self.rows("transpose", "--input", "a, b.bin", "--type", "i32", "--shape", "3x200")[0]
+        self.assertEqual((row["data"], row["rows"], row["cols"]), ("a, b.bin", "3", "200"))
+
+    def test_bad_files_name_their_cause(self):
+        path = self.save(np.arange(100, dtype="f4"))
+        whole = path.read_bytes()
+        self.assert_refused("holds f32, but --type says i32", "--input", path, "--type", "i32")
+        self.assert_refused("holds 100 elements", "--input", path, "--shape", "3x3")
+        self.assert_refused("overwrite the input", "--input", path, "--csv", path)
+        for damaged, cause in [
+            (whole[:-1], "truncated: the header claims shape (100,)"),
+            (whole[:40], "truncated: the file ends inside"),
+            (whole[:3], "not a .npy file"),
+            (whole.replace(b"(100,), }" + b" " * 24, b"(99999999999999,99999999999999),}"), "the header claims"),
+            (whole.replace(b"(100,)", b"(-10,)"), "not a tuple of sizes"),
+            (whole.replace(b"shape", b"shade"), "has no shape"),
+            (whole[:6] + b"\x09" + whole[7:], "format version 9"),
+        ]:
+            path.write_bytes(damaged)
+            self.assert_refused(cause, "--input", path)
+        for dtype in ["c8", "U3", "M8[s]", [("a", "i4")]]:
+            self.assert_refused("unsupported dtype", "--input", self.save(np.zeros(2, dtype)))
+
+        (self.folder / "raw").write_bytes(b"12345")
+        self.assert_refused("--type must say", "--input", "raw")
+        self.assert_refused("not a whole number of f32", "--input", "raw", "--type", "f32")
+        self.assert_refused("No such file", "--input", "missing.npy")
+        self.assert_refused("directory", "--input", ".")
+
+    def test_bad_arguments_leave_the_csv_alone(self):
+        (self.folder / "old.csv").write_text("kept")
+        for cause, *arguments in [
+            ("choose from transform", "sort"),
+            ("choose from naive", "--policy", "fast"),
+            ("unknown option --colour", "--colour"),
+            ("--size needs a value", "--size"),
+            ("not a whole number", "--size", "1.5"),
+            ("not a whole number", "--size", "-4"),
+            ("is too large", "--size", "2^99"),
+            ("too large for", "--size", "1e13"),
+            ("not rows and columns", "--shape", "12"),
+            ("--bins must be", "--bins", "0"),
+            ("not both", "--size", "4", "--shape", "2x2"),
+            ("cannot be written", "--csv", "missing/rows.csv"),
+        ]:
+            self.assert_refused(cause, "--csv", "old.csv", *arguments)
+        self.assertEqual((self.folder / "old.csv").read_text(), "kept")
+
+
+if __name__ == "__main__":
+    unittest.main()
