@@ -6,8 +6,7 @@
 //   gpuprim::inclusive_scan(v.begin(), v.end(), v.begin());
 //   gpuprim::exclusive_scan(gpuprim::tuned.on(stream), counts, counts + n, offsets);
 //
-// - `op` defaults to +, and an exclusive scan's `init` to zero. `op` must be associative; its operands keep their
-// order.
+// - `op` defaults to +, and an exclusive scan's `init` to zero. `op` must be associative; order is kept.
 // - Elements are converted to the type of `init`, or keep their own without one. A wider output of the same kind widens
 //   the sums, and __half and __nv_bfloat16 are summed in float.
 // - `op` sees only elements, `init` and its own results.

@@ -1,7 +1,7 @@
 // Transform: out[i] = op(x[i]), or op(x[i], y[i]).
 //
-//   gpuprim::transform(x.begin(), x.end(), y.begin(), y.begin(), [=] __device__(float x, float y) { return a * x + y;
-//   });
+//   const auto saxpy = [=] __device__(float x, float y) { return a * x + y; };
+//   gpuprim::transform(x.begin(), x.end(), y.begin(), y.begin(), saxpy);
 //
 // - `op` is called once for each element, in no particular order, on copies of the elements.
 // - `out` may be either input; any other overlap with an input is refused. Each call returns the end of the output.

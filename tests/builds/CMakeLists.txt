@@ -45,6 +45,7 @@ expect_diagnostic(OPERATOR_AS_INIT 1 "has an operator where init belongs" ${as_s
 expect_diagnostic(INIT_AND_OPERATOR_SWAPPED 1 "pass init first, then the operator" ${as_system_header})
 expect_diagnostic(REDUCE_WITHOUT_INIT 1 "reduce takes init first and then the operator" ${as_system_header})
 expect_diagnostic(DEVICE_LAMBDA_ON_HOST 1 "gpuprim::host cannot call a __device__ lambda" ${as_system_header})
+expect_diagnostic(TYPED_DEVICE_LAMBDA_ON_HOST 1 "gpuprim::host cannot call a __device__ lambda" ${as_system_header})
 expect_diagnostic(FLOATING_COUNTERS 1 "counters must be 32- or 64-bit integers" ${as_system_header})
 expect_diagnostic(FLOATING_COUNT 1 "a count of rows, columns or bins must be an integer" ${as_system_header})
 expect_diagnostic(HOST_IN_ANY_POLICY 1 "any_policy holds GPU policies only" ${as_system_header})

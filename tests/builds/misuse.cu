@@ -19,6 +19,8 @@ int main() try {
   gpuprim::reduce(policy, in, in + 2, plus);
 #elif defined(DEVICE_LAMBDA_ON_HOST)
   gpuprim::transform(policy, in, in + 2, out, [] __device__(double x) { return x; });
+#elif defined(TYPED_DEVICE_LAMBDA_ON_HOST)
+  gpuprim::transform(policy, in, in + 2, out, [] __device__(double x) -> double { return x; });
 #elif defined(FLOATING_COUNTERS)
   gpuprim::histogram(policy, in, in + 2, gpuprim::index_bins(2), out);
 #elif defined(FLOATING_COUNT)

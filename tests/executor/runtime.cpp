@@ -1,5 +1,5 @@
-// The calls of the CUDA runtime that gpuprim and its tests make, for a small imaginary GPU that does everything at
-// once.
+// The calls of the CUDA runtime that gpuprim and its tests make.
+// They serve a small imaginary GPU that does everything at once.
 #include "cuda_on_cpu.hpp"
 
 #include <atomic>

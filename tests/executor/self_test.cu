@@ -1,5 +1,5 @@
-// The parts of the executor that gpuprim's own kernels do not reach. With an argument, it runs a kernel that hangs a
-// GPU.
+// The parts of the executor that gpuprim's own kernels do not reach.
+// With an argument, it runs a kernel that would hang a GPU.
 #include <cstdio>
 #include <string>
 #include <vector>

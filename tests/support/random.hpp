@@ -76,15 +76,19 @@ private:
   std::uint64_t state_ = base_seed();
 };
 
-// Either side of a warp, a block, and each strategy's tiles for elements of that size; then several tiles, and random
-// ones.
+// Either side of a warp, a block, and each strategy's tiles for elements of that size; then large and random ones.
 inline std::vector<std::int64_t> edge_sizes(random& generator, int element_bytes) {
   std::vector<std::int64_t> sizes{0, 1, 2, 31, 32, 33, 255, 256, 257};
-  for (const int tile_bytes : {2048, 12288, 16384, 32768, 36864, 45056}) {
+  for (const int tile_bytes : {2048, 8192, 14336, 16384, 32768, 65536}) {
     for (const int offset : {-1, 0, 1}) {
       if (!small_sizes || tile_bytes / element_bytes <= 12000) {
         sizes.push_back(tile_bytes / element_bytes + offset);
       }
+    }
+  }
+  if (!small_sizes) { // where tuned scan turns to large tiles, and a whole number of those
+    for (const int bytes : {2 << 20, 40 * 53248}) {
+      sizes.insert(sizes.end(), {bytes / element_bytes - 1, bytes / element_bytes, bytes / element_bytes + 1});
     }
   }
   sizes.push_back(sized(140'001, 40'000'003) / element_bytes);

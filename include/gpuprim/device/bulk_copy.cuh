@@ -64,14 +64,13 @@ __device__ inline void bulk_store(void* global, const void* shared, int bytes) {
 
 #ifdef GPUPRIM_HAS_ASYNC_COPY
 // A block copies `bytes` a word per thread at a time, without waiting for one before it asks for the next.
-template <int Threads, int WordBytes>
+template <int Threads>
 __device__ void load_words_asynchronously(void* shared, const void* global, int bytes) {
   const unsigned to = shared_address(shared);
   const auto from = __cvta_generic_to_global(global);
 #pragma unroll 4
-  for (int offset = thread_index() * WordBytes; offset < bytes; offset += Threads * WordBytes) {
-    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(to + offset), "l"(from + offset), "n"(WordBytes)
-                 : "memory");
+  for (int offset = thread_index() * 4; offset < bytes; offset += Threads * 4) {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(to + offset), "l"(from + offset) : "memory");
   }
   asm volatile("cp.async.wait_all;" ::: "memory");
 }
@@ -112,7 +111,7 @@ __device__ void block_load(T* shared, In from, int count, [[maybe_unused]] arriv
 #ifdef GPUPRIM_HAS_ASYNC_COPY
   if constexpr (copies_bytes_v<T*, In>) {
     if (is_aligned(from, 4) && count * size_of<T> % 4 == 0) {
-      load_words_asynchronously<Threads, 4>(shared, from, count * size_of<T>);
+      load_words_asynchronously<Threads>(shared, from, count * size_of<T>);
       __syncthreads();
       return;
     }

@@ -2,8 +2,8 @@
 //
 // Bins that do not fit are cut into windows. Neighbouring blocks then read the same samples, mostly from cache, and
 // each counts one window.
-// Cost: one shared atomic per sample, and one pass over the samples per window. With one window it keeps up with
-// memory.
+//
+// Cost: one shared atomic per sample, and one pass over the samples per window. One window keeps up with memory.
 #pragma once
 
 #include <gpuprim/histogram/naive.cuh>

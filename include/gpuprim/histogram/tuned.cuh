@@ -4,8 +4,7 @@
 //   totals into the bins at the end, so the kind of bins costs nothing.
 // - Other samples go to private bins, as under shared_memory, while a few windows hold them.
 // - Beyond that they go to global memory, merged as under warp_shuffle, except for the first bins that each block
-// meets, which it keeps. A crowded bin
-//   is met early, so few atomics queue for one address.
+//   meets, which it keeps. A crowded bin is met early, so few atomics queue for one address.
 #pragma once
 
 #include <gpuprim/histogram/shared_memory.cuh>
@@ -100,8 +99,8 @@ void run_histogram(tuned_strategy /*strategy*/, gpu_call& call, const Job& job, 
 
   if constexpr (sizeof(typename Job::sample_type) == 1 && !Job::is_weighted) {
     launch(call, byte_histogram_kernel<threads, Job, Bins>, {blocks, threads, sizeof(byte_counters)}, job, bins);
-  } else if (job.bin_count > min_of<index_t>(max_of<index_t>(job.size, threads),
-                                             INT32_MAX)) { // too few samples to pay for private bins
+  } else if (job.bin_count > min_of<index_t>(max_of<index_t>(job.size, threads), INT32_MAX)) {
+    // Too few samples to pay for private bins.
     run_histogram(warp_shuffle_strategy{}, call, job, bins);
   } else if (window_count(call, job) <= Tuning::most_windows) {
     run_histogram(shared_memory_strategy{}, call, job, bins);

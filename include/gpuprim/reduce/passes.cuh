@@ -42,8 +42,7 @@ __global__ void store_total_kernel(const T* total, Out out, T init, Op op) {
   store(out, 0, op(init, *total));
 }
 
-// Pass::partial_count<Source, Op>(call, size) says how many partial results Pass::run(call, source, size, op, sink)
-// gives.
+// Pass::run gives the sink its partial results, and Pass::partial_count says how many those will be.
 template <class Pass, class Source, class Out, class T, class Op>
 void reduce_in_passes(gpu_call& call, Source source, index_t size, Out out, const T& init, Op op) {
   constexpr grid one_thread{1, 1};

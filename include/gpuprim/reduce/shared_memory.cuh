@@ -1,6 +1,7 @@
 // Reduce with a tree in shared memory, and one atomic per block.
 //
 // Each thread folds its elements in registers, then the block halves its values until one is left.
+//
 // Cost: one read of the input, and two barriers for each level of the tree. That is near the memory limit when the
 // operator commutes, since a block then builds one tree in all; if order matters it builds one for every tile.
 #pragma once

@@ -2,6 +2,7 @@
 //
 // Warps fold their shares as under warp_shuffle. Each block posts its total, and the block that started last collects
 // them by block index, so the grouping depends only on the size and the GPU model.
+//
 // Cost: one read of the input, and nothing to clear or to finish afterwards. It wins at every size.
 #pragma once
 
@@ -37,7 +38,6 @@ __global__ void __launch_bounds__(Tuning::threads, Tuning::blocks_per_multiproce
 
   // Drawn first and used last, so that its round trip hides behind the loads.
   const int ticket = thread_index() == 0 && !alone ? draw_ticket(totals.room) : 0;
-
   if (thread_index() == 0 && !alone) {
     totals.warm_up(block_index());
   }

@@ -3,6 +3,7 @@
 // A block brings one tile into shared memory, posts its total, looks back for the fold of the tiles before it, and then
 // scans the tile in place and writes it out. Tiles wait in shared memory rather than in registers, so that enough of
 // them are in flight while some look back.
+//
 // Cost: one read and one write of the data. It wins at every size.
 #pragma once
 

@@ -1,5 +1,5 @@
-// The memory through which the blocks of one kernel talk to each other: runtime/ provides it, device/mailbox.cuh uses
-// it.
+// The memory through which the blocks of one kernel talk to each other.
+// runtime/scratch.cuh provides it, and device/mailbox.cuh uses it.
 #pragma once
 
 #include <gpuprim/support/config.cuh>

@@ -5,11 +5,11 @@
 
 namespace gpuprim::detail {
 
+// This covers lambdas with a declared return type too. nvcc's own trait for those answers at random for other classes.
 template <class Function>
 inline constexpr bool is_device_lambda_v =
 #if defined(__NVCC__) && defined(__CUDACC_EXTENDED_LAMBDA__)
-    __nv_is_extended_device_lambda_closure_type(Function) ||
-    __nv_is_extended_device_lambda_with_preserved_return_type(Function);
+    __nv_is_extended_device_lambda_closure_type(Function);
 #else
     false;
 #endif

@@ -2,6 +2,7 @@
 //
 // The block copies the tile as coalesced words, whatever the elements are, and each thread then picks its own out of
 // shared memory. Results go back the same way.
+//
 // Cost: two barriers for each range. It wins on structs whose size is not a power of two, and gains nothing on numbers.
 #pragma once
 

@@ -1,9 +1,10 @@
 // Transform with coalesced words, shuffled into each lane's struct.
 //
 // A warp loads 32 structs of W words as W rows of 32 neighbouring words. In W turns of one shuffle each, every lane
-// then gets the words of its own struct. Results go back the same way. Cost: W shuffles and about 2 W^2 selects per
-// struct, with no shared memory or barrier. It helps structs of a few words. Elements of one word already arrive in the
-// right lane, and those beyond 16 words would not fit in registers.
+// then gets the words of its own struct. Results go back the same way.
+//
+// Cost: W shuffles and about 2 W^2 selects per struct, with no shared memory or barrier. It helps structs of a few
+// words. Elements of one word already arrive in the right lane, and those beyond 16 words would not fit in registers.
 #pragma once
 
 #include <gpuprim/device/warp.cuh>

@@ -2,8 +2,8 @@
 //
 // A block reads the tile by rows and writes it by columns, so both sides of global memory are coalesced. The padding
 // puts the elements of a column in different banks.
-// Cost: one barrier. It is near copy speed for elements of 4 bytes and more, unless a side is much shorter than the
-// tile.
+//
+// Cost: one barrier. It is near copy speed for elements of 4 bytes and more, unless a side is very short.
 #pragma once
 
 #include <gpuprim/device/storage.cuh>

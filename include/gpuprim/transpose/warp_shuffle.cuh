@@ -1,8 +1,9 @@
 // Transpose by turning a tile in registers.
 //
 // Each lane loads one column of a square tile. In log2(side) rounds, lanes swap the off-diagonal quarters of ever
-// larger squares, after which each holds one row, and stores it as a column of the output. Cost: 2.5 shuffles per word,
-// and many registers, but no shared memory or barrier. It comes close to the padded tile.
+// larger squares, after which each holds one row, and stores it as a column of the output.
+//
+// Cost: 2.5 shuffles per word, and many registers, but no shared memory or barrier. It comes close to the padded tile.
 #pragma once
 
 #include <gpuprim/device/warp.cuh>
