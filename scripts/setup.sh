@@ -4,6 +4,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 tools=$root/.tools
+# shellcheck disable=SC2034 # for the scripts that source this
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 PATH=$tools/base/bin:$tools/cuda/bin:$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
 export CMAKE_PREFIX_PATH=$tools/base${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}

@@ -34,7 +34,7 @@ add_test(NAME build.cpp20_${newest_architecture}
 
 function(expect_diagnostic mistake errors expected)
   string(TOLOWER ${mistake} name)
-  set(command ${nvcc} ${ARGN} -D${mistake} -cuda -o ${name}.ii ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cu)
+  set(command ${nvcc} ${ARGN} -D${mistake} -c -o ${name}.o ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cu)
   add_test(NAME build.misuse_${name} COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${command}" -DERRORS=${errors} "-DEXPECTED=${expected}"
                                              -P ${CMAKE_CURRENT_SOURCE_DIR}/expect_diagnostic.cmake)
 endfunction()

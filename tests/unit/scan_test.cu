@@ -134,6 +134,22 @@ POLICY_TEST("an output that cannot hold every element does not change the accumu
   CHECK_HOLDS(out, {UINT32_MAX, 1});
 }
 
+GPU_TEST("the tiles that tuned keeps for large scans are right at small sizes too") {
+  using namespace gpuprim::detail;
+  test::random generator;
+  for (const int64_t size : {13'311, 13'312, 13'313, 200'001}) {
+    const auto values = generator.integers<std::uint8_t>(size, 0, 255);
+    const buffer<std::uint8_t> in(place::device, values, generator.misalignment());
+    const buffer<std::uint32_t> out(place::device, size, generator.misalignment());
+    gpu_call call(nullptr, {}, true);
+    const std::uint32_t* const no_init = nullptr;
+    scan_in_one_pass<large_scan_tuning>(call, as_input(in.begin()), size, out.begin(), no_init, scan_kind::inclusive,
+                                        combiner<std::uint32_t, plus, true>{});
+    call.wait();
+    CHECK_HOLDS(out, serial_inclusive_scan<std::uint32_t>(values, std::plus<>{}));
+  }
+}
+
 GPU_TEST("tuned scan gives the same bits on every run, stream and alignment") {
   test::random generator;
   check_repeatable(generator.reals<float>(sized(100'001, 1 << 24), -1, 1), std::plus<>{});

@@ -12,19 +12,21 @@ using namespace test;
 
 namespace {
 
-// Holds its stream until the host opens it. After about ten seconds it gives up, so that a failing test cannot hang.
+// Holds its stream until the host opens it. After half a minute it gives up, so that a failing test cannot hang.
 __global__ void gate_kernel(const volatile int* open) {
-  for (int i = 0; *open == 0 && i < 100'000; ++i) {
+  for (int i = 0; *open == 0 && i < 300'000; ++i) {
     __nanosleep(100'000);
   }
 }
 
 class gate {
 public:
-  gate(const stream& queue, int blocks, int threads) : queue_(queue) {
+  explicit gate(const stream& queue, int blocks = 1, int shared_bytes = 0) : queue_(queue) {
+    REQUIRE(cudaFuncSetAttribute(gate_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes) ==
+            cudaSuccess);
     REQUIRE(cudaHostAlloc(&open_, sizeof(int), cudaHostAllocMapped) == cudaSuccess);
     *open_ = 0;
-    gate_kernel<<<blocks, threads, 0, queue.get()>>>(open_);
+    gate_kernel<<<blocks, 1, shared_bytes, queue.get()>>>(open_);
   }
   gate(const gate&) = delete;
   gate& operator=(const gate&) = delete;
@@ -180,7 +182,7 @@ GPU_POLICY_TEST("a call on a stream returns at once, and never waits for another
   gpuprim::reduce(policy, beside_it.in.begin(), beside_it.in.end());
   beside_it.refill(generator);
   {
-    const gate barrier(blocked, 1, 1);
+    const gate barrier(blocked);
     behind_the_gate.enqueue(policy.on(cuda::stream_ref(blocked.get())));
     beside_it.enqueue(policy.on(free));
     CHECK(gpuprim::reduce(policy.on(free), beside_it.counts.begin(), beside_it.counts.end()) == size);
@@ -209,6 +211,8 @@ LARGE_TEST("scans on several streams finish beside a kernel that fills the card"
   constexpr int ones = 1 << 28;
   int multiprocessors = 0;
   REQUIRE(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0) == cudaSuccess);
+  int all_shared_bytes = 0;
+  REQUIRE(cudaDeviceGetAttribute(&all_shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0) == cudaSuccess);
   const buffer<int> in(where, std::vector<int>(ones, 1));
   int* out = nullptr;
   REQUIRE(cudaMalloc(&out, 3 * sizeof(int) * ones) == cudaSuccess);
@@ -221,13 +225,14 @@ LARGE_TEST("scans on several streams finish beside a kernel that fills the card"
   gpuprim::inclusive_scan(policy, in.begin(), in.end(), out);
   sum_of(crowded, out);
   {
-    const gate hog(crowded, 2 * multiprocessors - 3, 1024);
+    const gate hog(crowded, multiprocessors - 8, all_shared_bytes); // each block takes a whole multiprocessor
     for (std::ptrdiff_t i = 0; i < 3; ++i) {
       gpuprim::inclusive_scan(policy.on(queues[i]), in.begin(), in.end(), out + i * ones);
     }
     for (std::ptrdiff_t i = 0; i < 3; ++i) {
       CHECK(sum_of(queues[i], out + i * ones) == int64_t{ones} * (ones + 1) / 2);
     }
+    CHECK(hog.is_shut());
   }
   CHECK(cudaFree(out) == cudaSuccess);
 }

@@ -9,6 +9,26 @@ using namespace test;
 
 namespace {
 
+// Stands in for a policy, to reach with small matrices the kernels that tuned keeps for large ones.
+struct as_if_large {};
+
+template <class Policy, class T>
+void transpose(const Policy& policy, T* in, T* out, int64_t rows, int64_t cols) {
+  CHECK(gpuprim::transpose(policy, in, out, rows, cols) == out + rows * cols);
+}
+
+template <class T>
+void transpose(as_if_large /*policy*/, T* in, T* out, int64_t rows, int64_t cols) {
+  using namespace gpuprim::detail;
+  if (rows > 1 && cols > 1) {
+    gpu_call call(nullptr, {}, true);
+    transpose_by_shape<transpose_tuning<sizeof(T)>>(call, as_input(in), out, {rows, cols});
+    call.wait();
+  } else {
+    gpuprim::transpose(in, out, rows, cols);
+  }
+}
+
 template <class T, class Policy>
 void check_shape(const Policy& policy, place where, test::random& generator, int64_t rows, int64_t cols) {
   INFO(rows, " x ", cols, " of ", sizeof(T), " bytes");
@@ -16,35 +36,42 @@ void check_shape(const Policy& policy, place where, test::random& generator, int
   const bool aligned = generator.between(0, 1) == 0;
   const buffer<T> in(where, matrix, aligned ? 0 : generator.misalignment());
   const buffer<T> out(where, rows * cols, aligned ? 0 : generator.misalignment());
-  CHECK(gpuprim::transpose(policy, in.begin(), out.begin(), rows, cols) == out.end());
+  transpose(policy, in.begin(), out.begin(), rows, cols);
   CHECK_HOLDS(out, serial_transpose(matrix, rows, cols));
 }
 
 template <class T, class Policy>
 void check_shapes(const Policy& policy, place where) {
   test::random generator;
-  const std::pair<int, int> shapes[] = {{0, 5},      {1, 1},     {7, 5},     {33, 31},   {64, 64},
-                                        {65, 127},   {144, 272}, {1, 1000},  {3, 2731},  {17, 1024},
-                                        {2, 30'001}, {6, 9024},  {100, 601}, {420, 449}, {416, 384}};
+  const std::pair<int, int> shapes[] = {{0, 5},     {1, 1},     {7, 5},     {33, 31},   {64, 64},    {65, 127},
+                                        {144, 272}, {1, 1000},  {3, 2731},  {17, 1024}, {2, 30'001}, {6, 9024},
+                                        {100, 601}, {280, 333}, {420, 449}, {416, 384}};
   for (const auto& [rows, cols] : shapes) {
     check_shape<T>(policy, where, generator, rows, cols);
     check_shape<T>(policy, where, generator, cols, rows);
   }
-  for (int i = 0; i < sized(6, 24); ++i) {
-    const int64_t elements = sized(20'000, 2'000'000);
+  for (int i = 0; i < sized(6, 12); ++i) {
+    const int64_t elements = sized(20'000, 6'000'000);
     const int64_t rows = generator.size_up_to(elements);
     check_shape<T>(policy, where, generator, rows, generator.between(1, elements / rows));
   }
 }
 
-} // namespace
-
-POLICY_TEST("transpose is right for every shape, element size and alignment") {
+template <class Policy>
+void check_element_sizes(const Policy& policy, place where) {
   check_shapes<std::uint8_t>(policy, where);
   check_shapes<std::uint16_t>(policy, where);
   check_shapes<float>(policy, where);
   check_shapes<double>(policy, where);
   check_shapes<record<unsigned, 3>>(policy, where);
+}
+
+} // namespace
+
+POLICY_TEST("transpose is right for every shape, element size and alignment") { check_element_sizes(policy, where); }
+
+GPU_TEST("so are the kernels that tuned keeps for large matrices") {
+  check_element_sizes(as_if_large{}, place::device);
 }
 
 POLICY_TEST("transpose takes a side that is too long for a grid's second dimension") {

@@ -92,8 +92,8 @@ __device__ void prefetch([[maybe_unused]] In from, [[maybe_unused]] int count) {
 #endif
 }
 
-// The whole block calls this. On return every thread may read every element. `shared` is 16-byte aligned.
-template <int Threads, class T, class In>
+// The whole block calls this, for up to a tile. On return any thread may read any element. `shared` is 16-byte aligned.
+template <class Layout, class T, class In>
 __device__ void block_load(T* shared, In from, int count, [[maybe_unused]] arrival_barrier& arrival) {
 #ifdef GPUPRIM_HAS_BULK_COPY
   if constexpr (copies_bytes_v<T*, In>) {
@@ -111,17 +111,21 @@ __device__ void block_load(T* shared, In from, int count, [[maybe_unused]] arriv
 #ifdef GPUPRIM_HAS_ASYNC_COPY
   if constexpr (copies_bytes_v<T*, In>) {
     if (is_aligned(from, 4) && count * size_of<T> % 4 == 0) {
-      load_words_asynchronously<Threads>(shared, from, count * size_of<T>);
+      load_words_asynchronously<Layout::threads>(shared, from, count * size_of<T>);
       __syncthreads();
       return;
     }
   }
 #endif
   if constexpr (std::is_same_v<T, value_t<In>>) {
-    copy_together<Threads>(shared, from, count, thread_index());
+    copy_together<Layout::threads>(shared, from, count, thread_index());
+  } else if (std::is_pointer_v<In> && sizeof(value_t<In>) < sizeof(T) && count == Layout::size) {
+    // Narrow elements take few registers, so the whole tile can be in flight.
+    const auto items = load_tile<Layout>(from, thread_index(), whole_tile{});
+    store_tile<Layout>(shared, thread_index(), whole_tile{}, [&](int item) { return convert<T>(items.get(item)); });
   } else {
-    copy_elements<Threads>(shared, from, count, thread_index(),
-                           [](const value_t<In>& element) { return convert<T>(element); });
+    copy_elements<Layout::threads>(shared, from, count, thread_index(),
+                                   [](const value_t<In>& element) { return convert<T>(element); });
   }
   __syncthreads();
 }

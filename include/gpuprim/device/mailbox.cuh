@@ -61,13 +61,31 @@ struct mailboxes {
     return {is_prefix ? mail::prefix : is_total ? mail::total : mail::none, bits.get()};
   }
 
-  [[nodiscard]] __device__ T wait_for(int box) const {
-    letter<T> latest = peek(box);
-    while (latest.kind == mail::none) {
-      back_off();
-      latest = peek(box);
+  // Waits for `count` neighbouring mailboxes, up to Most, and folds them. Small values are all asked for at once.
+  template <int Most, class Op>
+  [[nodiscard]] __device__ maybe<T> collect(int first, int count, const Op& op) const {
+    constexpr int batch = min_of(elements_in(64, size_of<T>), Most);
+    maybe<T> total;
+    for (int done = 0; done < count;) {
+      raw_array<letter<T>, batch> letters;
+      bool complete = true;
+#pragma unroll
+      for (int i = 0; i < batch; ++i) {
+        letters[i] = peek(first + min_of(done + i, count - 1));
+        complete &= letters[i].kind != mail::none;
+      }
+      if (!complete) {
+        back_off();
+        continue;
+      }
+#pragma unroll
+      for (int i = 0; i < batch; ++i, ++done) {
+        if (done < count) {
+          total.append(letters[i].value, op);
+        }
+      }
     }
-    return latest.value;
+    return total;
   }
 
 private:

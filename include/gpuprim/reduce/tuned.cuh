@@ -58,10 +58,9 @@ __global__ void __launch_bounds__(Tuning::threads, Tuning::blocks_per_multiproce
       return;
     }
     const int each = divide_up(block_count(), Tuning::threads);
-    maybe<T> mine;
-    for (int box = thread_index() * each; box < min_of((thread_index() + 1) * each, block_count()); ++box) {
-      mine.append(totals.wait_for(box), op);
-    }
+    const int first = thread_index() * each;
+    const auto mine =
+        totals.template collect<Tuning::totals_per_thread>(first, min_of(each, block_count() - first), op);
     total = block{storage.all_blocks}.reduce(mine.value, divide_up(block_count(), each), op);
   }
   if (thread_index() == 0) {

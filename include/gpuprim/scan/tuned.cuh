@@ -20,6 +20,8 @@ struct scan_tuning {
   static constexpr int threads = Threads;
   static constexpr int bytes_per_thread = BytesPerThread;
   static constexpr int window = Window; // tiles that one look-back reads
+  static constexpr int blocks_per_multiprocessor = 4;
+  static constexpr int bytes_per_nanosecond = 3200; // of memory
 };
 
 // Large tiles keep the chain of look-backs short. Small ones spread a small input over more multiprocessors.
@@ -31,16 +33,18 @@ inline constexpr int largest_single_pass_accumulator = 32;
 // A thread owns `items` neighbouring elements of the tile, and takes them a chunk at a time.
 template <class Tuning, class Element, class Out, class T>
 struct scan_tile {
+  using tuning = Tuning;
   // Elements stay in their own type when the output has it too; otherwise they become accumulators on the way in.
   using staged = std::conditional_t<std::is_same_v<Out, Element*> && sizeof(Element) <= sizeof(T), Element, T>;
   using chunk = tile_layout<1, widest_access % sizeof(staged) == 0 ? widest_access / size_of<staged> : 1, 1>;
 
   static constexpr int threads = Tuning::threads;
   // An odd number, so that neighbouring threads start in different banks.
-  static constexpr int chunks = (Tuning::bytes_per_thread / (chunk::size * size_of<staged>)-1) | 1;
+  static constexpr int chunks = (elements_in(Tuning::bytes_per_thread, chunk::size* size_of<staged>) - 1) | 1;
   static constexpr int items = chunks * chunk::size;
   static constexpr int size = threads * items;
 
+  using layout = tile_layout<threads, chunk::size, chunks>; // on the way into shared memory
   using block = shuffle_block<T, threads>;
   using predecessors = look_back<T, Tuning::window>;
 
@@ -69,9 +73,20 @@ struct scan_tile {
   }
 };
 
+// Blocks that start together would all load, then all look back, then all store. So after one block for each
+// multiprocessor, those of the first wave start no faster than memory can serve them.
+template <class Tuning>
+__device__ void stagger_first_wave(int multiprocessors) {
+  constexpr int nanoseconds_per_tile = Tuning::threads * Tuning::bytes_per_thread / Tuning::bytes_per_nanosecond;
+  if (block_index() > multiprocessors && block_index() < multiprocessors * Tuning::blocks_per_multiprocessor) {
+    __nanosleep((block_index() - multiprocessors) * nanoseconds_per_tile);
+  }
+}
+
 template <class Tile, class In, class Out, class T, class Op>
 __global__ void __launch_bounds__(Tile::threads)
-    tuned_scan_kernel(In in, index_t size, Out out, maybe<T> init, scan_kind kind, Op op, mailboxes<T> boxes) {
+    tuned_scan_kernel(In in, index_t size, Out out, maybe<T> init, scan_kind kind, Op op, mailboxes<T> boxes,
+                      int multiprocessors) {
   using staged = typename Tile::staged;
   using chunk = typename Tile::chunk;
   auto& storage = block_storage<typename Tile::storage>();
@@ -80,6 +95,7 @@ __global__ void __launch_bounds__(Tile::threads)
   };
 
   if (thread_index() == 0) {
+    stagger_first_wave<typename Tile::tuning>(multiprocessors);
     // Tickets mostly follow blockIdx, so some block is about to want this tile and its mailbox.
     prefetch(in + index_t{block_index()} * Tile::size, count_of(block_index()));
     storage.index = 0;
@@ -92,7 +108,7 @@ __global__ void __launch_bounds__(Tile::threads)
   const int tile = storage.index;
   const int count = count_of(tile);
   const index_t first = index_t{tile} * Tile::size;
-  block_load<Tile::threads>(storage.elements.items, in + first, count, storage.arrival);
+  block_load<typename Tile::layout>(storage.elements.items, in + first, count, storage.arrival);
 
   staged* const mine = storage.elements.items + thread_index() * Tile::items;
   const int my_count = count - thread_index() * Tile::items;
@@ -137,7 +153,7 @@ void scan_in_one_pass(gpu_call& call, In in, index_t size, Out out, const T* ini
   const index_t tiles = divide_up(size, tile::size);
   const mailroom_scratch room(call, tiles > 1 ? tiles * mailboxes<T>::bytes_each : 0);
   launch(call, tuned_scan_kernel<tile, In, Out, T, Op>, {tiles, tile::threads, sizeof(typename tile::storage)}, in,
-         size, out, maybe_from(init), kind, op, mailboxes<T>{room.get()});
+         size, out, maybe_from(init), kind, op, mailboxes<T>{room.get()}, call.multiprocessors());
 }
 
 template <class In, class Out, class T, class Op>

@@ -23,13 +23,14 @@ private:
   unsigned reciprocal_;
 };
 
-template <class Words, int Threads, int Steps>
+template <class Words, int Threads, int Steps, int MostBlocks>
 struct narrow_tile {
   using words = Words;
   using word = typename Words::word;
   using element = typename Words::element;
   static constexpr int threads = Threads;
   static constexpr int steps = Steps;
+  static constexpr int most_blocks = MostBlocks;   // for each multiprocessor; more would leave too few registers
   static constexpr int capacity = Threads * Steps; // words
   static constexpr int per_word = Words::per_word;
   static constexpr int sector_words = elements_in(sector_bytes, size_of<word>);
@@ -100,7 +101,7 @@ private:
 };
 
 template <class Tile, class In, class Out>
-__global__ void __launch_bounds__(Tile::threads, blocks_that_fill(Tile::threads))
+__global__ void __launch_bounds__(Tile::threads, min_of(Tile::most_blocks, blocks_that_fill(Tile::threads)))
     split_planes_kernel(In in, Out out, Tile tile) {
   using words = typename Tile::words;
   const index_t top = index_t{block_index()} * tile.run - tile.halo;
@@ -137,7 +138,7 @@ __global__ void __launch_bounds__(Tile::threads, blocks_that_fill(Tile::threads)
 }
 
 template <class Tile, class In, class Out>
-__global__ void __launch_bounds__(Tile::threads, blocks_that_fill(Tile::threads))
+__global__ void __launch_bounds__(Tile::threads, min_of(Tile::most_blocks, blocks_that_fill(Tile::threads)))
     interleave_planes_kernel(In in, Out out, Tile tile) {
   using words = typename Tile::words;
   using element = typename Tile::element;

@@ -1,6 +1,7 @@
 // Transpose by element size and shape.
 //
 // - A single row or column is a plain copy.
+// - A small matrix gets small padded tiles: they spread over more multiprocessors, and their code is quick to fetch.
 // - A short side gets tiles that span it whole (narrow.cuh).
 // - Elements of up to 4 bytes move as aligned words, and output rows are cut at sector boundaries (word_tiles.cuh).
 // - Anything else takes the padded tile of shared_memory, only larger.
@@ -17,10 +18,16 @@ inline namespace GPUPRIM_ABI {
 
 template <int ElementBytes>
 struct transpose_tuning {
-  static constexpr int longest_narrow_side = ElementBytes >= 8 ? 63 : 127;
-  static constexpr int narrow_threads = 512;
+  static constexpr int tiny_side = 16;
+  static constexpr int most_tiny_tiles = 1024;
+  static constexpr index_t most_small_elements = index_t{1} << (ElementBytes >= 4 ? 22 : 21);
+  static constexpr int shortest_small_side = 64;
+
+  static constexpr int longest_narrow_side = ElementBytes > 8 ? 63 : 280;
+  static constexpr int narrow_threads = ElementBytes >= 4 ? 768 : 512;
+  static constexpr int narrow_blocks = ElementBytes >= 4 ? 2 : 3;
   static constexpr int narrow_word_bytes = 8;
-  static constexpr int narrow_bytes_per_thread = 32;
+  static constexpr int narrow_bytes_per_thread = ElementBytes >= 4 ? 48 : 64;
 
   static constexpr int word_threads = ElementBytes == 4 ? 1024 : 512;
   static constexpr int in_words = 32 * ElementBytes;
@@ -49,24 +56,35 @@ void transpose_wide(gpu_call& call, In in, Out out, matrix_shape shape) {
   }
 }
 
-template <class In, class Out>
-void run_transpose(tuned_strategy strategy, gpu_call& call, In in, Out out, matrix_shape shape) {
-  using tuning = transpose_tuning<size_of<value_t<In>>>;
-  using words = matrix_words<In, Out, tuning::narrow_word_bytes>;
-  const index_t short_side = min_of(shape.rows, shape.cols);
-  if (short_side == 1) {
-    run_transform(strategy, call, shape.size(), out, identity{}, in);
-    return;
-  }
+// For any matrix with both sides above 1, but at its best on large ones.
+template <class Tuning, class In, class Out>
+void transpose_by_shape(gpu_call& call, In in, Out out, matrix_shape shape) {
   if constexpr (sizeof(value_t<In>) <= sector_bytes) {
-    using tile = narrow_tile<words, tuning::narrow_threads,
-                             elements_in(tuning::narrow_bytes_per_thread, max_of(size_of<typename words::word>, 4))>;
-    if (short_side <= min_of(tuning::longest_narrow_side, tile::most_planes)) {
+    using words = matrix_words<In, Out, Tuning::narrow_word_bytes>;
+    constexpr int steps = elements_in(Tuning::narrow_bytes_per_thread, max_of(size_of<typename words::word>, 4));
+    using tile = narrow_tile<words, Tuning::narrow_threads, steps, Tuning::narrow_blocks>;
+    if (min_of(shape.rows, shape.cols) <= min_of(Tuning::longest_narrow_side, tile::most_planes)) {
       transpose_narrow<tile>(call, in, out, shape.rows, shape.cols);
       return;
     }
   }
-  transpose_wide<tuning>(call, in, out, shape);
+  transpose_wide<Tuning>(call, in, out, shape);
+}
+
+template <class In, class Out>
+void run_transpose(tuned_strategy strategy, gpu_call& call, In in, Out out, matrix_shape shape) {
+  using tuning = transpose_tuning<size_of<value_t<In>>>;
+  constexpr int tiny = tuning::tiny_side;
+  const index_t short_side = min_of(shape.rows, shape.cols);
+  if (short_side == 1) {
+    run_transform(strategy, call, shape.size(), out, identity{}, in);
+  } else if (shape.tile_count(tiny, tiny) <= tuning::most_tiny_tiles) {
+    transpose_padded_tiles<padded_tile<value_t<In>, tiny, tiny * tiny>>(call, in, out, shape);
+  } else if (shape.size() <= tuning::most_small_elements && short_side >= tuning::shortest_small_side) {
+    run_transpose(shared_memory_strategy{}, call, in, out, shape);
+  } else {
+    transpose_by_shape<tuning>(call, in, out, shape);
+  }
 }
 
 } // namespace GPUPRIM_ABI

@@ -1,0 +1,118 @@
+"""Draws the charts of docs/performance.md: python3 bench/plot.py <CSV of scripts/compare --suite> <folder>."""
+
+import argparse
+import csv
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+from matplotlib.axes import Axes
+
+Row = dict[str, str]
+PEERS = ("Thrust", "CUB", "cuBLAS")
+TUNED_COLOUR = "#0072b2"
+PEER_COLOUR = "#e69f00"
+GIBI = 1 << 30
+HEADLINES = {
+    "transform f32": {"primitive": "transform", "type": "f32", "size": GIBI // 4},
+    "reduce f32": {"primitive": "reduce", "type": "f32", "size": GIBI // 4},
+    "scan f32": {"primitive": "scan", "type": "f32", "size": GIBI // 4},
+    "scan u8": {"primitive": "scan", "type": "u8", "size": GIBI},
+    "histogram u8, 256 bins": {"primitive": "histogram", "type": "u8", "bins": 256},
+    "histogram i32, 2,048 bins": {"primitive": "histogram", "type": "i32", "bins": 2048},
+    "transpose f32, square": {"primitive": "transpose", "type": "f32", "rows": 16384},
+    "transpose f32, 3 columns": {"primitive": "transpose", "type": "f32", "cols": 3},
+}
+
+
+@dataclass
+class Workload:
+    tuned: Row
+    peer: Row  # the fastest
+
+
+def read_workloads(path: Path) -> list[Workload]:
+    groups: dict[tuple[str, ...], list[Row]] = {}
+    with path.open(newline="") as file:
+        for row in csv.DictReader(file):
+            if row["result"] == "right":
+                key = tuple(row[name] for name in ("primitive", "type", "size", "rows", "bins", "data", "variant"))
+                groups.setdefault(key, []).append(row)
+    workloads: list[Workload] = []
+    for rows in groups.values():
+        tuned = [row for row in rows if row["contender"] == "tuned"]
+        peers = [row for row in rows if row["contender"] in PEERS]
+        if tuned and peers:
+            workloads.append(Workload(tuned[0], min(peers, key=lambda row: float(row["median_us"]))))
+    return workloads
+
+
+def select(workloads: list[Workload], **wanted: object) -> list[Workload]:
+    wanted = {"data": "uniform", "variant": "", **wanted}
+    found = [work for work in workloads if all(work.tuned[name] == str(value) for name, value in wanted.items())]
+    if not found:
+        raise SystemExit(f"The CSV has no row with {wanted}; it must come from the whole suite.")
+    return found
+
+
+def draw_headlines(workloads: list[Workload], path: Path) -> None:
+    figure, axes = plt.subplots(figsize=(8, 4.2), layout="constrained")
+    for place, wanted in enumerate(HEADLINES.values()):
+        work = select(workloads, **wanted)[0]
+        for offset, row, colour in ((-0.2, work.tuned, TUNED_COLOUR), (0.2, work.peer, PEER_COLOUR)):
+            speed = float(row["gb_per_s"])
+            name = "gpuprim" if row is work.tuned else row["contender"]
+            axes.bar_label(axes.barh(place + offset, speed, 0.4, color=colour), [f" {speed:,.0f} {name}"], size=8)
+    axes.set_yticks(range(len(HEADLINES)), list(HEADLINES))
+    axes.invert_yaxis()
+    axes.set(xlabel="GB/s", xlim=(0, axes.get_xlim()[1] * 1.12), title="tuned and its fastest peer")
+    figure.savefig(path, dpi=110)
+
+
+def draw_sweep(axes: Axes, workloads: list[Workload], x_column: str, y_of: Callable[[Row], float]) -> None:
+    workloads = sorted(workloads, key=lambda work: int(work.tuned[x_column]))
+    x = [int(work.tuned[x_column]) for work in workloads]
+    axes.plot(x, [y_of(work.tuned) for work in workloads], "o-", color=TUNED_COLOUR, ms=4, label="tuned")
+    axes.plot(x, [y_of(work.peer) for work in workloads], "s-", color=PEER_COLOUR, ms=4, label="fastest peer")
+    axes.set_xscale("log", base=2)
+    axes.grid(alpha=0.3)
+
+
+def draw_sweeps(workloads: list[Workload], path: Path) -> None:
+    def percent(row: Row) -> float:
+        return 100 * float(row["share_of_limit"])
+
+    figure, panels = plt.subplots(2, 4, figsize=(13, 6), layout="constrained", sharey=True)
+    top, bottom = panels
+    for axes, primitive in zip(top, ("transform", "reduce", "scan", "transpose"), strict=True):
+        sized = select(workloads, primitive=primitive, type="f32")
+        draw_sweep(axes, [work for work in sized if work.tuned["rows"] == work.tuned["cols"]], "size", percent)
+        axes.set(title=f"{primitive} f32", xlabel="elements")
+    for axes, data in zip(bottom[:2], ("uniform", "skewed"), strict=True):
+        draw_sweep(axes, select(workloads, primitive="histogram", type="i32", data=data), "bins", percent)
+        axes.set(title=f"histogram i32, {data}", xlabel="bins")
+    transposes = select(workloads, primitive="transpose", type="f32")
+    for axes, short, long in zip(bottom[2:], ("cols", "rows"), ("rows", "cols"), strict=True):
+        narrow = [work for work in transposes if int(work.tuned[long]) > 100 * int(work.tuned[short])]
+        draw_sweep(axes, narrow, short, percent)
+        axes.set(title=f"transpose f32, few {short}", xlabel=short)
+    for row in panels:
+        row[0].set(ylabel="% of copy or read speed", ylim=(0, 110))
+    top[0].legend(loc="lower left")
+    figure.savefig(path, dpi=90)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("csv", type=Path)
+    parser.add_argument("folder", type=Path)
+    arguments = parser.parse_args()
+    plt.rcParams.update({"axes.spines.top": False, "axes.spines.right": False})
+    workloads = read_workloads(arguments.csv)
+    draw_headlines(workloads, arguments.folder / "headlines.png")
+    draw_sweeps(workloads, arguments.folder / "sweeps.png")
+
+
+if __name__ == "__main__":
+    main()
