@@ -48,7 +48,7 @@ private:
 double time_call(const std::function<void()>& call, side where);
 
 // Ways to read `source`, or to move `bytes` in all, that do nothing else. The fastest is the limit.
-std::vector<std::function<void()>> plain_reads(const memory& source);
+std::vector<std::function<void()>> plain_reads(const memory& original);
 std::vector<std::function<void()>> plain_copies(int64_t bytes);
 
 } // namespace bench

@@ -20,7 +20,7 @@ std::string duration_text(double seconds) {
 
 // Small figures keep two significant digits.
 std::string figure(double value, int decimals) {
-  for (double scaled = value * std::pow(10, decimals); scaled > 0 && scaled < 10 && decimals < 5; scaled *= 10) {
+  while (value > 0 && value * std::pow(10, decimals) < 10 && decimals < 5) {
     ++decimals;
   }
   return fixed(value, decimals);

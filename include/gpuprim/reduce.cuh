@@ -11,7 +11,7 @@
 // - Under `tuned`, the default policy, the same values give the same bits on every run.
 // - The plain forms wait and return the result. The _into forms write it to `out`, which must not overlap the input.
 //
-// The unnamed last parameter only carries the warning for an `init` that is narrower than the elements.
+// The last parameter, `checked`, only carries the warning for an `init` that is narrower than the elements.
 #pragma once
 
 #include <gpuprim/reduce/front.cuh>
@@ -20,7 +20,8 @@ namespace gpuprim {
 inline namespace GPUPRIM_ABI {
 
 template <class Policy, class In, class T, class Op = detail::plus, detail::if_policy<Policy> = 0>
-T reduce(const Policy& policy, In first, In last, T init, Op op = {}, detail::init_check<In, T, void, Op> = {}) {
+T reduce(const Policy& policy, In first, In last, T init, Op op = {},
+         detail::init_check<In, T, void, Op> /*checked*/ = {}) {
   return detail::reduce_to_value(policy, first, last, detail::identity{}, init, op);
 }
 
@@ -31,7 +32,7 @@ accumulator_type_t<detail::value_t<In>> reduce(const Policy& policy, In first, I
 
 template <class Policy, class In, class Out, class T, class Op = detail::plus, detail::if_policy<Policy> = 0>
 void reduce_into(const Policy& policy, In first, In last, Out out, T init, Op op = {},
-                 detail::init_check<In, T, detail::value_t<Out>, Op> = {}) {
+                 detail::init_check<In, T, detail::value_t<Out>, Op> /*checked*/ = {}) {
   detail::reduce_to_memory(policy, first, last, out, detail::identity{}, init, op);
 }
 

@@ -13,7 +13,7 @@
 // - Under `tuned`, the default policy, the same values give the same bits on every run.
 // - `out` may be `first`; any other overlap is refused. Each call returns the end of the output.
 //
-// The unnamed last parameter only carries the warning for an `init` that is narrower than the elements.
+// The last parameter, `checked`, only carries the warning for an `init` that is narrower than the elements.
 #pragma once
 
 #include <gpuprim/scan/front.cuh>
@@ -29,13 +29,13 @@ Out inclusive_scan(const Policy& policy, In first, In last, Out out, Op op = {})
 
 template <class Policy, class In, class Out, class T, class Op, detail::if_policy<Policy> = 0>
 Out inclusive_scan(const Policy& policy, In first, In last, Out out, T init, Op op,
-                   detail::init_check<In, T, detail::value_t<Out>, Op> = {}) {
+                   detail::init_check<In, T, detail::value_t<Out>, Op> /*checked*/ = {}) {
   return detail::scan(policy, first, last, out, &init, detail::scan_kind::inclusive, op);
 }
 
 template <class Policy, class In, class Out, class T, class Op = detail::plus, detail::if_policy<Policy> = 0>
 Out exclusive_scan(const Policy& policy, In first, In last, Out out, T init, Op op = {},
-                   detail::init_check<In, T, detail::value_t<Out>, Op> = {}) {
+                   detail::init_check<In, T, detail::value_t<Out>, Op> /*checked*/ = {}) {
   return detail::scan(policy, first, last, out, &init, detail::scan_kind::exclusive, op);
 }
 

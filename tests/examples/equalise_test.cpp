@@ -15,8 +15,8 @@ constexpr int width = 320;
 constexpr int height = 75;
 
 bool runs(const std::string& program, const std::string& input) {
-  return std::system(("'" + program + "' " + input + " equalised.png").c_str()) ==
-         0; // NOLINT(bugprone-command-processor)
+  // NOLINTNEXTLINE(bugprone-command-processor): runs the example as a user would
+  return std::system(("'" + program + "' " + input + " equalised.png").c_str()) == 0;
 }
 
 // The picture brightens from left to right, so equalised it must do so from black to white, and stay reddish.

@@ -18,8 +18,8 @@
 
 uint3 threadIdx;
 uint3 blockIdx;
-dim3 blockDim;
-dim3 gridDim;
+dim3 blockDim; // NOLINT(bugprone-throwing-static-initialization): it cannot throw
+dim3 gridDim;  // NOLINT(bugprone-throwing-static-initialization)
 thread_local unsigned char (*gpuprim::detail::executor_shared_memory)[];
 
 namespace executor {

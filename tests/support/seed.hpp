@@ -6,7 +6,7 @@
 namespace test {
 
 inline unsigned base_seed() {
-  const char* const chosen = std::getenv("GPUPRIM_SEED"); // NOLINT(concurrency-mt-unsafe): nothing sets variables
+  const char* const chosen = std::getenv("GPUPRIM_SEED");
   return chosen != nullptr ? static_cast<unsigned>(std::strtoul(chosen, nullptr, 10)) : 1;
 }
 

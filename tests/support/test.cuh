@@ -60,6 +60,7 @@ inline bool contains(const std::string& text, const char* part) { return text.fi
     CHECK_MESSAGE(test::contains(message, part), message);                                                             \
   } while (false)
 
+// NOLINTBEGIN(bugprone-macro-parentheses): doctest takes the title as it stands
 #define HOST_TEST(title) TEST_CASE(title* doctest::test_suite("host"))
 #define GPU_TEST(title) TEST_CASE(title* doctest::test_suite("gpu"))
 
@@ -89,3 +90,4 @@ inline bool contains(const std::string& text, const char* part) { return text.fi
   UNDER_GPU_POLICIES(title, "gpu", body)                                                                               \
   template <class Policy>                                                                                              \
   static void body(const Policy& policy, [[maybe_unused]] test::place where)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -145,7 +145,7 @@ GPU_TEST("every call works without a policy") {
   const buffer<int> in(place::device, std::vector<int>{0, 1, 1, 2});
   const buffer<int> out(place::device, 4);
   const gpuprim::index_bins bins(4);
-  const auto holds_after = [&](int* end, const std::vector<int>& expected) {
+  const auto holds_after = [&](const int* end, const std::vector<int>& expected) {
     return end == out.end() && out.read() == expected;
   };
 

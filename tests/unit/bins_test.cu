@@ -94,7 +94,7 @@ void add_with_neighbours(std::vector<Sample>& samples, long double edge) {
 // A long double holds every float, double and 64-bit integer.
 int64_t bin_among(const std::vector<long double>& edges, long double x, bool closed) {
   const auto count = static_cast<int64_t>(edges.size()) - 1;
-  if (!(x >= edges.front() && x < edges.back())) {
+  if (std::isnan(x) || x < edges.front() || x >= edges.back()) {
     return closed && x == edges.back() ? count - 1 : -1;
   }
   return std::upper_bound(edges.begin(), edges.end() - 1, x) - edges.begin() - 1;

@@ -27,10 +27,10 @@ private:
 
 // Cannot be assigned, and cannot be called when const.
 struct awkward_sum {
-  const int factor = 1; // NOLINT(cppcoreguidelines-avoid-const-or-ref-data-members)
+  const int factor = 1;
 
-  __host__ __device__ wrapped_int operator()(const wrapped_int& a,
-                                             const wrapped_int& b) { // NOLINT(readability-make-member-function-const)
+  // NOLINTNEXTLINE(readability-make-member-function-const)
+  __host__ __device__ wrapped_int operator()(const wrapped_int& a, const wrapped_int& b) {
     return wrapped_int(a.get() + factor * b.get());
   }
 };

@@ -77,7 +77,7 @@ private:
   }
 
   __device__ static int last_slot_where(bool condition, int row, int otherwise) {
-    const unsigned lanes = __ballot_sync(whole_warp, condition);
+    const unsigned lanes = __ballot_sync(whole_warp, condition ? 1 : 0);
     return lanes == 0 ? otherwise : (row + 1) * warp_size - 1 - __clz(static_cast<int>(lanes));
   }
 };

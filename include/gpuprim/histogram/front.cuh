@@ -71,8 +71,10 @@ void histogram_into(Strategy strategy, Call& call, In samples, Weights weights, 
   using sum = sum_t<Weights, Out>;
   using copier = typename histogram_scratch<sum, Call>::copier;
   constexpr bool is_contiguous = std::is_pointer_v<Out>;
+  // NOLINTBEGIN(misc-const-correctness): for some arguments these do change
   histogram_scratch<sum, Call> memory(call, is_contiguous ? 0 : bin_count);
   histogram_job<In, Weights, sum> job{samples, weights, size, bin_count, memory.sums.data(), memory.adder()};
+  // NOLINTEND(misc-const-correctness)
 
   if constexpr (is_contiguous) {
     job.sums = out;
