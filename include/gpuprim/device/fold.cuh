@@ -63,7 +63,8 @@ __device__ maybe<typename Op::value_type> fold_tile(const Source& source, index_
                                                     const Op& op) {
   maybe<typename Op::value_type> total;
   with_tile_count<Layout>(size - first, [&](auto count) {
-    total = fold_items<Layout>(source, load_tile<Layout>(source.elements + first, rank, count), rank, count, op);
+    total = fold_items<Layout>(source, load_tile<Layout, reading::once>(source.elements + first, rank, count), rank,
+                               count, op);
   });
   return total;
 }

@@ -52,6 +52,26 @@ struct __attribute__((aligned(Bytes), may_alias)) memory_word {
   unsigned parts[Bytes / 4];
 };
 
+// `once` is for global memory that the kernel never writes. It bypasses the multiprocessor's own cache.
+enum class reading : std::uint8_t { cached, once };
+
+template <reading How, class Word>
+__device__ Word load_word(const Word& in_memory) {
+#ifdef __CUDA_ARCH__
+  if constexpr (How == reading::once && sizeof(Word) == widest_access) {
+    Word word;
+    asm volatile("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(word.parts[0]), "=r"(word.parts[1]), "=r"(word.parts[2]), "=r"(word.parts[3])
+                 : "l"(__cvta_generic_to_global(&in_memory)));
+    return word;
+  } else {
+    return in_memory;
+  }
+#else
+  return in_memory;
+#endif
+}
+
 // The widest access that divides a run of Iterator's elements, or 0 if they must move one by one.
 template <class Iterator, int Run>
 __host__ __device__ constexpr int access_bytes() {
@@ -75,14 +95,16 @@ __device__ void for_each_word(T* tile, int rank, Visit visit) {
 }
 
 // All loads are issued before any is used, which is what keeps memory busy.
-template <class Layout, class In, class Count>
+template <class Layout, reading How = reading::cached, class In, class Count>
 __device__ packed<value_t<In>, Layout::items> load_tile(In tile, int rank, Count count) {
   packed<value_t<In>, Layout::items> items;
   constexpr int bytes = access_bytes<In, Layout::run>();
+  // A run of several words needs the cache, since each of its loads uses only part of a sector.
+  [[maybe_unused]] constexpr reading how = bytes == Layout::run * size_of<value_t<In>> ? How : reading::cached;
   if constexpr (bytes > 0 && std::is_same_v<Count, whole_tile>) {
     if (is_aligned(tile, bytes)) {
       for_each_word<Layout, const memory_word<bytes>>(tile, rank, [&](const memory_word<bytes>& in_memory, int place) {
-        const memory_word<bytes> word = in_memory;
+        const memory_word<bytes> word = load_word<how>(in_memory);
         for (int part = 0; part < bytes / 4; ++part) {
           items.words[place + part] = word.parts[part];
         }

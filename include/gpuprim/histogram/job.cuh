@@ -24,6 +24,7 @@ struct histogram_job {
   // What a warp or a block adds up on its own. Counts stay small, since no block gets 2^32 samples.
   using partial_type = std::conditional_t<is_weighted, Sum, unsigned>;
   static constexpr index_t most_samples_per_block = index_t{1} << 31;
+  static constexpr int least_per_thread = 4;
 
   In samples;
   Weights weights;
@@ -36,7 +37,6 @@ struct histogram_job {
 
   // Enough blocks to give each thread a few samples, but no more than `most` unless the counts need them.
   [[nodiscard]] int share_count(int threads, index_t most) const {
-    constexpr int least_per_thread = 4;
     const index_t wanted = min_of(divide_up(size, threads * least_per_thread), most);
     return static_cast<int>(max_of(wanted, divide_up(size, most_samples_per_block)));
   }
@@ -65,7 +65,9 @@ __device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit
   using layout = tile_layout<Threads, run, elements_in(bytes_per_thread, run * item_bytes)>;
 
   const index_t head = min_of<index_t>(elements_before_boundary(job.samples), job.size);
-  const index_t tiled = (job.size - head) / layout::size * layout::size;
+  // A small input gets no tiles, which would leave most blocks without work.
+  const bool is_small = job.size <= index_t{part.count} * Threads * Job::least_per_thread;
+  const index_t tiled = is_small ? 0 : (job.size - head) / layout::size * layout::size;
   for (index_t first = index_t{part.index} * layout::size; first < tiled; first += index_t{part.count} * layout::size) {
     const auto samples = load_tile<layout>(job.samples + (head + first), thread_index(), whole_tile{});
     const auto weights = load_tile<layout>(job.weights + (head + first), thread_index(), whole_tile{});
@@ -76,13 +78,24 @@ __device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit
   }
 
   // What lies before and after the whole tiles.
+  constexpr int batch = min_of(int{Job::least_per_thread}, int{layout::items});
   const index_t rest = job.size - tiled;
-  for (index_t first = index_t{part.index} * Threads; first < rest; first += index_t{part.count} * Threads) {
-    const index_t place = first + thread_index();
-    const index_t i = place < head ? place : place + tiled;
-    const bool exists = place < rest;
-    visit(exists ? static_cast<bin_type>(bins(load(job.samples, i))) : ~bin_type{0},
-          exists ? convert<partial>(load(job.weights, i)) : blank<partial>());
+  for (index_t first = index_t{part.index} * Threads * batch; first < rest;
+       first += index_t{part.count} * Threads * batch) {
+    const auto place_of = [&](int item) { return first + item * Threads + thread_index(); };
+    packed<typename Job::sample_type, batch> samples;
+    packed<partial, batch> weights;
+#pragma unroll
+    for (int item = 0; item < batch; ++item) {
+      const index_t place = min_of(place_of(item), rest - 1);
+      const index_t i = place < head ? place : place + tiled;
+      samples.set(item, load(job.samples, i));
+      weights.set(item, convert<partial>(load(job.weights, i)));
+    }
+#pragma unroll
+    for (int item = 0; item < batch; ++item) {
+      visit(place_of(item) < rest ? static_cast<bin_type>(bins(samples.get(item))) : ~bin_type{0}, weights.get(item));
+    }
   }
 }
 

@@ -94,18 +94,18 @@ __global__ void __launch_bounds__(Tile::threads)
     return static_cast<int>(min_of<index_t>(size - index_t{tile} * Tile::size, Tile::size));
   };
 
-  if (thread_index() == 0) {
-    stagger_first_wave<typename Tile::tuning>(multiprocessors);
-    // Tickets mostly follow blockIdx, so some block is about to want this tile and its mailbox.
-    prefetch(in + index_t{block_index()} * Tile::size, count_of(block_index()));
-    storage.index = 0;
-    if (block_count() > 1) {
+  int tile = 0;
+  if (block_count() > 1) {
+    if (thread_index() == 0) {
+      stagger_first_wave<typename Tile::tuning>(multiprocessors);
+      // Tickets mostly follow blockIdx, so some block is about to want this tile and its mailbox.
+      prefetch(in + index_t{block_index()} * Tile::size, count_of(block_index()));
       boxes.warm_up(block_index());
       storage.index = draw_ticket(boxes.room);
     }
+    __syncthreads();
+    tile = storage.index;
   }
-  __syncthreads();
-  const int tile = storage.index;
   const int count = count_of(tile);
   const index_t first = index_t{tile} * Tile::size;
   block_load<typename Tile::layout>(storage.elements.items, in + first, count, storage.arrival);

@@ -24,10 +24,12 @@ struct transpose_tuning {
   static constexpr int shortest_small_side = 64;
 
   static constexpr int longest_narrow_side = ElementBytes > 8 ? 63 : 280;
-  static constexpr int narrow_threads = ElementBytes >= 4 ? 768 : 512;
-  static constexpr int narrow_blocks = ElementBytes >= 4 ? 2 : 3;
+  static constexpr int narrow_threads = ElementBytes >= 4 ? 384 : 512;
+  static constexpr int narrow_blocks = 3;
   static constexpr int narrow_word_bytes = 8;
-  static constexpr int narrow_bytes_per_thread = ElementBytes >= 4 ? 48 : 64;
+  static constexpr int narrow_words_per_thread = ElementBytes > 8    ? elements_in(96, ElementBytes)
+                                                 : ElementBytes >= 4 ? 12
+                                                                     : 8;
 
   static constexpr int word_threads = ElementBytes == 4 ? 1024 : 512;
   static constexpr int in_words = 32 * ElementBytes;
@@ -61,8 +63,7 @@ template <class Tuning, class In, class Out>
 void transpose_by_shape(gpu_call& call, In in, Out out, matrix_shape shape) {
   if constexpr (sizeof(value_t<In>) <= sector_bytes) {
     using words = matrix_words<In, Out, Tuning::narrow_word_bytes>;
-    constexpr int steps = elements_in(Tuning::narrow_bytes_per_thread, max_of(size_of<typename words::word>, 4));
-    using tile = narrow_tile<words, Tuning::narrow_threads, steps, Tuning::narrow_blocks>;
+    using tile = narrow_tile<words, Tuning::narrow_threads, Tuning::narrow_words_per_thread, Tuning::narrow_blocks>;
     if (min_of(shape.rows, shape.cols) <= min_of(Tuning::longest_narrow_side, tile::most_planes)) {
       transpose_narrow<tile>(call, in, out, shape.rows, shape.cols);
       return;
