@@ -158,3 +158,14 @@ GPU_TEST("tuned scan gives the same bits on every run, stream and alignment") {
   };
   check_repeatable(generator.vector_of(sized(50'001, 1 << 22), near_identity), compose_floats{});
 }
+
+GPU_POLICY_TEST("every policy's scan gives the same bits twice") {
+  test::random generator;
+  const int64_t size = sized(20'001, 1 << 22);
+  const buffer<float> in(where, generator.reals<float>(size, -1, 1));
+  const buffer<float> first(where, size);
+  const buffer<float> second(where, size);
+  gpuprim::inclusive_scan(policy, in.begin(), in.end(), first.begin(), std::plus<>{});
+  gpuprim::inclusive_scan(policy, in.begin(), in.end(), second.begin(), std::plus<>{});
+  CHECK_HOLDS(second, first.read());
+}
