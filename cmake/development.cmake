@@ -35,5 +35,10 @@ target_link_libraries(gpuprim_development INTERFACE gpuprim::gpuprim Threads::Th
 target_compile_options(gpuprim_development INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow>"
                        "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;-Xcompiler=-Wall,-Wextra>")
 
+option(GPUPRIM_OPTIMISE_DEVICE_CODE "Turn off to build faster where no kernel will run" ON)
+if(NOT GPUPRIM_OPTIMISE_DEVICE_CODE AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13.0)
+  target_compile_options(gpuprim_development INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:--Ofast-compile=max>)
+endif()
+
 # GCC raises this inside CUB's dispatch code, system header or not.
 set(GPUPRIM_CUB_OPTIONS -Xcompiler=-Wno-maybe-uninitialized)
