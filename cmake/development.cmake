@@ -37,7 +37,9 @@ target_compile_options(gpuprim_development INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:
 
 option(GPUPRIM_OPTIMISE_DEVICE_CODE "Turn off to build faster where no kernel will run" ON)
 if(NOT GPUPRIM_OPTIMISE_DEVICE_CODE AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13.0)
-  target_compile_options(gpuprim_development INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:--Ofast-compile=max>)
+  set(is_exempt $<BOOL:$<TARGET_PROPERTY:KEEPS_OWN_FLAGS>>)
+  target_compile_options(gpuprim_development INTERFACE
+                         $<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<NOT:${is_exempt}>>:--Ofast-compile=max>)
 endif()
 
 # GCC raises this inside CUB's dispatch code, system header or not.

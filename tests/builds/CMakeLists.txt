@@ -12,14 +12,14 @@ function(add_variant name architectures)
   add_executable(${name} every_primitive.cu)
   target_link_libraries(${name} PRIVATE gpuprim_development)
   target_compile_options(${name} PRIVATE ${ARGN})
-  set_target_properties(${name} PROPERTIES CUDA_ARCHITECTURES "${architectures}")
+  set_target_properties(${name} PROPERTIES CUDA_ARCHITECTURES "${architectures}" KEEPS_OWN_FLAGS ON)
   add_test(NAME build.${name} COMMAND ${name} host)
   add_gpu_test(gpu.${name} $<TARGET_FILE:${name}> gpu)
 endfunction()
 
 add_variant(sm75_debug 75 -G)
 add_variant(sm80_relocatable 80 --default-stream=per-thread)
-set_target_properties(sm80_relocatable PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+set_target_properties(sm75_debug sm80_relocatable PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
 add_variant(fast_math "${CMAKE_CUDA_ARCHITECTURES}" --use_fast_math)
 
 # CMake 3.25 does not know CUDA C++20, and only this toolkit's newest architecture is compiled here, not run.

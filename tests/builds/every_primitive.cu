@@ -25,8 +25,8 @@ struct decrement {
 
 template <class Floats, class Counts, class Policy>
 bool is_right(const Policy& policy) {
-  constexpr int rows = 700;
-  constexpr int cols = 1001;
+  constexpr int rows = 2100;
+  constexpr int cols = 2051;
   Floats data(rows * cols, 1.F);
   Floats turned(rows * cols);
   gpuprim::inclusive_scan(policy, data.begin(), data.end(), data.begin());

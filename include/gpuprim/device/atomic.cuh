@@ -80,7 +80,20 @@ private:
       back_off();
     }
     __threadfence(); // see what the last holder wrote
-    *sum = plus{}(*sum, value);
+    if constexpr (alignof(T) >= sizeof(unsigned)) {
+      // The lock is enough, but compute-sanitizer knows no locks, and would report a race on plain accesses.
+      auto* const words = reinterpret_cast<unsigned*>(sum);
+      packed<T> old;
+      for (int i = 0; i < packed<T>::word_count; ++i) {
+        old.words[i] = atomicOr(words + i, 0U);
+      }
+      const packed<T> updated = pack<T>(plus{}(old.get(), value));
+      for (int i = 0; i < packed<T>::word_count; ++i) {
+        atomicExch(words + i, updated.words[i]);
+      }
+    } else {
+      *sum = plus{}(*sum, value);
+    }
     __threadfence(); // and let the next one see this
     atomicExch(lock, 0U);
   }

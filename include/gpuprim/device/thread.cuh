@@ -15,14 +15,29 @@ __device__ inline int block_count() { return static_cast<int>(gridDim.x); }
 __device__ inline index_t grid_rank() { return index_t{block_index()} * block_size() + thread_index(); }
 __device__ inline index_t grid_size() { return index_t{block_count()} * block_size(); }
 
+inline namespace GPUPRIM_ABI {
+
+// With -G and -rdc, a function may take any number of registers, and links only into a kernel that can spare them all.
+constexpr int large_block([[maybe_unused]] int threads) {
+#ifdef __CUDACC_DEBUG__
+  return 256;
+#else
+  return threads;
+#endif
+}
+
 // For __launch_bounds__: the blocks that fill a multiprocessor, so that the compiler leaves registers for all of them.
-__host__ __device__ constexpr int blocks_that_fill(int threads) {
-#if defined(__CUDA_ARCH__) && (__CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000)
+__host__ __device__ constexpr int blocks_that_fill([[maybe_unused]] int threads) {
+#ifdef __CUDACC_DEBUG__
+  return 1;
+#elif defined(__CUDA_ARCH__) && (__CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000)
   return 2048 / threads;
 #else
   return 1024 / threads;
 #endif
 }
+
+} // namespace GPUPRIM_ABI
 
 // One of `count` equal parts of the work.
 struct share {

@@ -12,7 +12,7 @@ namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
 struct private_bins_tuning {
-  static constexpr int threads = 1024;
+  static constexpr int threads = large_block(1024);
   static constexpr int blocks_per_multiprocessor = 1;
   static constexpr int cells_per_bin = 8; // of the table before uneven edges
   static constexpr int samples_per_cell = 32;

@@ -14,7 +14,7 @@ namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
 struct histogram_tuning {
-  static constexpr int threads = 1024;
+  static constexpr int threads = large_block(1024);
   static constexpr int most_windows = 10;
 };
 

@@ -16,7 +16,7 @@ namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
 struct reduce_tuning {
-  static constexpr int threads = 512;
+  static constexpr int threads = large_block(512);
   static constexpr int blocks_per_multiprocessor = 2; // that are resident
   static constexpr int totals_per_thread = 4;         // of the collecting block
   static constexpr int tiles_per_warp = 8;            // at least, before there are more blocks than are resident
@@ -30,7 +30,8 @@ struct tuned_reduce_storage {
 };
 
 template <class Tuning, class Source, class Out, class T, class Op>
-__global__ void __launch_bounds__(Tuning::threads, Tuning::blocks_per_multiprocessor)
+__global__ void __launch_bounds__(Tuning::threads,
+                                  min_of(Tuning::blocks_per_multiprocessor, blocks_that_fill(Tuning::threads)))
     tuned_reduce_kernel(Source source, index_t size, int warps, Out out, T init, Op op, mailboxes<T> totals) {
   using block = shuffle_block<T, Tuning::threads>;
   auto& storage = block_storage<tuned_reduce_storage<block>>();

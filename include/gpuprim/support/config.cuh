@@ -11,8 +11,8 @@
 #error "gpuprim needs compute capability 7.5 or later: compile with -arch=native, or -arch=sm_75 and up"
 #endif
 
-// Kernels and all that leads to them live in an inline namespace named after the compiled architectures and the default
-// stream. Otherwise the linker would give two differently built libraries one copy of each template.
+// Kernels and all that leads to them live in an inline namespace named after the compiled architectures, the default
+// stream and -G. Otherwise the linker would give two differently built libraries one copy of each template.
 #define GPUPRIM_PASTE(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, ...)                                             \
   a##b##c##d##e##f##g##h##i##j##k##l##m##n##o##p
 #define GPUPRIM_JOIN(...) GPUPRIM_PASTE(__VA_ARGS__, , , , , , , , , , , , , , , , )
@@ -23,7 +23,9 @@
 #define GPUPRIM_ABI_PREFIX sm
 #endif
 
-#ifdef __CUDA_ARCH_LIST__
+#if defined(__CUDA_ARCH_LIST__) && defined(__CUDACC_DEBUG__)
+#define GPUPRIM_ABI GPUPRIM_JOIN(debug_, GPUPRIM_ABI_PREFIX, __CUDA_ARCH_LIST__)
+#elif defined(__CUDA_ARCH_LIST__)
 #define GPUPRIM_ABI GPUPRIM_JOIN(GPUPRIM_ABI_PREFIX, __CUDA_ARCH_LIST__)
 #else
 #define GPUPRIM_ABI GPUPRIM_ABI_PREFIX

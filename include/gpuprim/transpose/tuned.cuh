@@ -24,19 +24,19 @@ struct transpose_tuning {
   static constexpr int shortest_small_side = 64;
 
   static constexpr int longest_narrow_side = ElementBytes > 8 ? 63 : 280;
-  static constexpr int narrow_threads = ElementBytes >= 4 ? 384 : 512;
+  static constexpr int narrow_threads = large_block(ElementBytes >= 4 ? 384 : 512);
   static constexpr int narrow_blocks = 3;
   static constexpr int narrow_word_bytes = 8;
   static constexpr int narrow_words_per_thread = ElementBytes > 8    ? elements_in(96, ElementBytes)
                                                  : ElementBytes >= 4 ? 12
                                                                      : 8;
 
-  static constexpr int word_threads = ElementBytes == 4 ? 1024 : 512;
+  static constexpr int word_threads = large_block(ElementBytes == 4 ? 1024 : 512);
   static constexpr int in_words = 32 * ElementBytes;
   static constexpr int out_words = ElementBytes == 4 ? 64 : 32;
 
   static constexpr int padded_side = 64;
-  static constexpr int padded_threads = ElementBytes >= 8 ? 1024 : 512;
+  static constexpr int padded_threads = large_block(ElementBytes >= 8 ? 1024 : 512);
 };
 
 template <class Tuning, class In, class Out>
