@@ -22,7 +22,7 @@ HEADLINES = {
     "histogram u8, 256 bins": {"primitive": "histogram", "type": "u8", "bins": 256},
     "histogram i32, 2,048 bins": {"primitive": "histogram", "type": "i32", "bins": 2048},
     "transpose f32, square": {"primitive": "transpose", "type": "f32", "rows": 16384},
-    "transpose f32, 3 columns": {"primitive": "transpose", "type": "f32", "cols": 3},
+    "transpose f32, odd sides": {"primitive": "transpose", "type": "f32", "rows": 16383},
 }
 
 
@@ -66,7 +66,9 @@ def draw_headlines(workloads: list[Workload], path: Path) -> None:
             axes.bar_label(axes.barh(place + offset, speed, 0.4, color=colour), [f" {speed:,.0f} {name}"], size=8)
     axes.set_yticks(range(len(HEADLINES)), list(HEADLINES))
     axes.invert_yaxis()
-    axes.set(xlabel="GB/s", xlim=(0, axes.get_xlim()[1] * 1.12), title="tuned and its fastest peer")
+    axes.set(
+        xlabel="GB/s", xlim=(0, axes.get_xlim()[1] * 1.12), title="tuned and the fastest of Thrust, CUB and cuBLAS"
+    )
     figure.savefig(path, dpi=110)
 
 
@@ -74,7 +76,9 @@ def draw_sweep(axes: Axes, workloads: list[Workload], x_column: str, y_of: Calla
     workloads = sorted(workloads, key=lambda work: int(work.tuned[x_column]))
     x = [int(work.tuned[x_column]) for work in workloads]
     axes.plot(x, [y_of(work.tuned) for work in workloads], "o-", color=TUNED_COLOUR, ms=4, label="tuned")
-    axes.plot(x, [y_of(work.peer) for work in workloads], "s-", color=PEER_COLOUR, ms=4, label="fastest peer")
+    axes.plot(
+        x, [y_of(work.peer) for work in workloads], "s-", color=PEER_COLOUR, ms=4, label="best of Thrust, CUB, cuBLAS"
+    )
     axes.set_xscale("log", base=2)
     axes.grid(alpha=0.3)
 
