@@ -1,5 +1,7 @@
 #include "options.hpp"
 
+#include <gpuprim/policy.cuh>
+
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
@@ -8,10 +10,17 @@
 #include <getopt.h>
 
 namespace bench {
-
 namespace {
 
-constexpr std::array policy_names{"naive", "shared_memory", "warp_shuffle", "tuned", "host"};
+constexpr auto policy_names = [] {
+  constexpr auto on_gpu = gpuprim::gpu_policies();
+  std::array<const char*, on_gpu.size() + 1> names{};
+  for (std::size_t i = 0; i < on_gpu.size(); ++i) {
+    names.at(i) = on_gpu.at(i).name();
+  }
+  names.back() = gpuprim::host.name();
+  return names;
+}();
 
 template <std::size_t Count>
 std::size_t index_among(const std::array<const char*, Count>& names, const std::string& name, const std::string& what) {
@@ -102,7 +111,6 @@ options parse_options(int argc, char** argv) {
                           {"input", required_argument, nullptr, 'i'},
                           {"csv", required_argument, nullptr, 'c'},
                           {"suite", no_argument, nullptr, 'a'},
-
                           {}};
   options chosen;
   // The leading "-" hands over each primitive in turn, and ":" leaves the messages to us.
@@ -139,7 +147,6 @@ options parse_options(int argc, char** argv) {
     case 'a':
       chosen.suite = true;
       break;
-
     case ':':
       throw usage_error(std::string(argv[optind - 1]) + " needs a value; see scripts/compare --help");
     default:

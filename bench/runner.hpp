@@ -3,8 +3,6 @@
 
 #include "problem.hpp"
 
-#include <optional>
-
 namespace bench {
 
 struct timing {

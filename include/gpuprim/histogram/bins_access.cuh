@@ -63,10 +63,10 @@ struct bins_access {
     }
   }
 
+  // With no cells yet: how many fit depends on the recipe's own size.
   template <class Sample, class Edges>
-  static auto table_recipe(const edge_bins<Edges>& bins, int cell_count) {
-    return edge_table_recipe<input_t<Edges>, Sample>{bins.edges_, static_cast<int>(bins.count()), cell_count,
-                                                     bins.closed_};
+  static auto table_recipe(const edge_bins<Edges>& bins) {
+    return edge_table_recipe<input_t<Edges>, Sample>{bins.edges_, static_cast<int>(bins.count()), 0, bins.closed_};
   }
 
   template <class Bins>

@@ -107,7 +107,7 @@ bool count_with_edge_table([[maybe_unused]] gpu_call& call, [[maybe_unused]] con
     // Each thread builds a few cells, but far fewer than it has samples.
     const index_t cells =
         min_of(job.size / call.multiprocessors() / Tuning::samples_per_cell + 1, Tuning::cells_per_bin * job.bin_count);
-    auto recipe = bins_access::table_recipe<typename Job::sample_type>(bins, 0);
+    auto recipe = bins_access::table_recipe<typename Job::sample_type>(bins);
     const auto used_bytes =
         static_cast<index_t>(window_bytes<typename Job::partial_type>(job.bin_count) + recipe.edge_bytes());
     const index_t fitting_cells = (call.max_shared_bytes() - used_bytes) / size_of<unsigned>;

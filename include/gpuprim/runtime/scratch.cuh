@@ -62,7 +62,7 @@ public:
   [[nodiscard]] mailroom get() const { return room_; }
 
 private:
-  static constexpr index_t counter_bytes = 128; // a cache line of its own
+  static constexpr index_t counter_bytes = line_bytes; // apart from the mailboxes
   static constexpr index_t kept_mailbox_bytes = workspace::bytes - counter_bytes;
 
   static mailroom lay_out(void* memory, unsigned epoch) {

@@ -46,8 +46,8 @@ using uint128_t = __uint128_t;
 
 inline constexpr int warp_size = 32;
 inline constexpr int widest_access = 16; // bytes that one thread loads or stores in one instruction
-
-inline constexpr int sector_bytes = 32; // that memory reads and writes at once
+inline constexpr int sector_bytes = 32;  // that memory reads and writes at once
+inline constexpr int line_bytes = 128;   // of a cache line
 
 template <class T>
 inline constexpr int size_of = static_cast<int>(sizeof(T));

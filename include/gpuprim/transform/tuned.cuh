@@ -45,7 +45,6 @@ void run_transform(tuned_strategy /*strategy*/, gpu_call& call, index_t size, Ou
   if constexpr ((is_odd_struct_v<Out> || ... || is_odd_struct_v<Ins>)) {
     run_transform(shared_memory_strategy{}, call, size, out, op, ins...);
   } else if constexpr ((std::is_pointer_v<Out> && ... && std::is_pointer_v<Ins>)) {
-    constexpr int line_bytes = 128;
     const auto past_line = static_cast<int>(reinterpret_cast<std::uintptr_t>(out) % line_bytes / sizeof(*out));
     transform_tiles<direct_mover<Tuning::threads, run, runs>>(call, size, past_line, out, op, ins...);
   } else {

@@ -93,7 +93,7 @@ private:
   static int run_for(int planes, bool ragged) {
     const int spare_words = per_word > 1 ? 1 : 0; // the interleaved stretch may straddle one more
     const int fitting = (capacity - spare_words) / planes - (ragged ? sector_words : 0);
-    constexpr int line_words = elements_in(128, size_of<word>);
+    constexpr int line_words = elements_in(line_bytes, size_of<word>);
     // Whole cache lines, unless that wastes much.
     const int multiple = fitting >= 2 * line_words ? line_words : sector_words;
     return fitting / multiple * multiple * per_word;
