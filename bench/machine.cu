@@ -162,10 +162,10 @@ double time_call(const std::function<void()>& call, side where) {
   return milliseconds / 1e3;
 }
 
-std::vector<std::function<void()>> plain_reads(const memory& original) {
+std::vector<std::function<void()>> plain_reads(const memory& original, int64_t bytes) {
   // The same bits, since they affect the speed, but at an aligned address.
-  const memory source(original.bytes());
-  source.copy_from(original.data());
+  const memory source = poisoned(bytes);
+  original.copy_to(source.data());
   if (!has_gpu()) {
     return {[=] { read_on_host(source); }};
   }

@@ -47,8 +47,9 @@ private:
 // Seconds for one call. On the GPU that is between two events, after emptying L2.
 double time_call(const std::function<void()>& call, side where);
 
-// Ways to read `original`, or to move `bytes` in all, that do nothing else. The fastest is the limit.
-std::vector<std::function<void()>> plain_reads(const memory& original);
+// Ways to read `bytes` that start like `original`, or to move `bytes` in all, that do nothing else. The fastest is the
+// limit.
+std::vector<std::function<void()>> plain_reads(const memory& original, int64_t bytes);
 std::vector<std::function<void()>> plain_copies(int64_t bytes);
 
 } // namespace bench

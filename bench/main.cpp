@@ -10,11 +10,6 @@
 namespace bench {
 namespace {
 
-problem set_up(const workload& work) {
-  constexpr std::array makers{transform_problem, reduce_problem, scan_problem, histogram_problem, transpose_problem};
-  return makers.at(static_cast<std::size_t>(work.kind))(work);
-}
-
 std::vector<table> run_tables(const options& chosen) {
   const std::optional<input_file> file =
       chosen.input ? std::optional(open_input(*chosen.input, chosen.type)) : std::nullopt;

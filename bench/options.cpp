@@ -84,8 +84,26 @@ void add_policies(std::vector<std::string>& policies, const std::string& list) {
   }
 }
 
+void add_primitive(options& chosen, const std::string& name) {
+  if (name == "all") {
+    for (std::size_t i = 0; i < primitive_names.size(); ++i) {
+      chosen.primitives.push_back(static_cast<primitive>(i));
+    }
+  } else {
+    chosen.primitives.push_back(static_cast<primitive>(index_among(primitive_names, name, "primitive")));
+  }
+}
+
+void require_within(const std::optional<int64_t>& value, const std::string& name, int64_t least, int64_t most) {
+  if (value && (*value < least || *value > most)) {
+    throw usage_error(name + " must be from " + std::to_string(least) + " to " + std::to_string(most));
+  }
+}
+
 void require_consistent(const options& chosen) {
-  if (chosen.suite && (chosen.type || chosen.size || chosen.shape || chosen.bins || chosen.spread || chosen.input)) {
+  const bool describes_derived = chosen.batch || chosen.channels || chosen.length || chosen.cut || chosen.keep;
+  if (chosen.suite && (describes_derived || chosen.type || chosen.size || chosen.shape || chosen.bins ||
+                       chosen.spread || chosen.input)) {
     throw usage_error("--suite has its own workloads; only primitives, --policy and --csv go with it");
   }
   if (chosen.size && chosen.shape) {
@@ -94,9 +112,11 @@ void require_consistent(const options& chosen) {
   if (chosen.input && (chosen.size || chosen.spread)) {
     throw usage_error("--size and --distribution describe generated data, so they do not go with --input");
   }
-  if (chosen.bins && (*chosen.bins < 1 || *chosen.bins >= INT32_MAX)) {
-    throw usage_error("--bins must be from 1 to " + std::to_string(INT32_MAX - 1));
-  }
+  require_within(chosen.bins, "--bins", 1, INT32_MAX - 1);
+  require_within(chosen.batch, "--batch", 1, INT32_MAX);
+  require_within(chosen.channels, "--channels", 1, 1024);
+  require_within(chosen.length, "--length", 1, INT32_MAX);
+  require_within(chosen.keep, "--keep", 0, 100);
 }
 
 } // namespace
@@ -106,6 +126,11 @@ options parse_options(int argc, char** argv) {
                           {"size", required_argument, nullptr, 'n'},
                           {"shape", required_argument, nullptr, 's'},
                           {"bins", required_argument, nullptr, 'b'},
+                          {"batch", required_argument, nullptr, 'B'},
+                          {"channels", required_argument, nullptr, 'C'},
+                          {"length", required_argument, nullptr, 'l'},
+                          {"segments", required_argument, nullptr, 'S'},
+                          {"keep", required_argument, nullptr, 'k'},
                           {"distribution", required_argument, nullptr, 'd'},
                           {"policy", required_argument, nullptr, 'p'},
                           {"input", required_argument, nullptr, 'i'},
@@ -118,7 +143,7 @@ options parse_options(int argc, char** argv) {
     const std::string value = optarg != nullptr ? optarg : "";
     switch (code) {
     case 1:
-      chosen.primitives.push_back(static_cast<primitive>(index_among(primitive_names, value, "primitive")));
+      add_primitive(chosen, value);
       break;
     case 't':
       chosen.type = static_cast<element>(index_among(element_names, value, "type"));
@@ -131,6 +156,21 @@ options parse_options(int argc, char** argv) {
       break;
     case 'b':
       chosen.bins = parse_count(value, "--bins");
+      break;
+    case 'B':
+      chosen.batch = parse_count(value, "--batch");
+      break;
+    case 'C':
+      chosen.channels = parse_count(value, "--channels");
+      break;
+    case 'l':
+      chosen.length = parse_count(value, "--length");
+      break;
+    case 'S':
+      chosen.cut = static_cast<segmentation>(index_among(segmentation_names, value, "kind of segments"));
+      break;
+    case 'k':
+      chosen.keep = parse_count(value, "--keep");
       break;
     case 'd':
       chosen.spread = static_cast<distribution>(index_among(distribution_names, value, "distribution"));
@@ -156,7 +196,7 @@ options parse_options(int argc, char** argv) {
     }
   }
   for (int i = optind; i < argc; ++i) { // after "--"
-    chosen.primitives.push_back(static_cast<primitive>(index_among(primitive_names, argv[i], "primitive")));
+    add_primitive(chosen, argv[i]);
   }
   require_consistent(chosen);
   return chosen;

@@ -20,6 +20,11 @@ struct options {
   std::optional<int64_t> size;
   std::optional<matrix_size> shape;
   std::optional<int64_t> bins;
+  std::optional<int64_t> batch;
+  std::optional<int64_t> channels;
+  std::optional<int64_t> length;
+  std::optional<segmentation> cut;
+  std::optional<int64_t> keep;
   std::optional<distribution> spread;
   std::optional<std::string> input;
   std::optional<std::string> csv;

@@ -9,6 +9,9 @@ namespace bench {
 namespace {
 
 constexpr int64_t default_bins = 256;
+constexpr int64_t default_channels = 3;
+constexpr int64_t default_length = 256;
+constexpr int64_t default_keep = 50;
 constexpr int64_t mebibyte = int64_t{1} << 20;
 
 int64_t squarest_rows(int64_t size) {
@@ -21,7 +24,10 @@ int64_t squarest_rows(int64_t size) {
 
 // The operands, and as much again for measuring the limit.
 int64_t copies_needed(primitive kind) {
-  return kind == primitive::transform ? 6 : kind == primitive::scan || kind == primitive::transpose ? 4 : 2;
+  if (kind == primitive::reduce || has_bins(kind)) {
+    return 2;
+  }
+  return kind == primitive::scan || is_transpose(kind) ? 4 : has_keys(kind) || has_segments(kind) ? 8 : 6;
 }
 
 int64_t default_bytes(primitive kind) {
@@ -34,7 +40,8 @@ int64_t default_bytes(primitive kind) {
 
 void require_fits(const workload& work) {
   constexpr int64_t bytes_per_bin = 32; // counts, their reference, and the peers' edges
-  const int64_t needed = work.bytes() * copies_needed(work.kind) + work.bins * bytes_per_bin;
+  const int64_t needed =
+      work.bytes() * copies_needed(work.kind) + work.bins * std::max<int64_t>(work.channels, 1) * bytes_per_bin;
   if (needed > available_bytes()) {
     throw usage_error("the data is too large for " + std::string(has_gpu() ? "the GPU" : "this machine") + ": " +
                       name_of(work.kind) + " of " + std::to_string(work.size) + " " + name_of(work.type) + " needs " +
@@ -43,27 +50,78 @@ void require_fits(const workload& work) {
   }
 }
 
-workload plan_one(primitive kind, const options& chosen, const std::optional<input_file>& file) {
+// The five primitives take every type. Each further type of the others would add minutes to the build.
+std::vector<element> types_of(primitive kind) {
+  if (kind <= primitive::transpose || is_transpose(kind)) {
+    return {};
+  }
+  if (kind == primitive::image_histogram) {
+    return {element::u8, element::f32};
+  }
+  return {kind == primitive::offsets_from_counts ? element::u32 : element::f32};
+}
+
+element choose_type(primitive kind, std::optional<element> wanted) {
+  const std::vector<element> types = types_of(kind);
+  if (types.empty()) {
+    return wanted.value_or(kind == primitive::histogram ? element::u8 : element::f32);
+  }
+  if (wanted && std::count(types.begin(), types.end(), *wanted) == 0) {
+    throw usage_error(name_of(kind) + " is timed on " + name_of(types.front()) +
+                      (types.size() > 1 ? " and " + name_of(types.back()) : "") + " only, not on " + name_of(*wanted));
+  }
+  return wanted.value_or(types.front());
+}
+
+// The parts of a workload that do not depend on its size.
+workload describe_one(primitive kind, const options& chosen, const std::optional<input_file>& file) {
   workload work;
   work.kind = kind;
-  work.type = file ? file->type : chosen.type.value_or(kind == primitive::histogram ? element::u8 : element::f32);
+  work.type = choose_type(kind, file ? file->type : chosen.type);
   work.spread = chosen.spread.value_or(distribution::uniform);
-  work.bins = kind == primitive::histogram ? chosen.bins.value_or(default_bins) : 0;
+  work.bins = has_bins(kind) ? chosen.bins.value_or(default_bins) : 0;
+  work.batch = kind == primitive::transpose ? chosen.batch.value_or(1) : 1;
+  work.keep = has_predicate(kind) ? chosen.keep.value_or(default_keep) : 0;
+  if (kind == primitive::image_histogram) { // the last of an array's three axes
+    work.channels = chosen.channels.value_or(file && file->shape.size() == 3 ? file->shape.back() : default_channels);
+  }
+  if (has_segments(kind) || has_keys(kind)) {
+    work.cut = chosen.cut.value_or(segmentation::offsets);
+    work.length = work.cut == segmentation::mixed ? 0 : chosen.length.value_or(default_length);
+  }
+  return work;
+}
+
+workload plan_one(primitive kind, const options& chosen, const std::optional<input_file>& file) {
+  workload work = describe_one(kind, chosen, file);
+  const int64_t layers = work.batch * std::max<int64_t>(work.channels, 1); // each of --shape
   if (chosen.shape) {
     work.size = chosen.shape->rows * chosen.shape->cols;
+    if (work.size > (int64_t{1} << 56) / layers) {
+      throw usage_error("--shape is too large for " + std::to_string(layers) + " of it");
+    }
+    work.size *= layers;
   } else {
-    work.size = file ? file->size : chosen.size.value_or(default_bytes(kind) / bytes_of(work.type));
+    work.size = file ? file->size : chosen.size.value_or(default_bytes(kind) / bytes_of(work.type)) / layers * layers;
   }
   if (file && work.size != file->size) {
     throw usage_error(file->path + ": holds " + std::to_string(file->size) + " elements, but --shape has " +
                       std::to_string(work.size));
   }
+  if (file && work.size % layers != 0) {
+    throw usage_error(file->path + ": its " + std::to_string(file->size) + " elements do not divide into " +
+                      std::to_string(layers) + " channels or matrices");
+  }
   require_fits(work);
+  if (!types_of(kind).empty() && work.size > INT32_MAX) {
+    throw usage_error(name_of(kind) + " is timed on at most " + std::to_string(INT32_MAX) +
+                      " elements, as its peers are");
+  }
 
-  if (kind == primitive::transpose && chosen.shape) {
+  if (is_transpose(kind) && chosen.shape) {
     work.rows = chosen.shape->rows;
-  } else if (kind == primitive::transpose) { // an array's first axis gives the rows, and all others the columns
-    work.rows = file && file->shape.size() > 1 ? file->shape.front() : squarest_rows(work.size);
+  } else if (is_transpose(kind)) { // an array's first axis gives the rows, and all others the columns
+    work.rows = file && file->shape.size() > 1 && layers == 1 ? file->shape.front() : squarest_rows(work.size / layers);
   }
   return work;
 }

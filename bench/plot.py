@@ -11,6 +11,8 @@ from matplotlib.axes import Axes
 
 Row = dict[str, str]
 PEERS = ("Thrust", "CUB", "cuBLAS")
+WORKLOAD_COLUMNS = ["primitive", "type", "size", "rows", "bins", "data", "variant"]
+WORKLOAD_COLUMNS += ["channels", "segments", "length", "keep"]
 TUNED_COLOUR = "#0072b2"
 PEER_COLOUR = "#e69f00"
 GIBI = 1 << 30
@@ -37,7 +39,7 @@ def read_workloads(path: Path) -> list[Workload]:
     with path.open(newline="") as file:
         for row in csv.DictReader(file):
             if row["result"] == "right":
-                key = tuple(row[name] for name in ("primitive", "type", "size", "rows", "bins", "data", "variant"))
+                key = tuple(row.get(name, "") for name in WORKLOAD_COLUMNS)
                 groups.setdefault(key, []).append(row)
     workloads: list[Workload] = []
     for rows in groups.values():

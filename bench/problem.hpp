@@ -46,10 +46,13 @@ struct problem {
   // Whether `out` is right. A serial sum of floats is allowed more rounding than a parallel one.
   std::function<bool(side computed_on)> is_right;
   std::string note;
-  bool in_place = false; // `out` starts as a copy of `first`, and is the input too
+  bool has_small_output = true; // under a read limit: whether the output is left out of the bytes moved
+  bool in_place = false;        // `out` starts as a copy of `first`, and is the input too
 
   [[nodiscard]] operands addresses() const { return {first.data(), second.data(), out.data()}; }
-  [[nodiscard]] int64_t bytes_moved() const { return first.bytes() + second.bytes() + out.bytes(); }
+  [[nodiscard]] int64_t bytes_moved() const {
+    return first.bytes() + second.bytes() + (bound == limit::read && has_small_output ? 0 : out.bytes());
+  }
 };
 
 problem transform_problem(const workload& work);
@@ -57,5 +60,27 @@ problem reduce_problem(const workload& work);
 problem scan_problem(const workload& work);
 problem histogram_problem(const workload& work);
 problem transpose_problem(const workload& work);
+problem selection_problem(const workload& work);
+problem segments_problem(const workload& work);
+
+inline problem set_up(const workload& work) {
+  const primitive kind = work.kind;
+  if (kind == primitive::transform) {
+    return transform_problem(work);
+  }
+  if (kind == primitive::reduce || kind == primitive::inner_product) {
+    return reduce_problem(work);
+  }
+  if (kind == primitive::scan || kind == primitive::transform_scan || kind == primitive::offsets_from_counts) {
+    return scan_problem(work);
+  }
+  if (has_bins(kind)) {
+    return histogram_problem(work);
+  }
+  if (is_transpose(kind)) {
+    return transpose_problem(work);
+  }
+  return has_segments(kind) || has_keys(kind) ? segments_problem(work) : selection_problem(work);
+}
 
 } // namespace bench

@@ -62,7 +62,10 @@ void print_csv_rows(std::ostream& out, const table& result) {
         << if_timed(result.gigabytes_per_second(seconds)) << ',' << name_of(result.bound) << ','
         << fixed(result.gigabytes_per_second(result.limit_seconds), 4) << ','
         << if_timed(result.limit_seconds / seconds) << ','
-        << (peer != nullptr ? if_timed(peer->time.median / seconds) : "") << '\n';
+        << (peer != nullptr ? if_timed(peer->time.median / seconds) : "") << ','
+        << (is_transpose(work.kind) ? std::to_string(work.batch) : "") << ',' << if_any(work.channels) << ','
+        << (has_segments(work.kind) ? name_of(work.cut) : "") << ',' << if_any(work.length) << ','
+        << (has_predicate(work.kind) ? std::to_string(work.keep) : "") << '\n';
   }
 }
 
@@ -76,10 +79,16 @@ std::string fixed(double value, int decimals) {
 
 std::string describe(const workload& work) {
   std::string text = name_of(work.kind) + ", " + name_of(work.type) + ", ";
-  text += work.kind == primitive::transpose ? std::to_string(work.rows) + " x " + std::to_string(work.cols())
-                                            : std::to_string(work.size) + " elements";
-  if (work.kind == primitive::histogram) {
-    text += ", " + std::to_string(work.bins) + " bins";
+  text += work.batch > 1 ? std::to_string(work.batch) + " x " : "";
+  text += is_transpose(work.kind) ? std::to_string(work.rows) + " x " + std::to_string(work.cols())
+                                  : std::to_string(work.size) + " elements";
+  text += work.channels > 0 ? ", " + std::to_string(work.channels) + " channels" : "";
+  text += has_bins(work.kind) ? ", " + std::to_string(work.bins) + " bins" : "";
+  text += has_predicate(work.kind) ? ", keeping " + std::to_string(work.keep) + "%" : "";
+  if (has_segments(work.kind) || has_keys(work.kind)) {
+    text += work.cut == segmentation::mixed
+                ? ", mixed lengths"
+                : ", " + (has_keys(work.kind) ? "runs" : name_of(work.cut)) + " of " + std::to_string(work.length);
   }
   return text + ", " + source_of(work) + (work.twist == variant::plain ? "" : ", " + name_of(work.twist));
 }
@@ -126,7 +135,7 @@ void csv_file::write(const std::vector<table>& results) const {
   const std::string draft = replaces ? target + "." + std::to_string(getpid()) + ".partial" : target;
   std::ofstream out(draft);
   out << "primitive,type,size,rows,cols,bins,data,variant,contender,result,runs,median_us,spread,gb_per_s,limit,"
-         "limit_gb_per_s,share_of_limit,vs_peer\n";
+         "limit_gb_per_s,share_of_limit,vs_peer,batch,channels,segments,length,keep\n";
   for (const table& result : results) {
     print_csv_rows(out, result);
   }

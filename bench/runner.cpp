@@ -42,7 +42,8 @@ timing time_repeatedly(const std::function<void()>& run, side where) {
 
 double time_limit(const problem& task) {
   double best = 0;
-  for (const auto& run : task.bound == limit::read ? plain_reads(task.first) : plain_copies(task.bytes_moved())) {
+  for (const auto& run :
+       task.bound == limit::read ? plain_reads(task.first, task.bytes_moved()) : plain_copies(task.bytes_moved())) {
     run();
     const double median = time_repeatedly(run, default_side()).median;
     best = best == 0 ? median : std::min(best, median);
@@ -118,9 +119,7 @@ bool table::has_wrong_row() const {
 }
 
 table measure(const workload& work, const problem& task, const std::vector<std::string>& policies) {
-  table result{work,       task.bound == limit::read ? task.first.bytes() : task.bytes_moved(),
-               task.bound, time_limit(task),
-               {},         task.note};
+  table result{work, task.bytes_moved(), task.bound, time_limit(task), {}, task.note};
   for (const contender& entrant : task.contenders) {
     if (entrant.is_peer || policies.empty() || std::count(policies.begin(), policies.end(), entrant.name) > 0) {
       show_progress(name_of(work.kind) + ": " + entrant.name + " ...");

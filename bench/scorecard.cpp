@@ -13,7 +13,7 @@ namespace {
 std::string line_of(const std::string& workload_text, const std::vector<std::string>& cells,
                     const std::string& remark) {
   std::ostringstream line;
-  line << std::left << std::setw(72) << workload_text << std::right;
+  line << std::left << std::setw(76) << workload_text << std::right;
   for (const std::string& cell : cells) {
     line << std::setw(9) << cell;
   }

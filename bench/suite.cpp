@@ -119,6 +119,88 @@ void add_transposes(entries& suite) {
   }
 }
 
+void add_batches_and_images(entries& suite) {
+  const auto add_batch = [&](element type, int64_t batch, int64_t rows, int64_t cols, const goals& aims) {
+    workload work = matrix(type, rows, cols);
+    work.batch = batch;
+    work.size *= batch;
+    suite.push_back({work, aims});
+  };
+  add_batch(element::f16, 256, 64, 12'544, of_limit(0.90));
+  add_batch(element::f16, 256, 12'544, 64, {});
+  add_batch(element::f16, 1024, 49, 2048, {});
+  add_batch(element::f32, 100'000, 32, 32, {});
+  add_batch(element::f32, 10'000'000, 3, 4, {});
+
+  const auto add_in_place = [&](element type, int64_t rows, int64_t cols) {
+    workload work = matrix(type, rows, cols);
+    work.kind = primitive::transpose_in_place;
+    suite.push_back({work, of_limit(rows == cols ? 0.85 : 0.20)});
+  };
+  for (const element type : {element::f32, element::f64, element::f16, element::u8}) {
+    add_in_place(type, 16'384, 16'384);
+    add_in_place(type, 16'383, 16'385);
+  }
+  add_in_place(element::f32, 10'000, 10'000);
+  add_in_place(element::f32, 16'383, 16'383);
+  add_in_place(element::f32, 10'000, 20'000);
+  add_in_place(element::f32, 8192, 4096);
+  add_in_place(element::f32, 1 << 26, 3);
+  add_in_place(element::f32, 17, 1 << 23);
+
+  for (const int64_t channels : {3, 4}) {
+    const auto add_image = [&](element type, int64_t pixels, distribution spread) {
+      workload work = binned(sized(primitive::image_histogram, type, pixels * channels), 256, spread);
+      work.channels = channels;
+      suite.push_back({work, {{"CUB", 1}}});
+    };
+    for (const distribution spread : all_distributions) {
+      add_image(element::u8, gibibyte / 4, spread);
+    }
+    add_image(element::u8, 1920 * 1080, distribution::uniform);
+    add_image(element::f32, gibibyte / 16, distribution::uniform);
+  }
+}
+
+void add_segments_and_keys(entries& suite) {
+  const auto add = [&](primitive kind, segmentation cut, int64_t length, const goals& aims) {
+    workload work = sized(kind, element::f32, 1 << 27);
+    work.cut = cut;
+    work.length = length;
+    suite.push_back({work, aims});
+  };
+  for (const int64_t length : {4, 32, 256, 4096, 1 << 24, 0}) {
+    const segmentation cut = length > 0 ? segmentation::offsets : segmentation::mixed;
+    add(primitive::segmented_reduce, cut, length,
+        length == 4096 ? goals{{"limit", 0.80}, {"CUB", 0.97}} : of_limit(0.80));
+    add(primitive::segmented_scan, cut, length, of_limit(0.85));
+    if (length > 0) {
+      add(primitive::segmented_reduce, segmentation::equal, length, of_limit(0.94));
+      add(primitive::segmented_scan, segmentation::equal, length, of_limit(0.85));
+    }
+    add(primitive::reduce_by_key, cut, length, {{"CUB", 1.1}});
+    add(primitive::scan_by_key, cut, length, {{"CUB", 1.05}});
+  }
+}
+
+void add_selections_and_layers(entries& suite) {
+  const auto keeping = [](workload work, int64_t percent) {
+    work.keep = percent;
+    return work;
+  };
+  for (const int64_t percent : {1, 50, 99}) {
+    suite.push_back({keeping(sized(primitive::copy_if, element::f32, 1 << 27), percent), {{"CUB", 1.15}}});
+  }
+  for (const primitive kind : {primitive::unordered_copy_if, primitive::transform_if, primitive::count_if}) {
+    suite.push_back({keeping(sized(kind, element::f32, 1 << 27), 50), {}});
+  }
+  add_types(suite, primitive::max_element, {element::f32}, of_limit(0.95));
+  for (const primitive kind : {primitive::minmax_element, primitive::inner_product, primitive::transform_scan}) {
+    add_types(suite, kind, {element::f32}, {});
+  }
+  add_types(suite, primitive::offsets_from_counts, {element::u32}, {});
+}
+
 void add_small_inputs(entries& suite) {
   for (const int power : {10, 12, 14, 16, 18, 20, 22, 24}) {
     const auto small = [&](primitive kind, variant twist = variant::plain) {
@@ -142,7 +224,8 @@ void add_small_inputs(entries& suite) {
 
 std::vector<suite_entry> suite_entries() {
   entries suite;
-  for (const auto add : {add_transforms, add_reduces, add_scans, add_histograms, add_transposes, add_small_inputs}) {
+  for (const auto add : {add_transforms, add_reduces, add_scans, add_histograms, add_transposes, add_small_inputs,
+                         add_batches_and_images, add_segments_and_keys, add_selections_and_layers}) {
     add(suite);
   }
   return suite;

@@ -11,9 +11,11 @@ target_link_libraries(test_settings INTERFACE gpuprim_development)
 add_library(test_support OBJECT support/buffer.cpp support/main.cpp)
 target_link_libraries(test_support PUBLIC test_settings)
 
-set(host_subjects arguments bins histogram iterators peers reduce scan transform transpose types)
-set(executor_subjects ${host_subjects} scratch)
-set(gpu_subjects ${executor_subjects} streams)
+set(plain_subjects arguments bins by_key families histogram in_place iterators peers reduce scan segmented select transform
+                   transpose types views)
+set(host_subjects ${plain_subjects} derived thrust)
+set(executor_subjects ${plain_subjects} scratch)
+set(gpu_subjects ${executor_subjects} derived streams thrust)
 set(large_subjects large scratch streams)
 
 # The doctest cases of one suite in unit/<subject>_test.cu.
@@ -30,7 +32,7 @@ endfunction()
 list(TRANSFORM gpu_subjects REPLACE ".+" "unit/\\0_test.cu" OUTPUT_VARIABLE unit_sources)
 add_executable(unit_tests ${unit_sources} unit/large_test.cu)
 target_link_libraries(unit_tests PRIVATE test_support)
-set_source_files_properties(unit/peers_test.cu PROPERTIES COMPILE_OPTIONS ${GPUPRIM_CUB_OPTIONS})
+set_source_files_properties(unit/peers_test.cu unit/thrust_test.cu PROPERTIES COMPILE_OPTIONS ${GPUPRIM_CUB_OPTIONS})
 add_unit_tests(host "${host_subjects}" unit_tests host)
 add_unit_tests(gpu "${gpu_subjects}" unit_tests gpu)
 add_unit_tests(large "${large_subjects}" unit_tests large)

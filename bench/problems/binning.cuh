@@ -99,6 +99,7 @@ struct count_sample {
   const T* samples;
   const exact_t<T>* edges;
   int64_t bins;
+  int64_t channels;
   std::uint32_t* counts;
 
   __host__ __device__ void operator()(int64_t i) const {
@@ -111,6 +112,7 @@ struct count_sample {
       const int64_t middle = (low + high) / 2;
       (x >= edges[middle] ? low : high) = middle;
     }
+    low += i % channels * bins;
 #ifdef __CUDA_ARCH__
     atomicAdd(counts + low, 1U);
 #else
@@ -120,13 +122,14 @@ struct count_sample {
 };
 
 template <class T>
-std::vector<std::uint32_t> reference_counts(const memory& samples, const std::vector<exact_t<T>>& edges) {
+std::vector<std::uint32_t> reference_counts(const memory& samples, const std::vector<exact_t<T>>& edges,
+                                            int64_t channels = 1) {
   const auto bins = static_cast<int64_t>(edges.size()) - 1;
   const memory stored_edges = from_host(edges);
-  const memory counts = from_host(std::vector<std::uint32_t>(bins));
-  for_each_index(
-      samples.bytes() / static_cast<int64_t>(sizeof(T)),
-      count_sample<T>{samples.data<T>(), stored_edges.data<exact_t<T>>(), bins, counts.data<std::uint32_t>()});
+  const memory counts = from_host(std::vector<std::uint32_t>(bins * channels));
+  for_each_index(samples.bytes() / static_cast<int64_t>(sizeof(T)),
+                 count_sample<T>{samples.data<T>(), stored_edges.data<exact_t<T>>(), bins, channels,
+                                 counts.data<std::uint32_t>()});
   return to_host<std::uint32_t>(counts);
 }
 

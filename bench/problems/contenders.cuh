@@ -9,6 +9,7 @@
 #include <thrust/execution_policy.h>
 #include <thrust/system/cuda/execution_policy.h>
 
+#include <cstring>
 #include <map>
 
 namespace bench {
@@ -24,6 +25,20 @@ void add_policies(problem& task, Run run) {
   }
   task.contenders.push_back(
       {gpuprim::host.name(), false, side::host, [=](const operands& at) { run(gpuprim::host, at); }});
+}
+
+// For the contenders from `first` on, which leave their result in `returned`.
+template <class Result>
+void publish_from(problem& task, std::size_t first, const std::shared_ptr<Result>& returned, int64_t offset = 0) {
+  for (std::size_t i = first; i < task.contenders.size(); ++i) {
+    task.contenders[i].publish = [=, on_gpu = task.contenders[i].where == side::gpu](const operands& at) {
+      if (on_gpu) {
+        check_cuda(cudaMemcpy(at.result<char>() + offset, returned.get(), sizeof(Result), cudaMemcpyHostToDevice));
+      } else {
+        std::memcpy(at.result<char>() + offset, returned.get(), sizeof(Result));
+      }
+    };
+  }
 }
 
 // Gives a repeated call the blocks that it got the first time.

@@ -5,6 +5,7 @@
 #include <gpuprim/histogram.cuh>
 
 #include <cub/device/device_histogram.cuh>
+#include <cuda/std/mdspan>
 
 #include <numeric>
 
@@ -131,13 +132,18 @@ problem make_problem(const workload& work, const sample_range<T>& range, const B
   return task;
 }
 
+template <class T>
+sample_range<T> range_for(const workload& work) {
+  constexpr int64_t wide_range = 1'000'000'007;
+  return work.data != nullptr && sizeof(T) > 1
+             ? range_of<T>(*work.data)
+             : generated_range<T>(work.twist == variant::wide_bins ? wide_range : work.bins);
+}
+
 // Bound is the type in which gpuprim gets the range.
 template <class T, class Bound = bound_t<T>>
 problem even_problem(const workload& work) {
-  constexpr int64_t wide_range = 1'000'000'007;
-  const sample_range<T> range = work.data != nullptr && sizeof(T) > 1
-                                    ? range_of<T>(*work.data)
-                                    : generated_range<T>(work.twist == variant::wide_bins ? wide_range : work.bins);
+  const sample_range<T> range = range_for<T>(work);
   const gpuprim::even_bins bins(work.bins, Bound{range.lower}, Bound{range.upper});
   return make_problem<T>(work, range, range.closed ? bins.closed() : bins, edges_of(range, work.bins));
 }
@@ -158,9 +164,63 @@ problem uneven_problem(const workload& work) {
   return task;
 }
 
+template <class T, int Channels>
+using per_channel = std::conditional_t<CUB_MAJOR_VERSION >= 3, cuda::std::array<T, Channels>, T[Channels]>;
+
+template <class T, int Channels>
+contender cub_channels(int pixels, int bins, const sample_range<T>& range) {
+  using level = std::conditional_t<std::is_integral_v<T>, int, T>;
+  return cub_contender([=](void* scratch, std::size_t& bytes, const operands& at) {
+    per_channel<counter*, Channels> counts;
+    per_channel<int, Channels> levels;
+    per_channel<level, Channels> lower;
+    per_channel<level, Channels> upper;
+    for (int channel = 0; channel < Channels; ++channel) {
+      counts[channel] = at.result<counter>() + channel * bins;
+      levels[channel] = bins + 1;
+      lower[channel] = static_cast<level>(range.lower);
+      upper[channel] = static_cast<level>(range.upper);
+    }
+    return cub::DeviceHistogram::MultiHistogramEven<Channels, Channels>(scratch, bytes, at.x<T>(), counts, levels,
+                                                                        lower, upper, pixels);
+  });
+}
+
+template <class T>
+problem image_problem(const workload& work) {
+  const sample_range<T> range = range_for<T>(work);
+  const gpuprim::even_bins bins(work.bins, range.lower, range.upper);
+  const int64_t pixels = work.size / work.channels;
+  problem task;
+  task.first = input_for<T>(work, 0, grid_over(range));
+  task.out = array_of<counter>(work.bins * work.channels);
+  task.bound = limit::read;
+  task.is_right = [out = task.out,
+                   expected = reference_counts<T>(task.first, edges_of(range, work.bins), work.channels)](side) {
+    return to_host<counter>(out) == expected;
+  };
+
+  add_policies(task, [=](const auto& policy, const operands& at) {
+    const cuda::std::mdspan<const T, cuda::std::dextents<int64_t, 3>> image(at.x<T>(), 1, pixels, work.channels);
+    gpuprim::histogram(policy, image, range.closed ? bins.closed() : bins, at.result<counter>());
+  });
+  if (suits_cub(work) && (work.channels == 3 || work.channels == 4) && work.bins * work.channels <= most_cub_bins) {
+    const auto make = work.channels == 3 ? cub_channels<T, 3> : cub_channels<T, 4>;
+    if (const contender cub = make(static_cast<int>(pixels), static_cast<int>(work.bins), range); succeeds(task, cub)) {
+      task.contenders.push_back(cub);
+    } else {
+      task.note = "CUB is left out: MultiHistogramEven miscounts this input.";
+    }
+  }
+  return task;
+}
+
 } // namespace
 
 problem histogram_problem(const workload& work) {
+  if (work.kind == primitive::image_histogram) {
+    return work.type == element::u8 ? image_problem<std::uint8_t>(work) : image_problem<float>(work);
+  }
   switch (work.twist) {
   case variant::uneven_edges:
     return uneven_problem(work);

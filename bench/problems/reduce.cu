@@ -6,6 +6,7 @@
 #include <gpuprim/reduce.cuh>
 
 #include <cub/device/device_reduce.cuh>
+#include <thrust/inner_product.h>
 #include <thrust/reduce.h>
 
 namespace bench {
@@ -23,12 +24,6 @@ problem checked_problem(const workload& work, const memory& input) {
     return expected.allows(to_host<Result>(out)[0], rounding_rate(work, where));
   };
   return task;
-}
-
-// For the last contender, which leaves its result in `returned`.
-template <class Result>
-void publish_from(problem& task, const std::shared_ptr<Result>& returned) {
-  task.contenders.back().publish = [=, out = task.out](const operands& /*at*/) { out.copy_from(returned.get()); };
 }
 
 template <class T>
@@ -52,7 +47,7 @@ problem sum_problem(const workload& work) {
   add_thrust(task, [=](const auto& policy, const operands& at) {
     *returned = thrust::reduce(policy, as_summands(at.x<T>()), as_summands(at.x<T>() + size), sum{});
   });
-  publish_from(task, returned);
+  publish_from(task, task.contenders.size() - 1, returned);
   if (suits_cub(work)) {
     task.contenders.push_back(cub_sum<T>(size));
   }
@@ -75,7 +70,7 @@ problem whole_call_problem(const workload& work) {
   const auto returned = std::make_shared<float>();
   const auto enter = [&](const std::string& name, const call& run) {
     task.contenders.push_back({name, name != "tuned", side::gpu, run});
-    publish_from(task, returned);
+    publish_from(task, task.contenders.size() - 1, returned);
   };
   enter("tuned", [=](const operands& at) { *returned = gpuprim::reduce(at.x<float>(), at.x<float>() + size); });
   enter("Thrust",
@@ -87,9 +82,42 @@ problem whole_call_problem(const workload& work) {
   return task;
 }
 
+struct multiply_at {
+  const float* x;
+  const float* y;
+  float* products;
+
+  __host__ __device__ void operator()(int64_t i) const { products[i] = x[i] * y[i]; }
+};
+
+// The second factors are -1, 0 or 1, so that the products add up as exactly as the first factors do.
+problem inner_product_problem(const workload& work) {
+  const int64_t size = work.size;
+  const memory x = input_for<float>(work);
+  const memory y = input_for<float>(work, 1, {-1, 1, 3});
+  const memory products = array_of<float>(size);
+  for_each_index(size, multiply_at{x.data<float>(), y.data<float>(), products.data<float>()});
+  problem task = checked_problem<float, float, running_sum<float>>(work, products);
+  task.first = x;
+  task.second = y;
+
+  const auto returned = std::make_shared<float>();
+  add_policies(task, [=](const auto& policy, const operands& at) {
+    *returned = gpuprim::inner_product(policy, at.x<float>(), at.x<float>() + size, at.y<float>(), 0.F);
+  });
+  add_thrust(task, [=](const auto& policy, const operands& at) {
+    *returned = thrust::inner_product(policy, at.x<float>(), at.x<float>() + size, at.y<float>(), 0.F);
+  });
+  publish_from(task, 0, returned);
+  return task;
+}
+
 } // namespace
 
 problem reduce_problem(const workload& work) {
+  if (work.kind == primitive::inner_product) {
+    return inner_product_problem(work);
+  }
   switch (work.twist) {
   case variant::affine:
     return affine_problem(work);

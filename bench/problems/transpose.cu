@@ -5,6 +5,7 @@
 #include <gpuprim/transpose.cuh>
 
 #include <cublas_v2.h>
+#include <cuda/std/mdspan>
 #include <thrust/gather.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
@@ -16,8 +17,12 @@ template <class Index>
 struct source_index {
   Index rows;
   Index cols;
+  bool is_batch;
 
-  __host__ __device__ Index operator()(Index i) const { return i % rows * cols + i / rows; }
+  __host__ __device__ Index operator()(Index i) const {
+    const Index within = is_batch ? i % (rows * cols) : i;
+    return i - within + within % rows * cols + within / rows;
+  }
 };
 
 template <class T>
@@ -43,10 +48,10 @@ struct is_transposed {
 
 // Division is far faster in 32 bits.
 template <class Index, class T, class Policy>
-void gather_transposed(const Policy& policy, const operands& at, int64_t rows, int64_t cols) {
-  const source_index<Index> source{static_cast<Index>(rows), static_cast<Index>(cols)};
+void gather_transposed(const Policy& policy, const operands& at, const workload& work) {
+  const source_index<Index> source{static_cast<Index>(work.rows), static_cast<Index>(work.cols()), work.batch > 1};
   const auto sources = thrust::make_transform_iterator(thrust::make_counting_iterator(Index{0}), source);
-  thrust::gather(policy, sources, sources + rows * cols, at.x<T>(), at.result<T>());
+  thrust::gather(policy, sources, sources + work.size, at.x<T>(), at.result<T>());
 }
 
 void check_cublas(cublasStatus_t status) {
@@ -82,21 +87,33 @@ problem make_problem(const workload& work, const memory& input) {
   problem task;
   task.first = input;
   task.out = array_of<T>(work.size);
-  task.is_right = [=, check = is_transposed<T>{input.data<T>(), task.out.data<T>(), {rows, cols}, floating}](side) {
-    return all_indices(rows * cols, check);
-  };
+  task.in_place = work.kind == primitive::transpose_in_place;
+  const is_transposed<T> check{input.data<T>(), task.out.data<T>(), {rows, cols, work.batch > 1}, floating};
+  task.is_right = [=](side) { return all_indices(work.size, check); };
 
   add_policies(task, [=](const auto& policy, const operands& at) {
-    gpuprim::transpose(policy, at.x<T>(), at.result<T>(), rows, cols);
-  });
-  add_thrust(task, [=](const auto& policy, const operands& at) {
-    if (rows * cols <= UINT32_MAX) {
-      gather_transposed<std::uint32_t, T>(policy, at, rows, cols);
+    using shape = cuda::std::dextents<int64_t, 3>;
+    if (work.kind == primitive::transpose_in_place) {
+      gpuprim::transpose_in_place(policy, at.result<T>(), rows, cols);
+    } else if (work.batch > 1) {
+      gpuprim::transpose(policy, cuda::std::mdspan<const T, shape>(at.x<T>(), work.batch, rows, cols),
+                         cuda::std::mdspan<T, shape>(at.result<T>(), work.batch, cols, rows));
     } else {
-      gather_transposed<int64_t, T>(policy, at, rows, cols);
+      gpuprim::transpose(policy, at.x<T>(), at.result<T>(), rows, cols);
     }
   });
-  if (has_gpu() && floating) {
+  if (task.in_place) {
+    task.note = "No peer transposes in place.";
+    return task;
+  }
+  add_thrust(task, [=](const auto& policy, const operands& at) {
+    if (work.size <= UINT32_MAX) {
+      gather_transposed<std::uint32_t, T>(policy, at, work);
+    } else {
+      gather_transposed<int64_t, T>(policy, at, work);
+    }
+  });
+  if (has_gpu() && floating && work.batch == 1) {
     task.contenders.push_back(work.type == element::f32 ? geam_contender<float>(cublasSgeam_64, rows, cols)
                                                         : geam_contender<double>(cublasDgeam_64, rows, cols));
   }

@@ -1,6 +1,7 @@
 // All of gpuprim. The header of a single algorithm compiles faster.
 #pragma once
 
+#include <gpuprim/by_key.cuh>
 #include <gpuprim/compare.cuh>
 #include <gpuprim/error.cuh>
 #include <gpuprim/histogram.cuh>
@@ -8,5 +9,7 @@
 #include <gpuprim/policy.cuh>
 #include <gpuprim/reduce.cuh>
 #include <gpuprim/scan.cuh>
+#include <gpuprim/segmented.cuh>
+#include <gpuprim/select.cuh>
 #include <gpuprim/transform.cuh>
 #include <gpuprim/transpose.cuh>

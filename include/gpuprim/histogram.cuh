@@ -26,6 +26,18 @@ Out histogram_add(const Policy& policy, In first, In last, const Bins& bins, Out
   return detail::histogram<detail::old_sums::kept>(policy, first, last, detail::unit_weights{}, bins, counts);
 }
 
+/// Of an mdspan of (rows, cols), or of (rows, cols, channels), with any strides. Each channel gets its own bins.count()
+/// counters, one channel after the other, and all are counted in one pass.
+template <class Policy, class Image, class Bins, class Out, detail::if_policy<Policy> = 0, detail::if_mdspan<Image> = 0>
+Out histogram(const Policy& policy, const Image& image, const Bins& bins, Out counts) {
+  return detail::image_histogram<detail::old_sums::overwritten>(policy, image, bins, counts);
+}
+
+template <class Policy, class Image, class Bins, class Out, detail::if_policy<Policy> = 0, detail::if_mdspan<Image> = 0>
+Out histogram_add(const Policy& policy, const Image& image, const Bins& bins, Out counts) {
+  return detail::image_histogram<detail::old_sums::kept>(policy, image, bins, counts);
+}
+
 template <class Policy, class In, class Weights, class Bins, class Out, detail::if_policy<Policy> = 0>
 Out weighted_histogram(const Policy& policy, In first, In last, Weights weights, const Bins& bins, Out sums) {
   return detail::histogram<detail::old_sums::overwritten>(policy, first, last, weights, bins, sums);
@@ -46,6 +58,16 @@ Out histogram(In first, In last, const Bins& bins, Out counts) {
 template <class In, class Bins, class Out>
 Out histogram_add(In first, In last, const Bins& bins, Out counts) {
   return gpuprim::histogram_add(tuned, first, last, bins, counts);
+}
+
+template <class Image, class Bins, class Out, detail::if_mdspan<Image> = 0>
+Out histogram(const Image& image, const Bins& bins, Out counts) {
+  return gpuprim::histogram(tuned, image, bins, counts);
+}
+
+template <class Image, class Bins, class Out, detail::if_mdspan<Image> = 0>
+Out histogram_add(const Image& image, const Bins& bins, Out counts) {
+  return gpuprim::histogram_add(tuned, image, bins, counts);
 }
 
 template <class In, class Weights, class Bins, class Out>

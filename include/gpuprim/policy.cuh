@@ -37,7 +37,7 @@ struct resource_reference {
 
 struct call_options {
   cudaStream_t stream = nullptr;
-  bool has_stream = false;
+  bool has_stream = false; // if not, the call waits for `stream`
   resource_reference resource;
 };
 
@@ -88,6 +88,7 @@ template <class Strategy>
 class policy : public policy_base<policy<Strategy>> {
 public:
   constexpr policy() : policy_base<policy>() {}
+  constexpr explicit policy(const call_options& options) : policy_base<policy>(options) {}
 
   [[nodiscard]] static constexpr const char* name() { return Strategy::name; }
 
@@ -97,8 +98,19 @@ public:
   }
 };
 
+// Specialised for another library's policies, with `type` and adapt(policy), which gives one of ours.
+template <class Policy, class = void>
+struct policy_adapter {
+  static constexpr bool adapts = false;
+  using type = Policy;
+
+  static const Policy& adapt(const Policy& policy) {
+    return policy; // NOLINT(bugprone-return-const-ref-from-parameter): it outlives the call
+  }
+};
+
 template <class Policy>
-inline constexpr bool is_host_policy_v = std::is_same_v<Policy, policy<host_strategy>>;
+inline constexpr bool is_host_policy_v = std::is_same_v<typename policy_adapter<Policy>::type, policy<host_strategy>>;
 
 } // namespace detail
 
@@ -169,7 +181,7 @@ inline any_policy::any_policy(std::string_view name) {
 }
 
 template <class Policy>
-inline constexpr bool is_policy_v = std::is_same_v<Policy, any_policy>;
+inline constexpr bool is_policy_v = std::is_same_v<Policy, any_policy> || detail::policy_adapter<Policy>::adapts;
 template <class Strategy>
 inline constexpr bool is_policy_v<detail::policy<Strategy>> = true;
 template <class Policy>

@@ -14,7 +14,7 @@
 // The last parameter, `checked`, only carries the warning for an `init` that is narrower than the elements.
 #pragma once
 
-#include <gpuprim/reduce/front.cuh>
+#include <gpuprim/reduce/derived.cuh>
 
 namespace gpuprim {
 inline namespace GPUPRIM_ABI {
@@ -52,6 +52,43 @@ void transform_reduce_into(const Policy& policy, In first, In last, Out out, Una
   detail::reduce_to_memory(policy, first, last, out, unary, init, op);
 }
 
+/// init op product(x[0], y[0]) op ... By default the sum of products, each taken in a type that also holds `init`.
+template <class Policy, class In1, class In2, class T, class Op = detail::plus,
+          class Product = detail::product_in<accumulator_type_t<T>>, detail::if_policy<Policy> = 0>
+T inner_product(const Policy& policy, In1 first1, In1 last1, In2 first2, T init, Op op = {}, Product product = {},
+                detail::product_check<In1, T, Product> /*checked*/ = {}) {
+  return detail::inner_product(policy, first1, last1, first2, init, op, product);
+}
+
+template <class Policy, class In, class Predicate, detail::if_policy<Policy> = 0>
+detail::difference_t<In> count_if(const Policy& policy, In first, In last, Predicate predicate) {
+  return detail::count_matches(policy, first, last, predicate);
+}
+
+template <class Policy, class In, class T, detail::if_policy<Policy> = 0>
+detail::difference_t<In> count(const Policy& policy, In first, In last, const T& value) {
+  return detail::count_matches(policy, first, last, detail::equals_value<T>{value});
+}
+
+/// The first of the smallest elements, or `last` if there is none. `less` must be a strict weak order, so no NaN.
+template <class Policy, class In, class Less = detail::less, detail::if_policy<Policy> = 0>
+In min_element(const Policy& policy, In first, In last, Less less = {}) {
+  return first + detail::find_extremes<detail::located, detail::first_smallest>(policy, first, last, less).index;
+}
+
+/// The first of the largest elements.
+template <class Policy, class In, class Less = detail::less, detail::if_policy<Policy> = 0>
+In max_element(const Policy& policy, In first, In last, Less less = {}) {
+  return first + detail::find_extremes<detail::located, detail::first_largest>(policy, first, last, less).index;
+}
+
+/// Both in one pass. The second is the first of the largest, as in Thrust, and not the last, as in std.
+template <class Policy, class In, class Less = detail::less, detail::if_policy<Policy> = 0>
+::cuda::std::pair<In, In> minmax_element(const Policy& policy, In first, In last, Less less = {}) {
+  const auto found = detail::find_extremes<detail::located_extremes, detail::first_extremes>(policy, first, last, less);
+  return {first + found.smallest.index, first + found.largest.index};
+}
+
 // The same without a policy, under `tuned`.
 
 template <class In, class T, class Op = detail::plus>
@@ -83,6 +120,38 @@ T transform_reduce(In first, In last, Unary unary, T init, Op op) {
 template <class In, class Out, class Unary, class T, class Op>
 void transform_reduce_into(In first, In last, Out out, Unary unary, T init, Op op) {
   gpuprim::transform_reduce_into(tuned, first, last, out, unary, init, op);
+}
+
+template <class In1, class In2, class T, class Op = detail::plus,
+          class Product = detail::product_in<accumulator_type_t<T>>>
+T inner_product(In1 first1, In1 last1, In2 first2, T init, Op op = {}, Product product = {},
+                detail::product_check<In1, T, Product> checked = {}) {
+  return gpuprim::inner_product(tuned, first1, last1, first2, init, op, product, checked);
+}
+
+template <class In, class Predicate>
+detail::difference_t<In> count_if(In first, In last, Predicate predicate) {
+  return gpuprim::count_if(tuned, first, last, predicate);
+}
+
+template <class In, class T>
+detail::difference_t<In> count(In first, In last, const T& value) {
+  return gpuprim::count(tuned, first, last, value);
+}
+
+template <class In, class Less = detail::less>
+In min_element(In first, In last, Less less = {}) {
+  return gpuprim::min_element(tuned, first, last, less);
+}
+
+template <class In, class Less = detail::less>
+In max_element(In first, In last, Less less = {}) {
+  return gpuprim::max_element(tuned, first, last, less);
+}
+
+template <class In, class Less = detail::less>
+::cuda::std::pair<In, In> minmax_element(In first, In last, Less less = {}) {
+  return gpuprim::minmax_element(tuned, first, last, less);
 }
 
 } // namespace GPUPRIM_ABI

@@ -44,6 +44,24 @@ Out exclusive_scan(const Policy& policy, In first, In last, Out out) {
   return gpuprim::exclusive_scan(policy, first, last, out, detail::zero<detail::value_t<In>>());
 }
 
+/// Scans unary(x[i]) in place of x[i], in the type of its result. The host cannot know that type for a device lambda
+/// that does not declare it, so the output's type stands in.
+template <class Policy, class In, class Out, class Unary, class Op, detail::if_policy<Policy> = 0>
+Out transform_inclusive_scan(const Policy& policy, In first, In last, Out out, Unary unary, Op op) {
+  const auto* const no_init = detail::result_pointer<Unary, detail::value_t<In>, detail::value_t<Out>>();
+  return detail::scan(policy, first, last, out, no_init, detail::scan_kind::inclusive, op, unary);
+}
+
+template <class Policy, class In, class Out, class Unary, class T, class Op, detail::if_policy<Policy> = 0>
+Out transform_inclusive_scan(const Policy& policy, In first, In last, Out out, Unary unary, T init, Op op) {
+  return detail::scan(policy, first, last, out, &init, detail::scan_kind::inclusive, op, unary);
+}
+
+template <class Policy, class In, class Out, class Unary, class T, class Op, detail::if_policy<Policy> = 0>
+Out transform_exclusive_scan(const Policy& policy, In first, In last, Out out, Unary unary, T init, Op op) {
+  return detail::scan(policy, first, last, out, &init, detail::scan_kind::exclusive, op, unary);
+}
+
 // The same without a policy, under `tuned`.
 
 template <class In, class Out, class Op = detail::plus>
@@ -66,6 +84,16 @@ Out exclusive_scan(In first, In last, Out out, T init, Op op = {},
 template <class In, class Out>
 Out exclusive_scan(In first, In last, Out out) {
   return gpuprim::exclusive_scan(tuned, first, last, out);
+}
+
+template <class In, class Out, class... Rest>
+Out transform_inclusive_scan(In first, In last, Out out, Rest... rest) {
+  return gpuprim::transform_inclusive_scan(tuned, first, last, out, rest...);
+}
+
+template <class In, class Out, class Unary, class T, class Op>
+Out transform_exclusive_scan(In first, In last, Out out, Unary unary, T init, Op op) {
+  return gpuprim::transform_exclusive_scan(tuned, first, last, out, unary, init, op);
 }
 
 } // namespace GPUPRIM_ABI

@@ -7,37 +7,9 @@
 // - `out` may be either input; any other overlap with an input is refused. Each call returns the end of the output.
 #pragma once
 
-#include <gpuprim/runtime/execute.cuh>
-#include <gpuprim/transform/host.cuh>
-#include <gpuprim/transform/naive.cuh>
-#include <gpuprim/transform/shared_memory.cuh>
-#include <gpuprim/transform/tuned.cuh>
-#include <gpuprim/transform/warp_shuffle.cuh>
+#include <gpuprim/transform/front.cuh>
 
 namespace gpuprim {
-namespace detail {
-inline namespace GPUPRIM_ABI {
-
-template <class Policy, class Out, class Op, class... Ins>
-Out transform(const Policy& policy, index_t size, const region& input1, const region& input2, Out out, Op op,
-              Ins... ins) {
-  if constexpr (can_call<Policy, Op>()) {
-    if (size == 0) {
-      return out;
-    }
-    const region output = region_of("out", out, size);
-    require_apart_or_in_place(output, input1);
-    require_apart_or_in_place(output, input2);
-    execute(policy, {input1, input2, output}, [&](auto strategy, auto& call) {
-      run_transform(strategy, call, size, as_output(out), op, as_input(ins)...);
-    });
-  }
-  return out + size;
-}
-
-} // namespace GPUPRIM_ABI
-} // namespace detail
-
 inline namespace GPUPRIM_ABI {
 
 template <class Policy, class In, class Out, class Op, detail::if_policy<Policy> = 0>
@@ -53,6 +25,27 @@ Out transform(const Policy& policy, In1 first1, In1 last1, In2 first2, Out out, 
   return detail::transform(policy, size, input1, detail::region_of("first2", first2, size), out, op, first1, first2);
 }
 
+/// Transforms only where the predicate accepts the element, and leaves the other outputs as they are.
+template <class Policy, class In, class Out, class Op, class Predicate, detail::if_policy<Policy> = 0>
+Out transform_if(const Policy& policy, In first, In last, Out out, Op op, Predicate predicate) {
+  const detail::absent none;
+  return detail::transform_if(policy, detail::checked_size(first, last), none, none, first, out, op, predicate);
+}
+
+/// The same where it accepts the stencil's element. The inputs are read only there.
+template <class Policy, class In, class Stencil, class Out, class Op, class Predicate, detail::if_policy<Policy> = 0>
+Out transform_if(const Policy& policy, In first, In last, Stencil stencil, Out out, Op op, Predicate predicate) {
+  return detail::transform_if(policy, detail::checked_size(first, last), first, detail::absent{}, stencil, out, op,
+                              predicate);
+}
+
+template <class Policy, class In1, class In2, class Stencil, class Out, class Op, class Predicate,
+          detail::if_policy<Policy> = 0>
+Out transform_if(const Policy& policy, In1 first1, In1 last1, In2 first2, Stencil stencil, Out out, Op op,
+                 Predicate predicate) {
+  return detail::transform_if(policy, detail::checked_size(first1, last1), first1, first2, stencil, out, op, predicate);
+}
+
 // The same without a policy, under `tuned`.
 
 template <class In, class Out, class Op>
@@ -63,6 +56,11 @@ Out transform(In first, In last, Out out, Op op) {
 template <class In1, class In2, class Out, class Op>
 Out transform(In1 first1, In1 last1, In2 first2, Out out, Op op) {
   return gpuprim::transform(tuned, first1, last1, first2, out, op);
+}
+
+template <class In, class... Rest>
+auto transform_if(In first, In last, Rest... rest) {
+  return gpuprim::transform_if(tuned, first, last, rest...);
 }
 
 } // namespace GPUPRIM_ABI

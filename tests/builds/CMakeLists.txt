@@ -2,7 +2,12 @@
 set(nvcc ${CMAKE_CUDA_COMPILER} -std=c++17 -arch=sm_90 --extended-lambda)
 set(include_directory ${PROJECT_SOURCE_DIR}/include)
 
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${include_directory}/*.cuh)
+# Each takes a second or two, so a quick build checks only the public ones.
+if(GPUPRIM_OPTIMISE_DEVICE_CODE)
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${include_directory}/*.cuh)
+else()
+  file(GLOB headers CONFIGURE_DEPENDS ${include_directory}/gpuprim/*.cuh)
+endif()
 add_test(NAME build.every_header_alone
          COMMAND sh -c "for header in \"$@\"; do echo \"#include \\\"$header\\\"\" >alone.cu && $0 -ptx alone.cu || exit; done"
                  "${CMAKE_CUDA_COMPILER} -std=c++17 -arch=sm_90 -Werror all-warnings -I${include_directory}" ${headers})
@@ -46,6 +51,8 @@ expect_diagnostic(INIT_AND_OPERATOR_SWAPPED 1 "pass init first, then the operato
 expect_diagnostic(REDUCE_WITHOUT_INIT 1 "reduce takes init first and then the operator" ${as_system_header})
 expect_diagnostic(DEVICE_LAMBDA_ON_HOST 1 "gpuprim::host cannot call a __device__ lambda" ${as_system_header})
 expect_diagnostic(TYPED_DEVICE_LAMBDA_ON_HOST 1 "gpuprim::host cannot call a __device__ lambda" ${as_system_header})
+expect_diagnostic(DEVICE_PREDICATE_ON_HOST 1 "gpuprim::host cannot call a __device__ lambda" ${as_system_header})
+expect_diagnostic(FLOATING_OFFSETS 1 "the offsets of segments must be integers" ${as_system_header})
 expect_diagnostic(FLOATING_COUNTERS 1 "counters must be 32- or 64-bit integers" ${as_system_header})
 expect_diagnostic(FLOATING_COUNT 1 "a count of rows, columns or bins must be an integer" ${as_system_header})
 expect_diagnostic(HOST_IN_ANY_POLICY 1 "any_policy holds GPU policies only" ${as_system_header})

@@ -1,7 +1,8 @@
-// One small use of each primitive under each policy, to be built with many compilers and flags.
+// One small use of each primitive under each policy, and of each further kernel of tuned, to be built with many
+// compilers and flags.
 //
 //   every_primitive <host|gpu>
-#include <gpuprim/gpuprim.cuh>
+#include <gpuprim/thrust.cuh>
 
 #include <thrust/device_vector.h>
 #include <thrust/functional.h>
@@ -48,11 +49,33 @@ bool is_right(const Policy& policy) {
   return right;
 }
 
+struct is_positive {
+  __host__ __device__ bool operator()(int x) const { return x > 0; }
+};
+
+template <class Ints, class Policy>
+bool are_derived_right(const Policy& policy) {
+  constexpr int side = 200;
+  Ints data(side * side, 1);
+  Ints out(side * side);
+  Ints keys(side * side);
+  gpuprim::segmented_exclusive_scan(policy, data.begin(), data.end(), gpuprim::equal_segments(side), data.begin());
+  gpuprim::transpose_in_place(policy, data.begin(), side, side); // each element is now its row's number
+  const auto ends = gpuprim::reduce_by_key(policy, data.begin(), data.end(), data.begin(), keys.begin(), out.begin());
+  const bool has_runs = ends.second - out.begin() == side && out[3] == 3 * side;
+  gpuprim::segmented_reduce(policy, data.begin(), data.end(), gpuprim::offset_segments(out.begin(), ends.second),
+                            keys.begin());
+  return has_runs && keys[3] == 3 * side &&
+         gpuprim::copy_if(policy, data.begin(), data.end(), out.begin(), is_positive{}) == out.end() - side;
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
   bool right = is_right<thrust::host_vector<float>, thrust::host_vector<int>>(gpuprim::host);
+  right &= are_derived_right<thrust::host_vector<int>>(thrust::host);
   if (argc > 1 && std::string(argv[1]) == "gpu") {
+    right &= are_derived_right<thrust::device_vector<int>>(thrust::device);
     for (const gpuprim::any_policy& policy : gpuprim::gpu_policies()) {
       right &= is_right<thrust::device_vector<float>, thrust::device_vector<int>>(policy);
     }

@@ -21,6 +21,10 @@ int main() try {
   gpuprim::transform(policy, in, in + 2, out, [] __device__(double x) { return x; });
 #elif defined(TYPED_DEVICE_LAMBDA_ON_HOST)
   gpuprim::transform(policy, in, in + 2, out, [] __device__(double x) -> double { return x; });
+#elif defined(DEVICE_PREDICATE_ON_HOST)
+  gpuprim::copy_if(policy, in, in + 2, out, [] __device__(double x) { return x > 0; });
+#elif defined(FLOATING_OFFSETS)
+  gpuprim::offset_segments(in, in + 2);
 #elif defined(FLOATING_COUNTERS)
   gpuprim::histogram(policy, in, in + 2, gpuprim::index_bins(2), out);
 #elif defined(FLOATING_COUNT)

@@ -1,9 +1,13 @@
-add_gpu_test(gpu.example_quick_start $<TARGET_FILE:quick_start>)
-set_tests_properties(gpu.example_quick_start PROPERTIES PASS_REGULAR_EXPRESSION "^500000 500000\n")
+function(expect_output example expected)
+  add_gpu_test(gpu.example_${example} $<TARGET_FILE:${example}> ${ARGN})
+  set_tests_properties(gpu.example_${example} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
+endfunction()
 
-add_gpu_test(gpu.example_switch_policies $<TARGET_FILE:switch_policies> shared_memory)
-set_tests_properties(gpu.example_switch_policies PROPERTIES PASS_REGULAR_EXPRESSION
-                     "shared_memory: 2097153 of 4194304 .*warp_shuffle.*The fastest is")
+expect_output(quick_start "^500000 500000\n")
+expect_output(switch_policies "shared_memory: 2097153 of 4194304 .*warp_shuffle.*The fastest is" shared_memory)
+expect_output(sparse_product "^y = 201 0 6543\n$")
+expect_output(channel_statistics "^batch 0, channel 0: mean 1.00, variance 1.00\n.*batch 1, channel 2: mean 103.00, variance 9.00\n$")
+expect_output(particle_density "^125 250 375 500\n375 750 1125 1500\n$")
 
 if(TARGET equalise)
   add_executable(equalise_test equalise_test.cpp)

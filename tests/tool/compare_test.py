@@ -55,9 +55,24 @@ class CompareTest(unittest.TestCase):
             self.assertEqual(names[: len(POLICIES) + 1], [*POLICIES, "Thrust"])
         self.assertTrue(all(float(row["median_us"]) > 0 and float(row["vs_peer"]) > 0 for row in rows))
 
+    def test_all_adds_the_derived_algorithms(self):
+        for options in [
+            ["--size", 30000],
+            ["--shape", "151x151", "--segments", "mixed", "--keep", 0, "--channels", 4, "--distribution", "skewed"],
+            ["--shape", "5x900", "--segments", "equal", "--length", 7, "--keep", 100, "--batch", 3, "--channels", 2],
+        ]:
+            rows = [row for row in self.rows("all", *options) if row["contender"] in POLICIES]
+            self.assertEqual(len({row["primitive"] for row in rows}) * len(POLICIES), len(rows))
+            self.assertEqual(len(rows), 20 * len(POLICIES))
+
+    def test_an_image_has_its_channels_last(self):
+        row = self.rows("image_histogram", "--input", self.save(self.random.integers(0, 256, (9, 11, 4), "u1")))[0]
+        self.assertEqual((row["size"], row["channels"]), ("396", "4"))
+        self.assert_refused("do not divide into 5", "image_histogram", "--input", "data.npy", "--channels", 5)
+
     def test_csv_keeps_its_columns(self):
         columns = "primitive type size rows cols bins data variant contender result runs median_us spread gb_per_s"
-        columns += " limit limit_gb_per_s share_of_limit vs_peer"
+        columns += " limit limit_gb_per_s share_of_limit vs_peer batch channels segments length keep"
         self.assertLessEqual(set(columns.split()), set(self.rows("reduce", "--size", "10")[0]))
 
     def test_every_type_and_distribution(self):
@@ -145,6 +160,8 @@ class CompareTest(unittest.TestCase):
             ("too large for", "--size", "1e13"),
             ("not rows and columns", "--shape", "12"),
             ("--bins must be", "--bins", "0"),
+            ("--keep must be", "--keep", "101"),
+            ("timed on f32 only", "copy_if", "--type", "u8"),
             ("not both", "--size", "4", "--shape", "2x2"),
             ("cannot be written", "--csv", "missing/rows.csv"),
         ]:

@@ -19,17 +19,24 @@ TEST_CASE("a big-endian array in Fortran order is read row by row" * doctest::te
 
 TEST_CASE("each problem's check catches one wrong element, and the row is shown as wrong" *
           doctest::test_suite("host")) {
-  for (const auto make : {bench::transform_problem, bench::reduce_problem, bench::scan_problem,
-                          bench::histogram_problem, bench::transpose_problem}) {
+  for (std::size_t kind = 0; kind < bench::primitive_names.size(); ++kind) {
     bench::workload work;
+    work.kind = static_cast<bench::primitive>(kind);
+    INFO(bench::name_of(work.kind));
     work.size = 6000;
     work.rows = 60;
     work.bins = 10;
-    bench::problem task = make(work);
+    work.channels = 3;
+    work.length = 70;
+    work.keep = 50;
+    bench::problem task = bench::set_up(work);
+    task.contenders.push_back(task.contenders.front()); // not every problem has a peer on the host
     bench::contender& host = task.contenders.front();
-    host.run = [run = host.run, last = task.out.bytes() - 2](const bench::operands& at) {
-      run(at);
-      at.result<char>()[last] ^= 1;
+    host.publish = [publish = host.publish](const bench::operands& at) {
+      if (publish) {
+        publish(at);
+      }
+      at.result<char>()[2] ^= 1;
     };
 
     const bench::table result = bench::measure(work, task, {});

@@ -4,7 +4,9 @@
 
 #include <gpuprim/gpuprim.cuh>
 
+#include <cuda/std/mdspan>
 #include <thrust/iterator/constant_iterator.h>
+#include <thrust/iterator/discard_iterator.h>
 
 #include <memory>
 
@@ -135,6 +137,51 @@ LARGE_TEST("transpose passes 2^32 elements") {
     gpuprim::transpose(policy, in.get(), out.get(), shape.rows, shape.cols);
     CHECK(follows(out.get(), shape.rows * shape.cols, shape));
   }
+}
+
+LARGE_TEST("a transpose in place, and an image, pass 2^32 elements") {
+  const transposed_residue shapes[] = {{65'540, 65'540}, {65'537, 65'539}, {two_to_32 / 3 + 9, 3}};
+  for (const transposed_residue& shape : shapes) {
+    const auto data = array_by_rule<std::uint8_t>(shape.rows * shape.cols, residue{});
+    gpuprim::transpose_in_place(policy, data.get(), shape.rows, shape.cols);
+    CHECK(follows(data.get(), shape.rows * shape.cols, shape));
+  }
+
+  const int side = 40'000;
+  const auto image = array_by_rule<std::uint8_t>(int64_t{3} * side * side, [] __device__(int64_t i) { return i % 3; });
+  const buffer<int> counts(where, 6);
+  gpuprim::histogram(policy, cuda::std::mdspan(image.get(), side, side, 3), gpuprim::even_bins(2, 0, 4),
+                     counts.begin());
+  CHECK_HOLDS(counts, {side * side, 0, side * side, 0, 0, side * side});
+  gpuprim::release_scratch();
+}
+
+// Under tuned alone: the naive scan of these would need 128 GiB of scratch.
+TEST_CASE("segments, keys and selection pass 2^32 elements" * doctest::test_suite("large")) {
+  const int64_t size = two_to_32 + 1000;
+  const auto data = array_by_rule<std::uint8_t>(size, residue{});
+  std::uint8_t* const first = data.get();
+  const auto out = device_array<std::uint8_t>(size);
+  const buffer<int64_t> offsets(place::device, std::vector<int64_t>{0, two_to_32 + 5, size});
+  const buffer<int64_t> sums(place::device, 2);
+  gpuprim::segmented_reduce(first, first + size, gpuprim::offset_segments(offsets.begin(), offsets.end()),
+                            sums.begin());
+  const int64_t most = sum_of_residues{}(two_to_32 + 4);
+  CHECK_HOLDS(sums, {most, sum_of_residues{}(size - 1) - most});
+
+  gpuprim::segmented_inclusive_scan(first, first + size, gpuprim::equal_segments(251), out.get());
+  CHECK(follows(out.get(), size, [] __device__(int64_t i) { return sum_of_residues{}(i % 251); }));
+  CHECK(gpuprim::reduce_by_key(first, first + size, first, thrust::make_discard_iterator(), out.get()).second ==
+        out.get() + size);
+  CHECK(follows(out.get(), size, residue{}));
+
+  REQUIRE(cudaMemset(out.get(), 255, size) == cudaSuccess);
+  CHECK(gpuprim::copy_if(first, first + size, out.get(), [] __device__(std::uint8_t x) { return x < 251; }) ==
+        out.get() + size);
+  CHECK(follows(out.get(), size, residue{}));
+  REQUIRE(cudaMemset(first + size - 2, 255, 2) == cudaSuccess);
+  CHECK(gpuprim::max_element(first, first + size) == first + size - 2);
+  gpuprim::release_scratch();
 }
 
 LARGE_TEST("a thousand scans of 24-byte structs never tear one") {

@@ -1,4 +1,5 @@
 // Waiting, streams and graphs: what only a real GPU can show.
+#include "../support/graph.hpp"
 #include "../support/operands.cuh"
 #include "../support/test.cuh"
 
@@ -41,29 +42,6 @@ public:
 private:
   const stream& queue_;
   int* open_ = nullptr;
-};
-
-class graph {
-public:
-  template <class Work>
-  graph(const stream& queue, Work work) {
-    REQUIRE(cudaStreamBeginCapture(queue.get(), cudaStreamCaptureModeGlobal) == cudaSuccess);
-    work();
-    REQUIRE(cudaStreamEndCapture(queue.get(), &graph_) == cudaSuccess);
-    REQUIRE(cudaGraphInstantiate(&runnable_, graph_) == cudaSuccess);
-  }
-  graph(const graph&) = delete;
-  graph& operator=(const graph&) = delete;
-  ~graph() {
-    cudaGraphExecDestroy(runnable_);
-    cudaGraphDestroy(graph_);
-  }
-
-  void launch(const stream& queue) const { REQUIRE(cudaGraphLaunch(runnable_, queue.get()) == cudaSuccess); }
-
-private:
-  cudaGraph_t graph_ = nullptr;
-  cudaGraphExec_t runnable_ = nullptr;
 };
 
 struct triple {

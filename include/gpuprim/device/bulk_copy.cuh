@@ -72,7 +72,6 @@ __device__ void load_words_asynchronously(void* shared, const void* global, int 
   for (int offset = thread_index() * 4; offset < bytes; offset += Threads * 4) {
     asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(to + offset), "l"(from + offset) : "memory");
   }
-  asm volatile("cp.async.wait_all;" ::: "memory");
 }
 #endif
 
@@ -92,19 +91,35 @@ __device__ void prefetch([[maybe_unused]] In from, [[maybe_unused]] int count) {
 #endif
 }
 
-// The whole block calls this, for up to a tile. On return any thread may read any element. `shared` is 16-byte aligned.
+// A load into shared memory that is under way.
+struct pending_load {
+  arrival_barrier* bulk_arrival = nullptr;
+
+  // The whole block calls this, which includes a barrier. Any thread may then read any element.
+  __device__ void finish() const {
+#ifdef GPUPRIM_HAS_ASYNC_COPY
+    if (bulk_arrival == nullptr) {
+      asm volatile("cp.async.wait_all;" ::: "memory");
+    }
+#endif
+    __syncthreads(); // after a bulk load too: its barrier is set up before anyone waits on it
+#ifdef GPUPRIM_HAS_BULK_COPY
+    while (bulk_arrival != nullptr && !has_arrived(*bulk_arrival)) {
+    }
+#endif
+  }
+};
+
+// The whole block calls this, for up to a tile. `shared` is 16-byte aligned.
 template <class Layout, class T, class In>
-__device__ void block_load(T* shared, In from, int count, [[maybe_unused]] arrival_barrier& arrival) {
+__device__ pending_load start_block_load(T* shared, In from, int count, [[maybe_unused]] arrival_barrier& arrival) {
 #ifdef GPUPRIM_HAS_BULK_COPY
   if constexpr (copies_bytes_v<T*, In>) {
     if (suits_bulk_copy(from, count * size_of<T>)) {
       if (thread_index() == 0) {
         start_bulk_load(shared, from, count * size_of<T>, arrival);
       }
-      __syncthreads(); // the barrier is set up before anyone waits on it
-      while (!has_arrived(arrival)) {
-      }
-      return;
+      return {&arrival};
     }
   }
 #endif
@@ -112,8 +127,7 @@ __device__ void block_load(T* shared, In from, int count, [[maybe_unused]] arriv
   if constexpr (copies_bytes_v<T*, In>) {
     if (is_aligned(from, 4) && count * size_of<T> % 4 == 0) {
       load_words_asynchronously<Layout::threads>(shared, from, count * size_of<T>);
-      __syncthreads();
-      return;
+      return {};
     }
   }
 #endif
@@ -127,7 +141,7 @@ __device__ void block_load(T* shared, In from, int count, [[maybe_unused]] arriv
     copy_elements<Layout::threads>(shared, from, count, thread_index(),
                                    [](const value_t<In>& element) { return convert<T>(element); });
   }
-  __syncthreads();
+  return {};
 }
 
 // A whole warp calls this, to store elements that its own lanes wrote. `shared` is 16-byte aligned.

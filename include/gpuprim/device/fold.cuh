@@ -12,7 +12,8 @@ struct fold_tiling {
   static constexpr int element_bytes = size_of<typename Source::element_type>;
   static constexpr int total_bytes = size_of<typename Op::value_type>;
   // Large totals fill the registers, however small the elements.
-  static constexpr int item_bytes = total_bytes > widest_access ? max_of(element_bytes, total_bytes) : element_bytes;
+  static constexpr int item_bytes = total_bytes > 2 * widest_access ? max_of(element_bytes, total_bytes)
+                                                                    : element_bytes;
   static constexpr int items = elements_in(bytes_per_thread, item_bytes);
   // In order, a thread's items must be neighbours. Otherwise neighbouring threads read neighbouring words.
   static constexpr int run = InOrder ? items : elements_in(widest_access, item_bytes);
@@ -44,15 +45,15 @@ __device__ index_range stretch_of(share part, index_t size) {
   return {start(part.index), min_of(start(part.index + 1), size)};
 }
 
-// One thread's items of one tile, from left to right.
+// One thread's items of the tile that starts at index `first`, from left to right.
 template <class Layout, class Source, class Items, class Count, class Op>
 __device__ maybe<typename Op::value_type> fold_items(const Source& source, const Items& items, int rank, Count count,
-                                                     const Op& op) {
+                                                     const Op& op, index_t first = 0) {
   maybe<typename Op::value_type> total;
 #pragma unroll
   for (int item = 0; item < Layout::items; ++item) {
     if (within(Layout::position(rank, item), count)) {
-      total.append(source.lift(items.get(item)), op);
+      total.append(source.lift(items.get(item), first + Layout::position(rank, item)), op);
     }
   }
   return total;
@@ -64,7 +65,7 @@ __device__ maybe<typename Op::value_type> fold_tile(const Source& source, index_
   maybe<typename Op::value_type> total;
   with_tile_count<Layout>(size - first, [&](auto count) {
     total = fold_items<Layout>(source, load_tile<Layout, reading::once>(source.elements + first, rank, count), rank,
-                               count, op);
+                               count, op, first);
   });
   return total;
 }

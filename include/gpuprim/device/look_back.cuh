@@ -23,11 +23,11 @@ struct look_back {
   storage& values;
   mailboxes<T> boxes;
 
-  // One whole warp calls this, for any tile but the first. The result is in lane 0.
+  // One whole warp calls this, for any tile but the first, once lane 0 has posted `total`. The result is in lane 0.
+  // If the scan `restarts` within this tile, what was posted is already the prefix.
   template <class Op>
-  __device__ T prefix_before(int tile, const T& total, const Op& op) const {
+  __device__ T prefix_before(int tile, const T& total, const Op& op, bool restarts = false) const {
     if (lane_index() == 0) {
-      boxes.post(tile, mail::total, total);
       values[Window] = total;
     }
     int start = read_window(tile);
@@ -44,9 +44,12 @@ struct look_back {
       [[maybe_unused]] constexpr int unrolled = Op::kind == operation::unknown ? 1 : 8;
       T through = values[start];
 #pragma unroll(unrolled)
-      for (int slot = start + 1; slot <= Window; ++slot) {
+      for (int slot = start + 1; slot <= (restarts ? Window - 1 : Window); ++slot) {
         before = through;
         through = op(through, values[slot]);
+      }
+      if (restarts) {
+        return through;
       }
       boxes.post(tile, mail::prefix, through);
     }
@@ -79,6 +82,49 @@ private:
   __device__ static int last_slot_where(bool condition, int row, int otherwise) {
     const unsigned lanes = __ballot_sync(whole_warp, condition ? 1 : 0);
     return lanes == 0 ? otherwise : (row + 1) * warp_size - 1 - __clz(static_cast<int>(lanes));
+  }
+};
+
+// The same for counts. They add up alike in any order, so lanes add them in parallel, and go further back rather than
+// wait for a prefix. Whatever a tile does between its two calls shortens its wait.
+template <int Window>
+struct count_look_back {
+  mailboxes<index_t> boxes;
+
+  // One thread calls this.
+  __device__ void post(int tile, int count) const {
+    if (block_count() > 1) {
+      boxes.post(tile, tile > 0 ? mail::total : mail::prefix, count);
+    }
+  }
+
+  // Then its whole warp calls this. The result is in lane 0.
+  [[nodiscard]] __device__ index_t count_before(int tile, int count) const {
+    constexpr int rows = Window / warp_size;
+    index_t sum = 0;
+    for (int next = tile - 1; next >= 0;) { // each row goes back from `next`
+      letter<index_t> letters[rows];
+#pragma unroll
+      for (int row = 0; row < rows; ++row) {
+        letters[row] = boxes.peek(max_of(next - row * warp_size - lane_index(), 0));
+      }
+#pragma unroll
+      for (int row = 0; row < rows && next >= 0; ++row) {
+        const unsigned prefixes = __ballot_sync(whole_warp, letters[row].kind == mail::prefix ? 1 : 0);
+        const unsigned needed = prefixes ^ (prefixes - 1); // up to the first prefix, or all
+        if ((__ballot_sync(whole_warp, letters[row].kind == mail::none ? 1 : 0) & needed) != 0) {
+          back_off();
+          break;
+        }
+        sum += (needed >> lane_index() & 1U) != 0 ? letters[row].value : 0;
+        next = prefixes != 0 ? -1 : next - warp_size;
+      }
+    }
+    sum = warp_group::reduce(sum, warp_size, plus{});
+    if (lane_index() == 0 && tile > 0) {
+      boxes.post(tile, mail::prefix, sum + count);
+    }
+    return sum;
   }
 };
 

@@ -17,6 +17,21 @@ __device__ inline int draw_ticket(const mailroom& room) {
   return static_cast<int>(atomicInc(room.ticket_counter, gridDim.x - 1));
 }
 
+// The whole block calls this for its ticket. Tickets mostly follow blockIdx, so one thread first calls
+// warm_up(blockIdx), to fetch what some block is about to want.
+template <class WarmUp>
+__device__ int take_tile(const mailroom& room, int& shared_slot, WarmUp warm_up) {
+  if (block_count() == 1) {
+    return 0;
+  }
+  if (thread_index() == 0) {
+    warm_up(block_index());
+    shared_slot = draw_ticket(room);
+  }
+  __syncthreads();
+  return shared_slot;
+}
+
 enum class mail : std::uint8_t { total, prefix, none };
 
 template <class T>

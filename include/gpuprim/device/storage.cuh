@@ -31,11 +31,16 @@ __host__ __device__ T from_bytes(const void* bytes) {
 }
 
 // A placeholder for a thread that has no element. It may be copied and shuffled, but never reaches an operator.
+GPUPRIM_CALLS_HOST_OR_DEVICE
 template <class T>
 __host__ __device__ T blank() {
-  raw_array<T, 1> value;
-  memset(static_cast<void*>(value.items), 0, sizeof(T));
-  return value[0];
+  if constexpr (may_own_memory_v<T>) {
+    return T();
+  } else {
+    raw_array<T, 1> value;
+    memset(static_cast<void*>(value.items), 0, sizeof(T));
+    return value[0];
+  }
 }
 
 // A running total that may still be empty, which is how reduce and scan do without an identity.

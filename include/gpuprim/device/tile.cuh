@@ -23,6 +23,11 @@ struct tile_layout {
 
 // Tiles are told their element count either as an int, or as this, which removes every bounds check.
 struct whole_tile {};
+// The same for memory that is known to suit the widest access.
+struct aligned_tile : whole_tile {};
+
+__device__ inline bool is_aligned(const void* tile, int bytes, whole_tile /*count*/) { return is_aligned(tile, bytes); }
+__device__ inline bool is_aligned(const void* /*tile*/, int /*bytes*/, aligned_tile /*count*/) { return true; }
 
 __device__ constexpr bool within(int /*position*/, whole_tile /*count*/) { return true; }
 __device__ constexpr bool within(int position, int count) { return position < count; }
@@ -43,6 +48,21 @@ __device__ void with_tile_count(index_t remaining, Body body) {
     body(whole_tile{});
   } else {
     body(static_cast<int>(remaining));
+  }
+}
+
+template <bool Value>
+struct constant_flag {
+  __device__ constexpr operator bool() const { return Value; }
+};
+
+// Calls body(condition) with a constant, so that the common case is compiled without the other's bounds checks.
+template <class Body>
+__device__ void with_constant(bool condition, Body body) {
+  if (condition) {
+    body(constant_flag<true>{});
+  } else {
+    body(constant_flag<false>{});
   }
 }
 
@@ -101,8 +121,8 @@ __device__ packed<value_t<In>, Layout::items> load_tile(In tile, int rank, Count
   constexpr int bytes = access_bytes<In, Layout::run>();
   // A run of several words needs the cache, since each of its loads uses only part of a sector.
   [[maybe_unused]] constexpr reading how = bytes == Layout::run * size_of<value_t<In>> ? How : reading::cached;
-  if constexpr (bytes > 0 && std::is_same_v<Count, whole_tile>) {
-    if (is_aligned(tile, bytes)) {
+  if constexpr (bytes > 0 && std::is_base_of_v<whole_tile, Count>) {
+    if (is_aligned(tile, bytes, count)) {
       for_each_word<Layout, const memory_word<bytes>>(tile, rank, [&](const memory_word<bytes>& in_memory, int place) {
         const memory_word<bytes> word = load_word<how>(in_memory);
         for (int part = 0; part < bytes / 4; ++part) {
@@ -133,14 +153,14 @@ __device__ T as_element(const Value& value) {
 template <class Layout, class Out, class Count, class Make>
 __device__ void store_tile(Out tile, int rank, Count count, Make make) {
   constexpr int bytes = access_bytes<Out, Layout::run>();
-  if constexpr (bytes > 0 && std::is_same_v<Count, whole_tile>) {
+  if constexpr (bytes > 0 && std::is_base_of_v<whole_tile, Count>) {
     // Computed before the paths part: two copies of the arithmetic might fuse multiply-adds differently.
     packed<value_t<Out>, Layout::items> items;
 #pragma unroll
     for (int item = 0; item < Layout::items; ++item) {
       items.set(item, as_element<value_t<Out>>(make(item)));
     }
-    if (is_aligned(tile, bytes)) {
+    if (is_aligned(tile, bytes, count)) {
       for_each_word<Layout, memory_word<bytes>>(tile, rank, [&](memory_word<bytes>& in_memory, int place) {
         memory_word<bytes> word;
         for (int part = 0; part < bytes / 4; ++part) {

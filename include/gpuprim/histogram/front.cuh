@@ -22,7 +22,7 @@ enum class old_sums : std::uint8_t { overwritten, kept };
 // An output that only swallows values, such as a discard iterator, gets 64-bit counts, or sums of the weights' type.
 template <class Weights, class Out>
 using sum_t =
-    std::conditional_t<!std::is_void_v<value_t<Out>> && !std::is_empty_v<value_t<Out>>, value_t<Out>,
+    std::conditional_t<is_storable_v<value_t<Out>>, value_t<Out>,
                        std::conditional_t<std::is_same_v<Weights, unit_weights>, std::uint64_t, value_t<Weights>>>;
 
 template <class Sum>
@@ -92,32 +92,56 @@ void histogram_into(Strategy strategy, Call& call, In samples, Weights weights, 
   }
 }
 
-template <old_sums Old, class Policy, class In, class Weights, class Bins, class Out>
-Out histogram(const Policy& policy, In first, In last, Weights weights, Bins bins, Out out) {
+template <class Weights, class Out>
+constexpr bool has_valid_sums() {
   using sum = sum_t<Weights, Out>;
-  constexpr bool is_weighted = !std::is_same_v<Weights, unit_weights>;
-  constexpr bool has_valid_sums = is_weighted || (std::is_integral_v<sum> && (sizeof(sum) == 4 || sizeof(sum) == 8));
-  static_assert(has_valid_sums,
+  constexpr bool valid =
+      !std::is_same_v<Weights, unit_weights> || (std::is_integral_v<sum> && (sizeof(sum) == 4 || sizeof(sum) == 8));
+  static_assert(valid,
                 "gpuprim: a histogram's counters must be 32- or 64-bit integers; weighted_histogram takes other types");
+  return valid;
+}
 
-  const index_t size = checked_size(first, last);
-  const index_t bin_count = checked_count("bins.count()", bins.count(), 1);
-  if constexpr (has_valid_sums) {
-    const region output = region_of(is_weighted ? "sums" : "counts", out, bin_count);
-    const region samples = region_of("first", first, size);
+// `samples` are `size` of them, in `sample_memory`.
+template <old_sums Old, class Policy, class In, class Weights, class Bins, class Out>
+Out histogram_of(const Policy& policy, In samples, index_t size, const region& sample_memory, Weights weights,
+                 const Bins& bins, index_t bin_count, Out out) {
+  if constexpr (has_valid_sums<Weights, Out>()) {
+    const region output = region_of(std::is_same_v<Weights, unit_weights> ? "counts" : "sums", out, bin_count);
     const region weighting = region_of("weights", weights, size);
     const region edges = bins_access::memory_of(bins);
-    for (const region& input : {samples, weighting, edges}) {
+    for (const region& input : {sample_memory, weighting, edges}) {
       require_apart(output, input);
     }
-    execute(policy, {samples, weighting, edges, output}, [&](auto strategy, auto& call) {
+    execute(policy, {sample_memory, weighting, edges, output}, [&](auto strategy, auto& call) {
       if constexpr (is_host_policy_v<Policy>) {
         bins_access::require_rising_edges(bins);
       }
-      histogram_into<Old>(strategy, call, as_input(first), as_input(weights), size, bins, bin_count, as_output(out));
+      histogram_into<Old>(strategy, call, samples, as_input(weights), size, bins, bin_count, as_output(out));
     });
   }
   return out + bin_count;
+}
+
+template <old_sums Old, class Policy, class In, class Weights, class Bins, class Out>
+Out histogram(const Policy& policy, In first, In last, Weights weights, Bins bins, Out out) {
+  const index_t size = checked_size(first, last);
+  const index_t bin_count = checked_count("bins.count()", bins.count(), 1);
+  return histogram_of<Old>(policy, as_input(first), size, region_of("first", first, size), weights, bins, bin_count,
+                           out);
+}
+
+template <old_sums Old, class Policy, class Span, class Bins, class Out>
+Out image_histogram(const Policy& policy, const Span& span, Bins bins, Out counts) {
+  const view image = checked_view("image", span);
+  const index_t channels = image.axes[2].extent;
+  const index_t bin_count = checked_count("bins.count()", bins.count(), 1, INT64_MAX / max_of<index_t>(channels, 1));
+  if (channels == 0) {
+    return counts;
+  }
+  const image_samples<typename Span::value_type> samples(span.data_handle(), image, bin_count);
+  const index_t size = image.size() > 0 ? samples.line_count() * samples.line_length : 0;
+  return histogram_of<Old>(policy, samples, size, image.memory, unit_weights{}, bins, channels * bin_count, counts);
 }
 
 } // namespace GPUPRIM_ABI

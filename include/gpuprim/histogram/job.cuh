@@ -4,6 +4,7 @@
 #include <gpuprim/device/atomic.cuh>
 #include <gpuprim/device/tile.cuh>
 #include <gpuprim/histogram/bins_access.cuh>
+#include <gpuprim/support/adapters.cuh>
 
 namespace gpuprim::detail {
 
@@ -42,6 +43,18 @@ struct histogram_job {
   }
 };
 
+GPUPRIM_CALLS_HOST_OR_DEVICE
+template <class In, class Bins>
+__host__ __device__ bin_t bin_at(const In& samples, const Bins& bins, index_t index) {
+  return bins(load(samples, index));
+}
+
+// A rule gives 32 bits, and other bins anything.
+template <class Bins, class Sample>
+using narrowest_bin_t =
+    std::conditional_t<std::is_same_v<decltype(std::declval<Bins&>()(std::declval<Sample>())), unsigned>, unsigned,
+                       bin_t>;
+
 // The elements before the first 16-byte boundary, if one is to be had.
 template <class In>
 __device__ int elements_before_boundary([[maybe_unused]] In first) {
@@ -58,7 +71,7 @@ __device__ int elements_before_boundary([[maybe_unused]] In first) {
 template <int Threads, class Job, class Bins, class Visit>
 __device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit) {
   using partial = typename Job::partial_type;
-  using bin_type = std::conditional_t<std::is_same_v<decltype(bins(load(job.samples, 0))), unsigned>, unsigned, bin_t>;
+  using bin_type = narrowest_bin_t<Bins, typename Job::sample_type>;
   constexpr int bytes_per_thread = 64;
   constexpr int item_bytes = max_of(size_of<typename Job::sample_type>, Job::is_weighted ? size_of<partial> : 1);
   constexpr int run = elements_in(widest_access, item_bytes);

@@ -4,7 +4,7 @@
 // samples are spread thinly over very many bins, and hundreds of times slower when they all fall in one.
 #pragma once
 
-#include <gpuprim/histogram/job.cuh>
+#include <gpuprim/histogram/image.cuh>
 #include <gpuprim/runtime/launch.cuh>
 
 namespace gpuprim::detail {
@@ -13,7 +13,7 @@ inline namespace GPUPRIM_ABI {
 template <class Job, class Bins>
 __global__ void naive_histogram_kernel(Job job, Bins bins) {
   for (index_t i = grid_rank(); i < job.size; i += grid_size()) {
-    const auto bin = static_cast<bin_t>(bins(load(job.samples, i)));
+    const bin_t bin = bin_at(job.samples, callable<false, bin_t, Bins>{bins}, i);
     if (bin < static_cast<bin_t>(job.bin_count)) {
       job.add(static_cast<index_t>(bin), convert<typename Job::partial_type>(load(job.weights, i)));
     }

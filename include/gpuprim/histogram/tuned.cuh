@@ -1,12 +1,12 @@
 // Histogram by sample type and bin count.
 //
-// - Bytes are counted by value, with a counter per lane so that no two lanes share a bank. Each block sorts the 256
-//   totals into the bins at the end, so the kind of bins costs nothing.
+// - Bytes are counted by value (bytes.cuh).
 // - Other samples go to private bins, as under shared_memory, while a few windows hold them.
 // - Beyond that they go to global memory, merged as under warp_shuffle, except for the first bins that each block
 //   meets, which it keeps. A crowded bin is met early, so few atomics queue for one address.
 #pragma once
 
+#include <gpuprim/histogram/bytes.cuh>
 #include <gpuprim/histogram/shared_memory.cuh>
 #include <gpuprim/histogram/warp_shuffle.cuh>
 
@@ -17,40 +17,6 @@ struct histogram_tuning {
   static constexpr int threads = large_block(1024);
   static constexpr int most_windows = 10;
 };
-
-inline constexpr int byte_values = 256;
-using byte_counters = raw_array<unsigned, byte_values * warp_size>;
-
-template <int Threads, class Job, class Bins>
-__global__ void __launch_bounds__(Threads) byte_histogram_kernel(Job job, Bins bins) {
-  using sample = typename Job::sample_type;
-  auto& counters = block_storage<byte_counters>();
-  for (int slot = thread_index(); slot < byte_values * warp_size; slot += Threads) {
-    counters[slot] = 0;
-  }
-  __syncthreads();
-
-  const auto value_of = [](const sample& byte) -> unsigned { return from_bytes<unsigned char>(&byte); };
-  for_each_bin<Threads>(job, value_of, share{block_index(), block_count()}, [&](unsigned value, unsigned one) {
-    if (value < byte_values) {
-      atomicAdd(counters.items + value * warp_size + lane_index(), one);
-    }
-  });
-  __syncthreads();
-
-  for (int value = thread_index(); value < byte_values; value += Threads) {
-    unsigned total = 0;
-    for (int lane = 0; lane < warp_size; ++lane) {
-      total += counters[value * warp_size + (value + lane) % warp_size]; // each thread starts in another bank
-    }
-    if (total > 0) { // bins see only real samples
-      const auto bin = static_cast<bin_t>(bins(from_bytes<sample>(&value)));
-      if (bin < static_cast<bin_t>(job.bin_count)) {
-        job.add(static_cast<index_t>(bin), total);
-      }
-    }
-  }
-}
 
 template <class Partial>
 struct kept_bin {
@@ -98,7 +64,7 @@ void run_histogram(tuned_strategy /*strategy*/, gpu_call& call, const Job& job, 
   const int blocks = job.share_count(threads, call.multiprocessors());
 
   if constexpr (sizeof(typename Job::sample_type) == 1 && !Job::is_weighted) {
-    launch(call, byte_histogram_kernel<threads, Job, Bins>, {blocks, threads, sizeof(byte_counters)}, job, bins);
+    count_bytes<threads>(call, job, bins, blocks);
   } else if (job.bin_count > min_of<index_t>(max_of<index_t>(job.size, threads), INT32_MAX)) {
     // Too few samples to pay for private bins.
     run_histogram(warp_shuffle_strategy{}, call, job, bins);

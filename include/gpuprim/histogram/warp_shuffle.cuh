@@ -5,7 +5,7 @@
 #pragma once
 
 #include <gpuprim/device/warp.cuh>
-#include <gpuprim/histogram/job.cuh>
+#include <gpuprim/histogram/image.cuh>
 #include <gpuprim/runtime/launch.cuh>
 
 namespace gpuprim::detail {

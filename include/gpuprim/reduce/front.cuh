@@ -49,18 +49,12 @@ Init reduce_to_value(const Policy& policy, In first, In last, Unary unary, const
       return init;
     }
 
-    const auto source = source_of<accumulator>(as_input(first), unary);
     auto total = convert<accumulator>(init);
-    const auto work = [&](auto strategy, auto& call) {
-      if constexpr (is_host_policy_v<Policy>) {
-        run_reduce(strategy, call, source, size, &total, total, rules::combiner_for(op));
-      } else {
-        const result_scratch<accumulator> cell(call);
-        run_reduce(strategy, call, source, size, cell.data(), total, rules::combiner_for(op));
-        cell.wait_and_read(total);
-      }
-    };
-    execute(policy, {region_of("first", first, size)}, work, result::is_returned);
+    execute_for_value(policy, {region_of("first", first, size)}, total,
+                      [&](auto strategy, auto& call, accumulator* cell) {
+                        run_reduce(strategy, call, source_of<accumulator>(as_input(first), unary), size, cell, total,
+                                   rules::combiner_for(op));
+                      });
     return convert<Init>(total);
   } else {
     return init;

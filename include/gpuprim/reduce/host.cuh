@@ -11,8 +11,7 @@ void run_reduce(host_strategy /*strategy*/, host_call& /*call*/, Source source, 
                 Op op) {
   T total = init;
   for (index_t i = 0; i < size; ++i) {
-    auto element = load(source.elements, i);
-    total = convert<T>(op.op(std::as_const(total), convert<T>(source.unary(element))));
+    total = convert<T>(op.op(std::as_const(total), source.on_host(i)));
   }
   store(out, 0, total);
 }

@@ -4,6 +4,9 @@
 #include <gpuprim/policy.cuh>
 #include <gpuprim/runtime/scratch_store.cuh>
 
+#include <cstring>
+#include <new>
+
 namespace gpuprim::detail {
 
 // While any thread captures a graph, CUDA by default fails allocations and waits on all streams, and the capture too.
@@ -116,6 +119,16 @@ private:
 };
 
 // What the host strategy gets instead.
-struct host_call {};
+struct host_call {
+  static void* allocate(std::size_t bytes) { return operator new(bytes, alignment); }
+  static void deallocate(void* memory, std::size_t /*bytes*/) noexcept { operator delete(memory, alignment); }
+  static void clear(void* memory, std::size_t bytes) { std::memset(memory, 0, bytes); }
+
+private:
+  static constexpr std::align_val_t alignment{gpu_call::scratch_alignment};
+};
+
+template <class Call>
+inline constexpr bool is_host_call_v = std::is_same_v<Call, host_call>;
 
 } // namespace gpuprim::detail

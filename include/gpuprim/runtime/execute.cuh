@@ -1,8 +1,8 @@
 // From a policy to its strategy: the step that all public functions share.
 #pragma once
 
-#include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/checks.cuh>
+#include <gpuprim/runtime/scratch.cuh>
 #include <gpuprim/support/misuse.cuh>
 
 namespace gpuprim::detail {
@@ -30,7 +30,8 @@ enum class result : std::uint8_t { stays_in_memory, is_returned };
 
 // Checks that the policy's processor can reach `memory`, runs work(strategy, call), and waits if the call should.
 template <class Policy, class Work>
-void execute(const Policy& policy, regions memory, Work work, [[maybe_unused]] result kind = result::stays_in_memory) {
+void execute(const Policy& given, regions memory, Work work, [[maybe_unused]] result kind = result::stays_in_memory) {
+  const auto& policy = policy_adapter<Policy>::adapt(given);
   const call_options& options = options_of(policy);
   if constexpr (is_host_policy_v<Policy>) {
     for (const region& argument : memory) {
@@ -52,6 +53,21 @@ void execute(const Policy& policy, regions memory, Work work, [[maybe_unused]] r
       call.wait();
     }
   }
+}
+
+// The same for work(strategy, call, cell), which writes to `cell` what the host then gets in `value`.
+template <class Policy, class T, class Work>
+void execute_for_value(const Policy& policy, regions memory, T& value, Work work) {
+  const auto write_and_read = [&](auto strategy, auto& call) {
+    if constexpr (is_host_policy_v<Policy>) {
+      work(strategy, call, &value);
+    } else {
+      const result_scratch<T> cell(call);
+      work(strategy, call, cell.data());
+      cell.wait_and_read(value);
+    }
+  };
+  execute(policy, memory, write_and_read, result::is_returned);
 }
 
 } // namespace GPUPRIM_ABI

@@ -1,30 +1,24 @@
 // Writing one value to a range.
 #pragma once
 
-#include <gpuprim/device/thread.cuh>
-#include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/runtime/for_each.cuh>
 #include <gpuprim/support/iterator.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
 template <class Out, class T>
-__global__ void fill_kernel(Out out, index_t size, T value) {
-  for (index_t i = grid_rank(); i < size; i += grid_size()) {
-    store(out, i, value);
-  }
-}
+struct store_value {
+  Out out;
+  T value;
 
-template <class Out, class T>
-void fill(gpu_call& call, Out out, index_t size, const T& value) {
-  launch(call, fill_kernel<Out, T>, thread_per_element(size), out, size, value);
-}
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ void operator()(index_t index) const { store(out, index, value); }
+};
 
-template <class Out, class T>
-void fill(host_call& /*call*/, Out out, index_t size, const T& value) {
-  for (index_t i = 0; i < size; ++i) {
-    store(out, i, value);
-  }
+template <class Call, class Out, class T>
+void fill(Call& call, Out out, index_t size, const T& value) {
+  for_each_index(call, size, store_value<Out, T>{out, value});
 }
 
 } // namespace GPUPRIM_ABI

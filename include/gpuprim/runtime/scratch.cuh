@@ -9,15 +9,18 @@
 namespace gpuprim::detail {
 
 // Uninitialised elements. None at all costs nothing.
-template <class T>
+template <class T, class Call = gpu_call>
 class scratch {
 public:
-  scratch(gpu_call& call, index_t size) : call_(call), bytes_(static_cast<std::size_t>(size) * sizeof(T)) {
+  scratch(Call& call, index_t size) : call_(call), bytes_(static_cast<std::size_t>(size) * sizeof(T)) {
     if (size > PTRDIFF_MAX / size_of<T>) {
       throw error(cudaErrorMemoryAllocation, "allocating scratch for " + std::to_string(size) + " elements");
     }
     if (size > 0) {
       data_ = static_cast<T*>(call.allocate(bytes_));
+    }
+    if constexpr (constructs) {
+      std::uninitialized_value_construct_n(data_, size);
     }
   }
 
@@ -25,6 +28,9 @@ public:
   scratch& operator=(const scratch&) = delete;
 
   ~scratch() {
+    if constexpr (constructs) {
+      std::destroy_n(data_, bytes_ / sizeof(T));
+    }
     if (data_ != nullptr) {
       call_.deallocate(data_, bytes_);
     }
@@ -39,7 +45,9 @@ public:
   }
 
 private:
-  gpu_call& call_;
+  static constexpr bool constructs = is_host_call_v<Call> && may_own_memory_v<T>;
+
+  Call& call_;
   std::size_t bytes_;
   T* data_ = nullptr;
 };

@@ -7,11 +7,14 @@
 #include <gpuprim/scan/shared_memory.cuh>
 #include <gpuprim/scan/tuned.cuh>
 #include <gpuprim/scan/warp_shuffle.cuh>
+#include <gpuprim/support/adapters.cuh>
+
+#include <optional>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-template <class Policy, class In, class Init, class Op>
+template <class Policy, class In, class Init, class Op, class... Functions>
 constexpr bool is_valid_scan() {
   constexpr bool operator_as_init = looks_like_operator_v<Init, value_t<In>>;
   constexpr bool init_as_operator = looks_like_value_v<Op, value_t<In>>;
@@ -19,14 +22,42 @@ constexpr bool is_valid_scan() {
                 "gpuprim: this scan has an operator where init belongs; pass init first, then the operator");
   static_assert(operator_as_init || !init_as_operator,
                 "gpuprim: this scan has an init where the operator belongs; pass init first, then the operator");
-  return !operator_as_init && !init_as_operator && can_call<Policy, Op>();
+  return !operator_as_init && !init_as_operator && can_call<Policy, Op, Functions...>();
 }
 
-// Without an init, `init` is a null pointer to the elements' type.
-template <class Policy, class In, class Out, class Init, class Op>
-Out scan(const Policy& policy, In first, In last, Out out, const Init* init, scan_kind kind, Op op) {
+// An init that may be absent, in the accumulator's type.
+template <class T>
+class converted_init {
+public:
+  template <class Init>
+  explicit converted_init(const Init* init) {
+    if (init != nullptr) {
+      value_.emplace(convert<T>(*init));
+    }
+  }
+
+  [[nodiscard]] const T* get() const { return value_ ? &*value_ : nullptr; }
+
+private:
+  std::optional<T> value_;
+};
+
+// The type of unary(element), in which a scan without an init accumulates. If that is a device lambda's secret, it is
+// the output's type, or else the element's.
+template <class Unary, class Element, class Output>
+auto* result_pointer() {
+  if constexpr (!hides_result_type<Unary>()) {
+    return static_cast<std::decay_t<decltype(std::declval<Unary&>()(std::declval<Element&>()))>*>(nullptr);
+  } else {
+    return static_cast<std::conditional_t<is_storable_v<Output>, Output, Element>*>(nullptr);
+  }
+}
+
+// Without an init, `init` is a null pointer to the type of the transformed elements.
+template <class Policy, class In, class Out, class Init, class Op, class Unary = identity>
+Out scan(const Policy& policy, In first, In last, Out out, const Init* init, scan_kind kind, Op op, Unary unary = {}) {
   const index_t size = checked_size(first, last);
-  if constexpr (is_valid_scan<Policy, In, Init, Op>()) {
+  if constexpr (is_valid_scan<Policy, In, Init, Op, Unary>()) {
     using rules = accumulation<Init, value_t<Out>, Op>;
     using accumulator = typename rules::type;
     if (size == 0) {
@@ -37,16 +68,9 @@ Out scan(const Policy& policy, In first, In last, Out out, const Init* init, sca
     require_apart_or_in_place(output, input);
 
     execute(policy, {input, output}, [&](auto strategy, auto& call) {
-      const auto run = [&](const accumulator* start) {
-        run_scan(strategy, call, source_of<accumulator>(as_input(first)), size, as_output(out), start, kind,
-                 rules::combiner_for(op));
-      };
-      if (init != nullptr) {
-        const auto converted = convert<accumulator>(*init);
-        run(&converted);
-      } else {
-        run(nullptr);
-      }
+      const auto elements = transformed<is_host_policy_v<Policy>, accumulator>(as_input(first), unary);
+      run_scan(strategy, call, source_of<accumulator>(elements), size, as_output(out),
+               converted_init<accumulator>(init).get(), kind, rules::combiner_for(op));
     });
   }
   return out + size;

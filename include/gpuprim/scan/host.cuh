@@ -15,11 +15,17 @@ void run_scan(host_strategy /*strategy*/, host_call& /*call*/, Source input, ind
   const auto combine = [&](const T& a, const T& b) { return convert<T>(op.op(a, b)); };
 
   T running = init != nullptr ? combine(*init, element(0)) : element(0);
-  store(out, 0, kind == scan_kind::exclusive && init != nullptr ? *init : running);
-  for (index_t i = 1; i < size; ++i) {
-    T next = combine(running, element(i));
-    store(out, i, kind == scan_kind::exclusive ? running : next);
-    running = std::move(next);
+  if (kind == scan_kind::exclusive && init != nullptr) {
+    store(out, 0, *init);
+    for (index_t i = 1; i < size; ++i) {
+      store(out, i, std::exchange(running, combine(running, element(i))));
+    }
+  } else {
+    store(out, 0, running);
+    for (index_t i = 1; i < size; ++i) {
+      running = combine(running, element(i));
+      store(out, i, running);
+    }
   }
 }
 

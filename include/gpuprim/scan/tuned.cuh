@@ -94,21 +94,14 @@ __global__ void __launch_bounds__(Tile::threads)
     return static_cast<int>(min_of<index_t>(size - index_t{tile} * Tile::size, Tile::size));
   };
 
-  int tile = 0;
-  if (block_count() > 1) {
-    if (thread_index() == 0) {
-      stagger_first_wave<typename Tile::tuning>(multiprocessors);
-      // Tickets mostly follow blockIdx, so some block is about to want this tile and its mailbox.
-      prefetch(in + index_t{block_index()} * Tile::size, count_of(block_index()));
-      boxes.warm_up(block_index());
-      storage.index = draw_ticket(boxes.room);
-    }
-    __syncthreads();
-    tile = storage.index;
-  }
+  const int tile = take_tile(boxes.room, storage.index, [&](int likely) {
+    stagger_first_wave<typename Tile::tuning>(multiprocessors);
+    prefetch(in + index_t{likely} * Tile::size, count_of(likely));
+    boxes.warm_up(likely);
+  });
   const int count = count_of(tile);
   const index_t first = index_t{tile} * Tile::size;
-  block_load<typename Tile::layout>(storage.elements.items, in + first, count, storage.arrival);
+  start_block_load<typename Tile::layout>(storage.elements.items, in + first, count, storage.arrival).finish();
 
   staged* const mine = storage.elements.items + thread_index() * Tile::items;
   const int my_count = count - thread_index() * Tile::items;
@@ -122,6 +115,9 @@ __global__ void __launch_bounds__(Tile::threads)
 
   maybe<T> running = init;
   if (tile > 0) {
+    if (thread_index() == 0) {
+      boxes.post(tile, mail::total, prefix.total);
+    }
     if (warp_index() == 0) {
       const T before = typename Tile::predecessors{storage.window, boxes}.prefix_before(tile, prefix.total, op);
       if (lane_index() == 0) {

@@ -98,22 +98,39 @@ struct identity {
   }
 };
 
+// As the function of a source, gives the accumulator T(element, its index).
+struct with_index {};
+
 // The input of a reduce or scan: elements, and the function that turns each into an accumulator T.
 template <class T, class In, class Unary = identity>
 struct source {
+  using value_type = T;
   using element_type = value_t<In>;
 
   In elements;
   mutable Unary unary;
 
-  __device__ T lift(element_type element) const {
-    // Only device code may ask for the result type of a device lambda, so this warning cannot come from the overload.
-    using result = std::decay_t<decltype(unary(element))>;
-    [[maybe_unused]] const narrowing_warning<!std::is_same_v<Unary, identity> && cuts_short<result, T>()> warning{};
-    return convert<T>(unary(element));
+  __device__ T lift(element_type element, [[maybe_unused]] index_t index = 0) const {
+    if constexpr (std::is_same_v<Unary, with_index>) {
+      return T(element, index);
+    } else {
+      // Only device code may ask for the result type of a device lambda, so this warning cannot come from the overload.
+      using result = std::decay_t<decltype(unary(element))>;
+      [[maybe_unused]] const narrowing_warning<!std::is_same_v<Unary, identity> && cuts_short<result, T>()> warning{};
+      return convert<T>(unary(element));
+    }
   }
 
-  __device__ T operator[](index_t index) const { return lift(load(elements, index)); }
+  __device__ T operator[](index_t index) const { return lift(load(elements, index), index); }
+
+  [[nodiscard]] T on_host(index_t index) const {
+    auto element = load(elements, index);
+    if constexpr (std::is_same_v<Unary, with_index>) {
+      return T(element, index);
+    } else {
+      return convert<T>(unary(element));
+    }
+  }
 };
 
 template <class T, class In, class Unary = identity>

@@ -52,6 +52,10 @@ inline constexpr int line_bytes = 128;   // of a cache line
 template <class T>
 inline constexpr int size_of = static_cast<int>(sizeof(T));
 
+// Such as std::string, which the host policy takes too. Zeroed or unwritten bytes are no value of these types.
+template <class T>
+inline constexpr bool may_own_memory_v = !std::is_trivially_destructible_v<T> && std::is_default_constructible_v<T>;
+
 template <class T>
 __host__ __device__ constexpr T min_of(T a, T b) {
   return b < a ? b : a;

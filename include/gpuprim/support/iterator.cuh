@@ -26,6 +26,10 @@ struct iterator_value<Iterator, std::void_t<typename Iterator::value_type>> {
 template <class Iterator>
 using value_t = typename iterator_value<Iterator>::type;
 
+// False for the value type of an output that only swallows values, such as a discard iterator.
+template <class T>
+inline constexpr bool is_storable_v = !std::is_void_v<T> && !std::is_empty_v<T>;
+
 // An iterator that only dresses up the pointer that its base() gives.
 template <class Iterator>
 inline constexpr bool wraps_pointer_v = false;

@@ -12,6 +12,9 @@ struct mailroom {
   unsigned* ticket_counter = nullptr; // zero before and after each kernel
   std::uint64_t* words = nullptr;     // none is tagged with this epoch before the kernel starts
   unsigned epoch = 0;
+
+  // For a second row of mailboxes.
+  [[nodiscard]] mailroom after(index_t bytes) const { return {ticket_counter, words + bytes / 8, epoch}; }
 };
 
 } // namespace gpuprim::detail

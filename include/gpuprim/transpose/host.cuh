@@ -15,7 +15,7 @@ void run_transpose(host_strategy /*strategy*/, host_call& /*call*/, In in, Out o
     const matrix_tile tile = shape.tile(index, side, side);
     for (int col = 0; col < tile.cols; ++col) {
       for (int row = 0; row < tile.rows; ++row) {
-        store(out, tile.out_start + col * shape.rows + row, load(in, tile.in_start + row * shape.cols + col));
+        store(out, tile.out_start + shape.out.at(0, row, col), load(in, tile.in_start + shape.in.at(0, row, col)));
       }
     }
   }

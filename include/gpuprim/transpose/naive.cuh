@@ -15,9 +15,10 @@ inline namespace GPUPRIM_ABI {
 template <class In, class Out>
 __global__ void naive_transpose_kernel(In in, Out out, matrix_shape shape) {
   for (index_t i = grid_rank(); i < shape.size(); i += grid_size()) {
-    const index_t row = i / shape.cols;
-    const index_t col = i % shape.cols;
-    store(out, col * shape.rows + row, load(in, i));
+    const auto place = shape.split(i, shape.rows * shape.cols);
+    const index_t row = place.within / shape.cols;
+    const index_t col = place.within % shape.cols;
+    store(out, shape.out.at(place.batch, row, col), load(in, shape.in.at(place.batch, row, col)));
   }
 }
 

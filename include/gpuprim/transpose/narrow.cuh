@@ -36,6 +36,7 @@ struct narrow_tile {
   static constexpr int sector_words = elements_in(sector_bytes, size_of<word>);
 
   index_t length; // of a plane
+  index_t pitch;  // from one plane to the next
   int planes;
   int run;       // elements of each plane in one tile
   int halo;      // elements that shared memory holds before the run
@@ -45,8 +46,8 @@ struct narrow_tile {
   small_divisor by_planes;
 
   // Ragged planes are written in whole sectors, and read in whole words, which may start before the run.
-  narrow_tile(index_t plane_length, int plane_count, bool ragged, bool writes_planes)
-      : length(plane_length), planes(plane_count), run(run_for(plane_count, ragged)),
+  narrow_tile(index_t plane_length, index_t plane_pitch, int plane_count, bool ragged, bool writes_planes)
+      : length(plane_length), pitch(plane_pitch), planes(plane_count), run(run_for(plane_count, ragged)),
         halo(ragged ? (writes_planes ? Words::per_sector : per_word) : 0),
         run_words(run / per_word + (ragged && !writes_planes ? 1 : 0)), padding_mask(planes % 2 == 0 ? -1 : 0),
         by_run_words(run_words), by_planes(planes) {}
@@ -102,9 +103,12 @@ private:
 
 template <class Tile, class In, class Out>
 __global__ void __launch_bounds__(Tile::threads, min_of(Tile::most_blocks, blocks_that_fill(Tile::threads)))
-    split_planes_kernel(In in, Out out, Tile tile) {
+    split_planes_kernel(In all_in, Out all_out, matrix_shape shape, Tile tile, unsigned tiles_each) {
   using words = typename Tile::words;
-  const index_t top = index_t{block_index()} * tile.run - tile.halo;
+  const auto block = shape.split(blockIdx.x, tiles_each);
+  const In in = all_in + block.batch * shape.in.batch;
+  const Out out = all_out + block.batch * shape.out.batch;
+  const index_t top = index_t{block.within} * tile.run - tile.halo;
   const int extent = tile.halo + tile.run;
   const int begin = top < 0 ? tile.halo : 0;
   const int end = static_cast<int>(min_of<index_t>(tile.length - top, extent + 1));
@@ -125,7 +129,7 @@ __global__ void __launch_bounds__(Tile::threads, min_of(Tile::most_blocks, block
                   __syncthreads();
 
                   tile.for_each_run_word([&](int /*step*/, int plane, int place) {
-                    const index_t out_top = plane * tile.length + top;
+                    const index_t out_top = plane * tile.pitch + top;
                     const int along = place + tile.halo - words::template offset_of<words::per_sector>(out, out_top);
                     const auto element = [&](int k) { return tile.staged_element(shift, plane, along + k); };
                     if (interior) {
@@ -139,14 +143,17 @@ __global__ void __launch_bounds__(Tile::threads, min_of(Tile::most_blocks, block
 
 template <class Tile, class In, class Out>
 __global__ void __launch_bounds__(Tile::threads, min_of(Tile::most_blocks, blocks_that_fill(Tile::threads)))
-    interleave_planes_kernel(In in, Out out, Tile tile) {
+    interleave_planes_kernel(In all_in, Out all_out, matrix_shape shape, Tile tile, unsigned tiles_each) {
   using words = typename Tile::words;
   using element = typename Tile::element;
   constexpr int per_word = Tile::per_word;
-  const index_t top = index_t{block_index()} * tile.run;
+  const auto block = shape.split(blockIdx.x, tiles_each);
+  const In in = all_in + block.batch * shape.in.batch;
+  const Out out = all_out + block.batch * shape.out.batch;
+  const index_t top = index_t{block.within} * tile.run;
   const int end = static_cast<int>(min_of<index_t>(tile.length - top, tile.run));
   const int shift = words::template offset_of<per_word>(out, top * tile.planes);
-  const auto start_of = [&](int plane) { return plane * tile.length + top; };
+  const auto start_of = [&](int plane) { return plane * tile.pitch + top; };
   const auto along_of = [&](int plane, int place) {
     return place - words::template offset_of<per_word>(in, start_of(plane));
   };
@@ -158,7 +165,7 @@ __global__ void __launch_bounds__(Tile::threads, min_of(Tile::most_blocks, block
       if (interior) {
         mine.set(step, words::load_whole(in, first));
       } else if (along_of(plane, place) < end) {
-        mine.set(step, words::load_guarded(in, first, tile.length * tile.planes));
+        mine.set(step, words::load_guarded(in, first, (tile.planes - 1) * tile.pitch + tile.length));
       }
     });
     tile.for_each_run_word([&](int step, int plane, int place) {
@@ -191,20 +198,27 @@ __global__ void __launch_bounds__(Tile::threads, min_of(Tile::most_blocks, block
   });
 }
 
+// The input's rows are the interleaved side, and have no padding.
 template <class Tile, class In, class Out>
-void transpose_narrow(gpu_call& call, In in, Out out, index_t rows, index_t cols) {
+void split_planes(gpu_call& call, In in, Out out, const matrix_shape& shape) {
   using words = typename Tile::words;
-  if (cols <= rows) {
-    const bool ragged = words::template offset_of<words::per_sector>(out, 0) != 0 || rows % words::per_sector != 0;
-    const Tile tile(rows, static_cast<int>(cols), ragged, true);
-    const grid blocks{divide_up(rows + max_of(tile.halo - 1, 0), tile.run), Tile::threads, tile.shared_bytes()};
-    launch(call, split_planes_kernel<Tile, In, Out>, blocks, in, out, tile);
-  } else {
-    const bool ragged = words::template offset_of<words::per_word>(in, 0) != 0 || cols % words::per_word != 0;
-    const Tile tile(cols, static_cast<int>(rows), ragged, false);
-    launch(call, interleave_planes_kernel<Tile, In, Out>,
-           {divide_up(cols, tile.run), Tile::threads, tile.shared_bytes()}, in, out, tile);
-  }
+  const bool ragged = words::template is_ragged<words::per_sector>(out, shape.out.col, shape.out.batch);
+  const Tile tile(shape.rows, shape.out.col, static_cast<int>(shape.cols), ragged, true);
+  const index_t tiles_each = divide_up(shape.rows + max_of(tile.halo - 1, 0), tile.run);
+  launch(call, split_planes_kernel<Tile, In, Out>, {shape.batches * tiles_each, Tile::threads, tile.shared_bytes()}, in,
+         out, shape, tile, static_cast<unsigned>(tiles_each));
+}
+
+// The same for the output's rows.
+template <class Tile, class In, class Out>
+void interleave_planes(gpu_call& call, In in, Out out, const matrix_shape& shape) {
+  using words = typename Tile::words;
+  const bool ragged = words::template is_ragged<words::per_word>(in, shape.in.row, shape.in.batch);
+  const Tile tile(shape.cols, shape.in.row, static_cast<int>(shape.rows), ragged, false);
+  const index_t tiles_each = divide_up(shape.cols, tile.run);
+  launch(call, interleave_planes_kernel<Tile, In, Out>,
+         {shape.batches * tiles_each, Tile::threads, tile.shared_bytes()}, in, out, shape, tile,
+         static_cast<unsigned>(tiles_each));
 }
 
 } // namespace GPUPRIM_ABI

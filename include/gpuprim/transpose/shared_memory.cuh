@@ -38,7 +38,7 @@ __global__ void __launch_bounds__(Tile::threads) padded_transpose_kernel(In in, 
 #pragma unroll
   for (int step = 0; step < Tile::steps; ++step) {
     if (const int row = first_line + step * Tile::lines_per_step; row < tile.rows && along < tile.cols) {
-      mine.set(step, load(in, tile.in_start + row * shape.cols + along));
+      mine.set(step, load(in, tile.in_start + shape.in.at(0, row, along)));
     }
   }
 #pragma unroll
@@ -49,7 +49,7 @@ __global__ void __launch_bounds__(Tile::threads) padded_transpose_kernel(In in, 
 #pragma unroll
   for (int step = 0; step < Tile::steps; ++step) {
     if (const int col = first_line + step * Tile::lines_per_step; col < tile.cols && along < tile.rows) {
-      store(out, tile.out_start + col * shape.rows + along, staged[along * Tile::pitch + col]);
+      store(out, tile.out_start + shape.out.at(0, along, col), staged[along * Tile::pitch + col]);
     }
   }
 }

@@ -4,11 +4,13 @@
 // - A small matrix gets small padded tiles: they spread over more multiprocessors, and their code is quick to fetch.
 // - A short side gets tiles that span it whole (narrow.cuh).
 // - Elements of up to 4 bytes move as aligned words, and output rows are cut at sector boundaries (word_tiles.cuh).
+// - Where no tile would be well filled, as in a batch of tiny matrices, each thread moves one element.
 // - Anything else takes the padded tile of shared_memory, only larger.
 #pragma once
 
 #include <gpuprim/support/accumulator.cuh>
 #include <gpuprim/transform/tuned.cuh>
+#include <gpuprim/transpose/naive.cuh>
 #include <gpuprim/transpose/narrow.cuh>
 #include <gpuprim/transpose/shared_memory.cuh>
 #include <gpuprim/transpose/word_tiles.cuh>
@@ -22,6 +24,7 @@ struct transpose_tuning {
   static constexpr int most_tiny_tiles = 1024;
   static constexpr index_t most_small_elements = index_t{1} << (ElementBytes >= 4 ? 22 : 21);
   static constexpr int shortest_small_side = 64;
+  static constexpr int most_elements_in_small_matrix = 4096; // of a batch; it would leave a large tile mostly empty
 
   static constexpr int longest_narrow_side = ElementBytes > 8 ? 63 : 280;
   static constexpr int narrow_threads = large_block(ElementBytes >= 4 ? 384 : 512);
@@ -43,33 +46,41 @@ template <class Tuning, class In, class Out>
 void transpose_wide(gpu_call& call, In in, Out out, matrix_shape shape) {
   using words = matrix_words<In, Out, 4>;
   if constexpr (words::is_plain && sizeof(value_t<In>) <= 4) {
-    const bool ragged = words::template offset_of<words::per_word>(in, 0) != 0 || shape.cols % words::per_word != 0 ||
-                        words::template offset_of<words::per_sector>(out, 0) != 0 ||
-                        shape.rows % words::per_sector != 0;
+    const bool ragged = words::template is_ragged<words::per_word>(in, shape.in.row, shape.in.batch) ||
+                        words::template is_ragged<words::per_sector>(out, shape.out.col, shape.out.batch);
     if (ragged) {
       transpose_word_tiles<word_tile<words, Tuning::word_threads, Tuning::in_words, Tuning::out_words, true>>(
-          call, in, out, shape.rows, shape.cols);
+          call, in, out, shape);
     } else {
       transpose_word_tiles<word_tile<words, Tuning::word_threads, Tuning::in_words, Tuning::out_words, false>>(
-          call, in, out, shape.rows, shape.cols);
+          call, in, out, shape);
     }
   } else {
     transpose_padded_tiles<padded_tile<value_t<In>, Tuning::padded_side, Tuning::padded_threads>>(call, in, out, shape);
   }
 }
 
-// For any matrix with both sides above 1, but at its best on large ones.
+// For any matrices with both sides above 1 and contiguous rows, but at its best on large ones.
 template <class Tuning, class In, class Out>
 void transpose_by_shape(gpu_call& call, In in, Out out, matrix_shape shape) {
   if constexpr (sizeof(value_t<In>) <= sector_bytes) {
     using words = matrix_words<In, Out, Tuning::narrow_word_bytes>;
     using tile = narrow_tile<words, Tuning::narrow_threads, Tuning::narrow_words_per_thread, Tuning::narrow_blocks>;
-    if (min_of(shape.rows, shape.cols) <= min_of(Tuning::longest_narrow_side, tile::most_planes)) {
-      transpose_narrow<tile>(call, in, out, shape.rows, shape.cols);
+    constexpr int longest_narrow_side = min_of(Tuning::longest_narrow_side, tile::most_planes);
+    if (shape.cols <= min_of<index_t>(shape.rows, longest_narrow_side) && shape.in.row == shape.cols) {
+      split_planes<tile>(call, in, out, shape);
+      return;
+    }
+    if (shape.rows <= min_of<index_t>(shape.cols, longest_narrow_side) && shape.out.col == shape.rows) {
+      interleave_planes<tile>(call, in, out, shape);
       return;
     }
   }
-  transpose_wide<Tuning>(call, in, out, shape);
+  if (min_of(shape.rows, shape.cols) < Tuning::tiny_side) {
+    run_transpose(naive_strategy{}, call, in, out, shape);
+  } else {
+    transpose_wide<Tuning>(call, in, out, shape);
+  }
 }
 
 template <class In, class Out>
@@ -77,11 +88,24 @@ void run_transpose(tuned_strategy strategy, gpu_call& call, In in, Out out, matr
   using tuning = transpose_tuning<size_of<value_t<In>>>;
   constexpr int tiny = tuning::tiny_side;
   const index_t short_side = min_of(shape.rows, shape.cols);
-  if (short_side == 1) {
+  const auto last_of = [&](const matrix_strides& strides) {
+    return strides.at(shape.batches - 1, shape.rows - 1, shape.cols - 1);
+  };
+  const bool is_copy = shape.batches == 1 && last_of(shape.in) == shape.size() - 1 &&
+                       last_of(shape.out) == shape.size() - 1 &&
+                       (short_side == 1 || (shape.in.col == 1 && shape.out.col == 1 && shape.in.row == shape.cols));
+  const bool has_plain_rows = shape.in.col == 1 && shape.out.row == 1 && shape.in.row >= shape.cols;
+  const bool suits_large_tiles =
+      has_plain_rows && short_side > 1 && shape.rows * shape.cols > tuning::most_elements_in_small_matrix;
+
+  if (is_copy) {
     run_transform(strategy, call, shape.size(), out, identity{}, in);
   } else if (shape.tile_count(tiny, tiny) <= tuning::most_tiny_tiles) {
     transpose_padded_tiles<padded_tile<value_t<In>, tiny, tiny * tiny>>(call, in, out, shape);
-  } else if (shape.size() <= tuning::most_small_elements && short_side >= tuning::shortest_small_side) {
+  } else if (!suits_large_tiles && (short_side < tiny || shape.out.col < shape.out.row)) {
+    run_transpose(naive_strategy{}, call, in, out, shape);
+  } else if (!suits_large_tiles ||
+             (shape.size() <= tuning::most_small_elements && short_side >= tuning::shortest_small_side)) {
     run_transpose(shared_memory_strategy{}, call, in, out, shape);
   } else {
     transpose_by_shape<tuning>(call, in, out, shape);

@@ -42,13 +42,13 @@ __global__ void __launch_bounds__(Threads) warp_shuffle_transpose_kernel(In in, 
 #pragma unroll
   for (int row = 0; row < Side; ++row) {
     const bool inside = row < tile.rows && along < tile.cols;
-    items[row] = inside ? load(in, tile.in_start + row * shape.cols + along) : blank<value_t<In>>();
+    items[row] = inside ? load(in, tile.in_start + shape.in.at(0, row, along)) : blank<value_t<In>>();
   }
   turn_tile(items);
 #pragma unroll
   for (int col = 0; col < Side; ++col) {
     if (col < tile.cols && along < tile.rows) {
-      store(out, tile.out_start + col * shape.rows + along, items[col]);
+      store(out, tile.out_start + shape.out.at(0, along, col), items[col]);
     }
   }
 }

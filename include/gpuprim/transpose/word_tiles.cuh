@@ -38,21 +38,26 @@ struct word_tile {
 
 template <class Tile, class In, class Out>
 __global__ void __launch_bounds__(Tile::threads, blocks_that_fill(Tile::threads))
-    word_tile_kernel(In in, Out out, index_t rows, index_t cols, unsigned tiles_down) {
+    word_tile_kernel(In all_in, Out all_out, matrix_shape shape, unsigned tiles_down, unsigned tiles_each) {
   using words = typename Tile::words;
   using word = typename words::word;
   constexpr int per_word = Tile::per_word;
   word* const staged = &block_storage<word>();
-  const index_t top = index_t{blockIdx.x % tiles_down} * Tile::rows - Tile::halo;
-  const index_t left = index_t{blockIdx.x / tiles_down} * Tile::cols;
-  const int rows_left = static_cast<int>(min_of<index_t>(rows - top, Tile::halo + Tile::rows + 1));
-  const int cols_left = static_cast<int>(min_of<index_t>(cols - left, Tile::cols));
+  const auto tile = shape.split(blockIdx.x, tiles_each);
+  const In in = all_in + tile.batch * shape.in.batch;
+  const Out out = all_out + tile.batch * shape.out.batch;
+  const index_t in_pitch = shape.in.row;
+  const index_t out_pitch = shape.out.col;
+  const index_t top = index_t{tile.within % tiles_down} * Tile::rows - Tile::halo;
+  const index_t left = index_t{tile.within / tiles_down} * Tile::cols;
+  const int rows_left = static_cast<int>(min_of<index_t>(shape.rows - top, Tile::halo + Tile::rows + 1));
+  const int cols_left = static_cast<int>(min_of<index_t>(shape.cols - left, Tile::cols));
   const int first_row = top < 0 ? Tile::halo : 0;
 
-  const index_t corner = top * cols + left;
+  const index_t corner = top * in_pitch + left;
   const int corner_shift = words::template offset_of<per_word>(in, corner);
   const auto shift_of = [&](int row) {
-    return Tile::ragged ? static_cast<int>((corner_shift + row * static_cast<unsigned>(cols)) % per_word) : 0;
+    return Tile::ragged ? static_cast<int>((corner_shift + row * static_cast<unsigned>(in_pitch)) % per_word) : 0;
   };
 
   with_constant(top > 0 && rows_left > Tile::halo + Tile::rows && cols_left == Tile::cols, [&](auto interior) {
@@ -74,9 +79,10 @@ __global__ void __launch_bounds__(Tile::threads, blocks_that_fill(Tile::threads)
     for_each_load([&](int step, int row, int place, int shift) {
       const int col = place * per_word - shift;
       if (interior) {
-        mine.set(step, words::load_whole(in, corner + col + row * cols));
+        mine.set(step, words::load_whole(in, corner + col + row * in_pitch));
       } else if (row >= first_row && row < rows_left && col < cols_left) {
-        mine.set(step, words::load_guarded(in, corner + col + row * cols, rows * cols));
+        mine.set(step,
+                 words::load_guarded(in, corner + col + row * in_pitch, (shape.rows - 1) * in_pitch + shape.cols));
       }
     });
     for_each_load(
@@ -89,7 +95,7 @@ __global__ void __launch_bounds__(Tile::threads, blocks_that_fill(Tile::threads)
     for (int group = 0; group < (Tile::ragged ? groups : 1); ++group) {
       constexpr int stride = Tile::cols_per_step * (Tile::ragged ? groups : 1);
       const int first_col = static_cast<int>(threadIdx.x / Tile::out_words) + group * Tile::cols_per_step;
-      const index_t out_top = (left + first_col) * rows + top;
+      const index_t out_top = (left + first_col) * out_pitch + top;
       const int cut = Tile::ragged ? Tile::halo - words::template offset_of<words::per_sector>(out, out_top) : 0;
       const int row = cut + static_cast<int>(threadIdx.x % Tile::out_words) * per_word;
 #pragma unroll
@@ -99,9 +105,9 @@ __global__ void __launch_bounds__(Tile::threads, blocks_that_fill(Tile::threads)
           return line[shift_of(row + k) + first_col + further];
         };
         if (interior) {
-          words::store_whole(out, out_top + row + further * rows, element);
+          words::store_whole(out, out_top + row + further * out_pitch, element);
         } else if (first_col + further < cols_left) {
-          words::store_part(out, out_top + row + further * rows, first_row - row, rows_left - row, element);
+          words::store_part(out, out_top + row + further * out_pitch, first_row - row, rows_left - row, element);
         }
       }
     }
@@ -109,10 +115,11 @@ __global__ void __launch_bounds__(Tile::threads, blocks_that_fill(Tile::threads)
 }
 
 template <class Tile, class In, class Out>
-void transpose_word_tiles(gpu_call& call, In in, Out out, index_t rows, index_t cols) {
-  const index_t tiles_down = divide_up(rows + max_of(Tile::halo - 1, 0), Tile::rows);
-  const grid blocks{tiles_down * divide_up(cols, Tile::cols), Tile::threads, Tile::shared_bytes};
-  launch(call, word_tile_kernel<Tile, In, Out>, blocks, in, out, rows, cols, static_cast<unsigned>(tiles_down));
+void transpose_word_tiles(gpu_call& call, In in, Out out, const matrix_shape& shape) {
+  const index_t tiles_down = divide_up(shape.rows + max_of(Tile::halo - 1, 0), Tile::rows);
+  const index_t tiles_each = tiles_down * divide_up(shape.cols, Tile::cols);
+  launch(call, word_tile_kernel<Tile, In, Out>, {shape.batches * tiles_each, Tile::threads, Tile::shared_bytes}, in,
+         out, shape, static_cast<unsigned>(tiles_down), static_cast<unsigned>(tiles_each));
 }
 
 } // namespace GPUPRIM_ABI

@@ -3,6 +3,7 @@
 
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/tile.cuh>
+#include <gpuprim/transpose/shape.cuh>
 
 namespace gpuprim::detail {
 
@@ -25,6 +26,12 @@ struct matrix_words {
     } else {
       return 0;
     }
+  }
+
+  // Whether some row of the batch starts off a boundary of Unit elements.
+  template <int Unit, class Iterator>
+  static bool is_ragged(Iterator matrix, index_t pitch, index_t batch_stride) {
+    return offset_of<Unit>(matrix, 0) != 0 || pitch % Unit != 0 || batch_stride % Unit != 0;
   }
 
   __device__ static word load_whole(In in, index_t first) {
@@ -75,20 +82,5 @@ struct matrix_words {
     }
   }
 };
-
-template <bool Value>
-struct constant_flag {
-  __device__ constexpr operator bool() const { return Value; }
-};
-
-// Calls body(condition) with a constant, so that the common case is compiled without the other's bounds checks.
-template <class Body>
-__device__ void with_constant(bool condition, Body body) {
-  if (condition) {
-    body(constant_flag<true>{});
-  } else {
-    body(constant_flag<false>{});
-  }
-}
 
 } // namespace gpuprim::detail

@@ -1,0 +1,74 @@
+// From the public overloads for keys to a strategy: checks and the accumulator's type.
+#pragma once
+
+#include <gpuprim/by_key/tuned.cuh>
+#include <gpuprim/runtime/fill.cuh>
+
+#include <cuda/std/utility>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+template <class Policy, class Keys, class Equal>
+auto runs_of(Keys first, index_t size, Equal equal) {
+  return key_runs<input_t<Keys>, callable<is_host_policy_v<Policy>, bool, Equal>>{size, as_input(first), {equal}};
+}
+
+// Without an init, `init` is a null pointer to the values' type.
+template <class Policy, class Keys, class In, class Out, class Init, class Equal, class Op>
+Out scan_by_key(const Policy& policy, Keys first, Keys last, In values, Out out, const Init* init, scan_kind kind,
+                Equal equal, Op op) {
+  const index_t size = checked_size(first, last);
+  if constexpr (is_valid_scan<Policy, In, Init, Op, Equal>()) {
+    using rules = accumulation<Init, value_t<Out>, Op>;
+    if (size == 0) {
+      return out;
+    }
+    const region keys = region_of("keys_first", first, size);
+    const region input = region_of("values", values, size);
+    const region output = region_of("out", out, size);
+    require_apart_or_in_place(output, keys);
+    require_apart_or_in_place(output, input);
+
+    execute(policy, {keys, input, output}, [&](auto strategy, auto& call) {
+      run_segmented_scan(strategy, call, as_input(values), runs_of<Policy>(first, size, equal), as_output(out),
+                         converted_init<typename rules::type>(init).get(), kind, rules::combiner_for(op));
+    });
+  }
+  return out + size;
+}
+
+// Calls execute_with(memory, work), for work(strategy, call, where to write the count of runs).
+template <class Policy, class Keys, class In, class KeysOut, class ValuesOut, class Equal, class Op, class Execute>
+void reduce_runs(Keys first, index_t size, In values, KeysOut keys_out, ValuesOut values_out,
+                 const region& count_output, Equal equal, Op op, Execute execute_with) {
+  if constexpr (can_call<Policy, Equal, Op>()) {
+    using rules = accumulation<value_t<In>, value_t<ValuesOut>, Op>;
+    const region keys = region_of("keys_first", first, size);
+    const region input = region_of("values", values, size);
+    // How long the outputs are is not known yet, so only their first elements can be checked.
+    const region key_output = region_of("keys_out", keys_out, min_of<index_t>(size, 1));
+    const region value_output = region_of("values_out", values_out, min_of<index_t>(size, 1));
+    for (const region& output : {key_output, value_output, count_output}) {
+      require_apart(output, keys);
+      require_apart(output, input);
+    }
+    require_apart(value_output, key_output);
+    require_apart(count_output, key_output);
+    require_apart(count_output, value_output);
+
+    execute_with({keys, input, key_output, value_output, count_output}, [&](auto strategy, auto& call, auto count_out) {
+      if (size == 0) {
+        fill(call, count_out, 1, index_t{0});
+      } else {
+        using outputs =
+            run_outputs<decltype(as_output(keys_out)), decltype(as_output(values_out)), decltype(count_out)>;
+        run_reduce_by_key(strategy, call, as_input(values), runs_of<Policy>(first, size, equal),
+                          outputs{as_output(keys_out), as_output(values_out), count_out}, rules::combiner_for(op));
+      }
+    });
+  }
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

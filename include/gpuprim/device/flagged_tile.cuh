@@ -1,0 +1,166 @@
+// A tile in shared memory whose threads each own some neighbouring elements, and one flag bit for each of them.
+// The flags mark where segments start, or which elements are selected.
+#pragma once
+
+#include <gpuprim/device/block.cuh>
+#include <gpuprim/device/bulk_copy.cuh>
+
+namespace gpuprim::detail {
+
+// The tile holds arrays of T and perhaps of another type, with ElementBytes for each position in all.
+template <class Tuning, class T, int ElementBytes = size_of<T>>
+struct flagged_tile {
+  using tuning = Tuning;
+  using chunk =
+      tile_layout<1, widest_access % sizeof(T) == 0 && ElementBytes <= 32 ? widest_access / size_of<T> : 1, 1>;
+
+  static constexpr int most_items = 64; // the bits of a thread's flags
+  static constexpr int most_bytes = 48 * 1024;
+  static constexpr int threads =
+      min_of(int{Tuning::threads}, elements_in(most_bytes, warp_size* ElementBytes) * warp_size);
+  // An odd number, so that neighbouring threads start in different banks.
+  static constexpr int chunks =
+      (min_of(elements_in(Tuning::bytes_per_thread, chunk::size* ElementBytes), most_items / chunk::size) - 1) | 1;
+  static constexpr int items = chunks * chunk::size;
+  static constexpr int size = threads * items;
+
+  using layout = tile_layout<threads, chunk::size, chunks>; // on the way into shared memory
+  using flags = std::conditional_t<(items > 32), std::uint64_t, unsigned>;
+
+  using flag_bits = unsigned[size / 32 + 2]; // by position; the spare words let any thread read three
+
+  template <class Element>
+  struct alignas(max_of(std::size_t{widest_access}, alignof(Element))) array {
+    raw_array<Element, size> elements;
+    arrival_barrier arrival;
+
+    template <class In>
+    __device__ pending_load start_load(In from, int count) {
+      return start_block_load<layout>(elements.items, from, count, arrival);
+    }
+
+    __device__ Element* mine() { return elements.items + thread_index() * items; }
+  };
+
+  // Of the tile's `count` elements. Zero or less for a thread that has none.
+  __device__ static int my_count(int count) { return count - thread_index() * items; }
+
+  __device__ static flags my_flags(const flag_bits& bits) {
+    const unsigned* const words = bits + thread_index() * items / 32;
+    const int shift = thread_index() * items % 32;
+    const std::uint64_t low = words[0] | std::uint64_t{words[1]} << 32U;
+    const std::uint64_t high = std::uint64_t{words[2]} << 32U;
+    return static_cast<flags>((low >> shift | high << (32 - shift)) & UINT64_MAX >> (most_items - items));
+  }
+
+  __device__ static bool is_set(flags mine, int item) { return (mine >> item & 1U) != 0; }
+
+  __device__ static int count_of(flags mine) {
+    return __popc(static_cast<unsigned>(mine)) + __popc(static_cast<unsigned>(std::uint64_t{mine} >> 32U));
+  }
+
+  // Calls visit(item, element) for this thread's elements, in order.
+  template <class Element, class Visit>
+  __device__ static void read(array<Element>& staged, int count, Visit visit) {
+    const Element* const mine = staged.mine();
+    if (my_count(count) >= items) {
+#pragma unroll
+      for (int first = 0; first < items; first += chunk::size) {
+        const auto loaded = load_tile<chunk>(mine + first, 0, aligned_tile{});
+#pragma unroll
+        for (int k = 0; k < chunk::size; ++k) {
+          visit(first + k, loaded.get(k));
+        }
+      }
+    } else {
+#pragma unroll 1
+      for (int item = 0; item < my_count(count); ++item) {
+        visit(item, mine[item]);
+      }
+    }
+  }
+
+  // The same, but each element is replaced with make(item, element).
+  template <class Make>
+  __device__ static void rewrite(array<T>& staged, int count, Make make) {
+    T* const mine = staged.mine();
+    if (my_count(count) >= items) {
+#pragma unroll
+      for (int first = 0; first < items; first += chunk::size) {
+        const auto loaded = load_tile<chunk>(static_cast<const T*>(mine + first), 0, aligned_tile{});
+        store_tile<chunk>(mine + first, 0, aligned_tile{}, [&](int k) { return make(first + k, loaded.get(k)); });
+      }
+    } else {
+#pragma unroll 1
+      for (int item = 0; item < my_count(count); ++item) {
+        mine[item] = make(item, T(mine[item]));
+      }
+    }
+  }
+
+  // The whole block moves the flagged elements to the front. Earlier threads have `before` of them.
+  template <class Element>
+  __device__ static void compact(array<Element>& staged, flags mine, int before) {
+    raw_array<packed<Element, chunk::size>, chunks> loaded;
+    if (mine != 0) {
+#pragma unroll
+      for (int i = 0; i < chunks; ++i) {
+        loaded[i] = load_tile<chunk>(static_cast<const Element*>(staged.mine() + i * chunk::size), 0, aligned_tile{});
+      }
+    }
+    __syncthreads(); // elements land where other threads' were
+    if (mine != 0) {
+      Element* to = staged.elements.items + before;
+#pragma unroll
+      for (int item = 0; item < items; ++item) {
+        if (is_set(mine, item)) {
+          *to++ = loaded[item / chunk::size].get(item % chunk::size);
+        }
+      }
+    }
+  }
+
+  // The whole block stores `count` elements wherever `to` starts, with each warp's store within one cache line.
+  template <class Out, class Element>
+  __device__ static void store_compacted(Out to, const Element* from, int count) {
+    int past_line = 0;
+    if constexpr (std::is_pointer_v<Out>) {
+      past_line = static_cast<int>(reinterpret_cast<std::uintptr_t>(to) / sizeof(*to) % warp_size);
+    }
+#pragma unroll 4
+    for (int i = thread_index() - past_line; i < count; i += threads) {
+      if (i >= 0) {
+        store(to, i, from[i]);
+      }
+    }
+  }
+};
+
+// The shape of a tile that waits in shared memory.
+template <int Threads, int BytesPerThread, int Blocks, int Window = 64>
+struct tile_tuning {
+  static constexpr int threads = Threads;
+  static constexpr int bytes_per_thread = BytesPerThread;
+  static constexpr int blocks_per_multiprocessor = Blocks;
+  static constexpr int window = Window; // tiles that one look-back reads
+};
+
+// A stretch of elements cut into tiles. It may have fewer tiles than the grid has blocks.
+struct tiled_range {
+  index_t begin;
+  index_t end;
+  int tile_size;
+
+  [[nodiscard]] __device__ index_t first_of(int tile) const { return begin + index_t{tile} * tile_size; }
+
+  [[nodiscard]] __device__ int count_of(int tile) const {
+    return static_cast<int>(max_of<index_t>(min_of<index_t>(end - first_of(tile), tile_size), 0));
+  }
+
+  template <class In>
+  __device__ void prefetch_tile(In in, int tile) const {
+    prefetch(in + first_of(tile), count_of(tile));
+  }
+};
+
+} // namespace gpuprim::detail

@@ -1,0 +1,150 @@
+// The operators and inputs that make reduce count, search for extremes, and take inner products.
+#pragma once
+
+#include <gpuprim/reduce/front.cuh>
+#include <gpuprim/support/adapters.cuh>
+
+#include <cuda/std/utility>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+template <class Iterator>
+using difference_t = decltype(std::declval<Iterator>() - std::declval<Iterator>());
+
+template <class T>
+struct equals_value {
+  T value;
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  template <class Element>
+  __host__ __device__ bool operator()(const Element& element) const {
+    return equal_to{}(element, value);
+  }
+};
+
+// An element and its index, which is negative in `init` alone.
+template <class T>
+struct located {
+  T value;
+  index_t index;
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ located(const T& element, index_t position) : value(element), index(position) {}
+};
+
+// Reduce keeps the order of its operands, so the left one wins ties without a look at the indices.
+template <bool Largest, class Less>
+struct first_extreme {
+  Less less;
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  template <class T>
+  __host__ __device__ located<T> operator()(const located<T>& left, const located<T>& right) const {
+    return left.index < 0 || (Largest ? less(left.value, right.value) : less(right.value, left.value)) ? right : left;
+  }
+};
+
+template <class T>
+struct located_extremes {
+  located<T> smallest;
+  located<T> largest;
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ located_extremes(const T& element, index_t position)
+      : smallest(element, position), largest(element, position) {}
+};
+
+template <class Less>
+struct first_extremes {
+  Less less;
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  template <class T>
+  __host__ __device__ located_extremes<T> operator()(located_extremes<T> left, const located_extremes<T>& right) const {
+    left.smallest = first_extreme<false, Less>{less}(left.smallest, right.smallest);
+    left.largest = first_extreme<true, Less>{less}(left.largest, right.largest);
+    return left;
+  }
+};
+
+template <class Less>
+using first_smallest = first_extreme<false, Less>;
+template <class Less>
+using first_largest = first_extreme<true, Less>;
+
+// For an empty range, the index is 0.
+template <template <class> class Found, template <class> class Op, class Policy, class In, class Less>
+Found<value_t<In>> find_extremes(const Policy& policy, In first, In last, Less less) {
+  const Found<value_t<In>> init(blank<value_t<In>>(), first == last ? 0 : -1);
+  if constexpr (can_call<Policy, Less>()) {
+    return reduce_to_value(policy, first, last, with_index{}, init,
+                           Op<callable<is_host_policy_v<Policy>, bool, Less>>{{less}});
+  } else {
+    return init;
+  }
+}
+
+template <class Policy, class In, class Predicate>
+difference_t<In> count_matches(const Policy& policy, In first, In last, Predicate predicate) {
+  if constexpr (can_call<Policy, Predicate>()) {
+    const callable<is_host_policy_v<Policy>, bool, Predicate> matches{predicate};
+    return static_cast<difference_t<In>>(reduce_to_value(policy, first, last, matches, index_t{0}, plus{}));
+  } else {
+    return 0;
+  }
+}
+
+// The default product, in the accumulator's type where the elements are numbers, so that a wide init widens it too.
+template <class T>
+struct product_in {
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  template <class A, class B>
+  __host__ __device__ T operator()(const A& a, const B& b) const {
+    if constexpr (is_number_v<A> && is_number_v<B> && is_number_v<T>) {
+      using common = std::common_type_t<comparable_t<A>, comparable_t<B>, comparable_t<T>>;
+      return convert<T>(standard_operator<operation::multiplies>{}(convert<common>(a), convert<common>(b)));
+    } else {
+      return convert<T>(a * b);
+    }
+  }
+};
+
+// Only the default product is known to be as wide as the elements.
+template <class In, class Init, class Product>
+using product_check = narrowing_warning<std::is_same_v<Product, product_in<accumulator_type_t<Init>>> &&
+                                        cuts_short<value_t<In>, accumulator_type_t<Init>>()>;
+
+template <class In1, class In2, class T, class Product>
+struct product_at {
+  In1 first;
+  In2 second;
+  Product product;
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ T operator()(index_t i) const { return product(load(first, i), load(second, i)); }
+};
+
+template <class Policy, class In1, class In2, class Init, class Op, class Product>
+Init inner_product(const Policy& policy, In1 first1, In1 last1, In2 first2, const Init& init, Op op, Product product) {
+  using rules = accumulation<Init, void, Op>;
+  using accumulator = typename rules::type;
+  const index_t size = checked_size(first1, last1);
+  auto total = convert<accumulator>(init);
+  if constexpr (can_call<Policy, Op, Product>()) {
+    if (size > 0) {
+      using at =
+          product_at<input_t<In1>, input_t<In2>, accumulator, callable<is_host_policy_v<Policy>, accumulator, Product>>;
+      const auto products = computed_by<accumulator>(at{as_input(first1), as_input(first2), {product}});
+      execute_for_value(policy, {region_of("first1", first1, size), region_of("first2", first2, size)}, total,
+                        [&](auto strategy, auto& call, accumulator* cell) {
+                          run_reduce(strategy, call, source_of<accumulator>(products), size, cell, total,
+                                     rules::combiner_for(op));
+                        });
+    }
+  }
+  return convert<Init>(total);
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

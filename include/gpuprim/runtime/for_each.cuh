@@ -1,0 +1,32 @@
+// Calling a function for each index, on either processor.
+#pragma once
+
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/runtime/launch.cuh>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+template <class Function>
+__global__ void for_each_index_kernel(index_t size, Function function) {
+  for (index_t i = grid_rank(); i < size; i += grid_size()) {
+    function(i);
+  }
+}
+
+template <class Function>
+void for_each_index(gpu_call& call, index_t size, Function function) {
+  if (size > 0) {
+    launch(call, for_each_index_kernel<Function>, thread_per_element(size), size, function);
+  }
+}
+
+template <class Function>
+void for_each_index(host_call& /*call*/, index_t size, Function function) {
+  for (index_t i = 0; i < size; ++i) {
+    function(i);
+  }
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

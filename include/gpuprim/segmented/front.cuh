@@ -1,0 +1,95 @@
+// From the public overloads for segments to a strategy: checks and the accumulator's type.
+#pragma once
+
+#include <gpuprim/reduce/front.cuh>
+#include <gpuprim/segmented/tuned_reduce.cuh>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+template <class Policy, class In, class Segments, class Out, class Unary, class Init, class Op>
+Out segmented_reduce(const Policy& policy, In first, In last, const Segments& segments, Out out, Unary unary,
+                     const Init& init, Op op) {
+  const auto layout = segments_access::layout_of(segments, checked_size(first, last));
+  if constexpr (is_valid_reduce<Policy, In, Init, Unary, Op>()) {
+    using rules = accumulation<Init, value_t<Out>, Op>;
+    using accumulator = typename rules::type;
+    if (layout.count == 0) {
+      return out;
+    }
+    const region input = region_of("first", first, layout.size);
+    const region output = region_of("out", out, layout.count);
+    require_apart(output, input);
+    require_apart(output, memory_of(layout));
+
+    execute(policy, {input, memory_of(layout), output}, [&](auto strategy, auto& call) {
+      if constexpr (is_host_policy_v<Policy>) {
+        require_rising_offsets(layout);
+      }
+      if (layout.size == 0) {
+        fill(call, as_output(out), layout.count, convert<accumulator>(init));
+      } else {
+        run_segmented_reduce(strategy, call, transformed<is_host_policy_v<Policy>, accumulator>(as_input(first), unary),
+                             layout, as_output(out), convert<accumulator>(init), rules::combiner_for(op));
+      }
+    });
+  }
+  return out + layout.count;
+}
+
+// Without an init, `init` is a null pointer to the elements' type.
+template <class Policy, class In, class Segments, class Out, class Init, class Op>
+Out segmented_scan(const Policy& policy, In first, In last, const Segments& segments, Out out, const Init* init,
+                   scan_kind kind, Op op) {
+  const auto layout = segments_access::layout_of(segments, checked_size(first, last));
+  if constexpr (is_valid_scan<Policy, In, Init, Op>()) {
+    using rules = accumulation<Init, value_t<Out>, Op>;
+    if (layout.size == 0) {
+      return out;
+    }
+    const region input = region_of("first", first, layout.size);
+    const region output = region_of("out", out, layout.size);
+    require_apart_or_in_place(output, input);
+    require_apart(output, memory_of(layout));
+
+    execute(policy, {input, memory_of(layout), output}, [&](auto strategy, auto& call) {
+      if constexpr (is_host_policy_v<Policy>) {
+        require_rising_offsets(layout);
+      }
+      run_segmented_scan(strategy, call, as_input(first), layout, as_output(out),
+                         converted_init<typename rules::type>(init).get(), kind, rules::combiner_for(op));
+    });
+  }
+  return out + layout.size;
+}
+
+// The counts, and then one more element, which no output depends on.
+template <class In, class T>
+struct count_or_zero {
+  In counts;
+  index_t size;
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ T operator()(index_t i) const { return i < size ? convert<T>(load(counts, i)) : T{0}; }
+};
+
+template <class Policy, class In, class Out>
+Out offsets_from_counts(const Policy& policy, In first, In last, Out offsets) {
+  static_assert(std::is_integral_v<value_t<In>>, "gpuprim: offsets_from_counts takes counts that are integers");
+  using offset = std::conditional_t<std::is_integral_v<value_t<Out>>, value_t<Out>, index_t>;
+  const index_t size = checked_size(first, last);
+  const region input = region_of("first", first, size);
+  const region output = region_of("offsets", offsets, size + 1);
+  require_apart_or_in_place(output, input);
+
+  execute(policy, {input, output}, [&](auto strategy, auto& call) {
+    const auto counts = computed_by<offset>(count_or_zero<input_t<In>, offset>{as_input(first), size});
+    const offset start = 0;
+    run_scan(strategy, call, source_of<offset>(counts), size + 1, as_output(offsets), &start, scan_kind::exclusive,
+             combiner<offset, plus, true>{});
+  });
+  return offsets + (size + 1);
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

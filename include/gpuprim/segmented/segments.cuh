@@ -1,0 +1,155 @@
+// The two ways to cut a range into segments.
+#pragma once
+
+#include <gpuprim/runtime/checks.cuh>
+
+namespace gpuprim {
+namespace detail {
+
+struct segments_access;
+
+// Segments as the strategies see them. Segment s is [offset(s), offset(s + 1)).
+struct equal_layout {
+  static constexpr bool may_be_empty = false;
+
+  index_t size;
+  index_t count;
+  index_t length;
+
+  [[nodiscard]] __host__ __device__ index_t offset(index_t segment) const { return min_of(segment * length, size); }
+  [[nodiscard]] __host__ __device__ index_t segment_at(index_t position) const { return position / length; }
+
+  // Where `segment` and those ahead of it end, counted from a position in it, and at most a small `most`.
+  struct near_ends {
+    int first;
+    int step;
+    int most;
+
+    [[nodiscard]] __device__ int checked(int ahead) const { return min_of(first + ahead * step, most); }
+    [[nodiscard]] __device__ int near(int ahead) const { return checked(ahead); } // for one known to be within `most`
+  };
+
+  [[nodiscard]] __device__ near_ends ends_from(index_t segment, index_t position, int most) const {
+    const auto at_most = [&](index_t distance) { return static_cast<int>(min_of<index_t>(distance, most)); };
+    return {at_most((segment + 1) * length - position), at_most(length), at_most(size - position)};
+  }
+};
+
+// Offsets may hold anything, so whatever is derived from them is clamped before it reaches memory.
+template <class Offsets>
+struct offset_layout {
+  static constexpr bool may_be_empty = true;
+
+  index_t size;
+  index_t count;
+  Offsets offsets;
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  [[nodiscard]] __host__ __device__ index_t offset(index_t segment) const {
+    return convert<index_t>(load(offsets, segment));
+  }
+
+  // The distances wrap if the offsets fall.
+  struct near_ends {
+    Offsets ends;
+    index_t position;
+    unsigned most;
+
+    [[nodiscard]] __device__ int checked(int ahead) const {
+      return static_cast<int>(min_of<std::uint64_t>(convert<std::uint64_t>(load(ends, ahead)) - position, most));
+    }
+    [[nodiscard]] __device__ int near(int ahead) const {
+      return static_cast<int>(min_of(convert<unsigned>(load(ends, ahead)) - static_cast<unsigned>(position), most));
+    }
+  };
+
+  [[nodiscard]] __device__ near_ends ends_from(index_t segment, index_t position, int most) const {
+    return {offsets + (segment + 1), position, static_cast<unsigned>(most)};
+  }
+
+  // The last of the segments from `low` up to `high` that starts at or before `position`.
+  [[nodiscard]] __host__ __device__ index_t search(index_t position, index_t low, index_t high) const {
+    while (high - low > 1) {
+      const index_t middle = low + (high - low) / 2;
+      (offset(middle) <= position ? low : high) = middle;
+    }
+    return low;
+  }
+
+  [[nodiscard]] __host__ __device__ index_t segment_at(index_t position) const { return search(position, 0, count); }
+};
+
+template <class Layout>
+__host__ __device__ index_t clamped_offset(const Layout& segments, index_t segment) {
+  return min_of(max_of<index_t>(segments.offset(segment), 0), segments.size);
+}
+
+} // namespace detail
+
+/// Segments of `length` elements each. The last may be shorter.
+class equal_segments {
+public:
+  template <class Length, class = std::enable_if_t<!std::is_class_v<Length>>>
+  explicit equal_segments(Length length) : length_(detail::checked_count("the length of equal_segments", length, 1)) {}
+
+private:
+  friend struct detail::segments_access;
+
+  detail::index_t length_;
+};
+
+/// k segments between the k + 1 rising offsets [first, last), which lie where the elements do and must outlive the
+/// call. Bad offsets on the GPU give an unspecified result, but never an access out of bounds.
+template <class Offsets>
+class offset_segments {
+  static_assert(std::is_integral_v<detail::value_t<Offsets>>, "gpuprim: the offsets of segments must be integers");
+
+public:
+  offset_segments(Offsets first, Offsets last)
+      : count_(detail::checked_count("the count of offsets", detail::checked_size(first, last), 1) - 1),
+        offsets_(detail::as_input(first)) {
+    detail::region_of("offsets", first, count_ + 1);
+  }
+
+private:
+  friend struct detail::segments_access;
+
+  detail::index_t count_;
+  detail::input_t<Offsets> offsets_;
+};
+
+namespace detail {
+
+struct segments_access {
+  static equal_layout layout_of(const equal_segments& segments, index_t size) {
+    const index_t length = min_of(segments.length_, max_of<index_t>(size, 1));
+    return {size, divide_up(size, length), length};
+  }
+
+  template <class Offsets>
+  static offset_layout<input_t<Offsets>> layout_of(const offset_segments<Offsets>& segments, index_t size) {
+    return {size, segments.count_, segments.offsets_};
+  }
+};
+
+inline region memory_of(const equal_layout& /*segments*/) { return {}; }
+
+template <class Offsets>
+region memory_of(const offset_layout<Offsets>& segments) {
+  return region_of("offsets", segments.offsets, segments.count + 1);
+}
+
+// Only the host can check offsets without waiting.
+template <class Layout>
+void require_rising_offsets(const Layout& segments) {
+  for (index_t s = 0; Layout::may_be_empty && s <= segments.count; ++s) {
+    const index_t least = s > 0 ? segments.offset(s - 1) : 0;
+    if (segments.offset(s) < least || segments.offset(s) > segments.size) {
+      refuse("offsets must rise within the " + std::to_string(segments.size) + " elements, but offsets[" +
+             std::to_string(s) + "] is " + std::to_string(segments.offset(s)));
+    }
+  }
+}
+
+} // namespace detail
+} // namespace gpuprim

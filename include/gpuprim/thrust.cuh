@@ -1,0 +1,40 @@
+// All of gpuprim, taking Thrust's execution policies too, so that a port only changes thrust:: to gpuprim::.
+//
+//   thrust::device, thrust::cuda::par    tuned, and waits
+//   thrust::cuda::par.on(stream)         tuned on that stream, and waits
+//   thrust::cuda::par_nosync[.on(s)]     tuned.on(stream): waits only to return a result
+//   thrust::host, thrust::seq            host
+//
+// An allocator in the policy is accepted and not used: gpuprim keeps its own scratch.
+#pragma once
+
+#include <gpuprim/gpuprim.cuh>
+
+#include <thrust/execution_policy.h>
+#include <thrust/system/cuda/detail/util.h>
+#include <thrust/system/cuda/execution_policy.h>
+
+namespace gpuprim::detail {
+
+// Overloads for decltype alone. A policy's own system is its nearest base, so it is the best match.
+template <class Derived>
+policy<tuned_strategy> counterpart_of(const ::thrust::cuda::execution_policy<Derived>&);
+template <class Derived>
+policy<host_strategy> counterpart_of(const ::thrust::execution_policy<Derived>&);
+
+template <class Policy>
+struct policy_adapter<Policy, std::void_t<decltype(detail::counterpart_of(std::declval<const Policy&>()))>> {
+  static constexpr bool adapts = true;
+  using type = decltype(detail::counterpart_of(std::declval<const Policy&>()));
+
+  static type adapt([[maybe_unused]] Policy theirs) {
+    if constexpr (std::is_same_v<type, policy<tuned_strategy>>) {
+      const bool waits = ::thrust::cuda_cub::must_perform_optional_synchronization(theirs);
+      return type(call_options{::thrust::cuda_cub::stream(theirs), !waits, {}});
+    } else {
+      return {};
+    }
+  }
+};
+
+} // namespace gpuprim::detail

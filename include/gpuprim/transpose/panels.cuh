@@ -1,0 +1,85 @@
+// Transpose in place, for any shape and policy, one panel at a time.
+//
+// A wide matrix is cut into panels of columns, and a few columns that are left over. Each row of a panel is a slot.
+//
+//   a0 b0 c0 r0                                                        a^T
+//   a1 b1 c1 r1   ->   a0 a1 b0 . b1 c0 c1 .   ->   through scratch    b^T   then r^T
+//                                                                      c^T
+//
+// Transposing the matrix of slots brings each panel's rows together. Each panel then goes to scratch, and the policy's
+// own transpose brings it back. A tall matrix takes the same steps backwards.
+//
+// Cost: three reads and three writes of the matrix, and scratch for one panel and the leftover columns.
+#pragma once
+
+#include <gpuprim/runtime/scratch.cuh>
+#include <gpuprim/transpose/host.cuh>
+#include <gpuprim/transpose/slots.cuh>
+#include <gpuprim/transpose/tuned.cuh>
+#include <gpuprim/transpose/warp_shuffle.cuh>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+// More panels need less scratch but more launches. With at most 32, a panel's scratch also holds the stations.
+inline index_t panel_count(index_t bytes) {
+  constexpr index_t mebibyte = index_t{1} << 20;
+  return bytes >= 512 * mebibyte ? 32 : min_of<index_t>(divide_up(bytes, mebibyte), 16);
+}
+
+template <class Strategy, class Call, class Data>
+void transpose_by_panels(Strategy strategy, Call& call, Data data, matrix_shape shape, index_t panels) {
+  using element = value_t<Data>;
+  const index_t height = min_of(shape.rows, shape.cols);
+  const index_t length = max_of(shape.rows, shape.cols);
+  const index_t per_word =
+      panels > 1 && length / panels >= widest_access ? elements_in(widest_access, size_of<element>) : 1;
+  const index_t width = length / panels / per_word * per_word;
+  const index_t leftover = length - panels * width;
+
+  const scratch<element, Call> panel(call, height * width);
+  const scratch<element, Call> rest(call, height * leftover);
+  const slots<element*> panel_rows{panel.data(), width};
+  const slots<element*> rest_rows{rest.data(), leftover};
+  const slots<Data> leftover_columns{data + panels * width, leftover, 1, panels * width};
+  const auto slots_from = [&](index_t index) { return slots<Data>{data, width, panels, leftover, index * height}; };
+  const auto turned = [&](index_t index) { return data + index * width * height; };
+
+  if (shape.rows <= shape.cols) {
+    if (leftover > 0) {
+      copy_slots(call, rest_rows, leftover_columns, height);
+    }
+    if (panels > 1) {
+      transpose_slots(call, slots_from(0), {height, panels}, panel.data());
+    }
+    for (index_t index = 0; index < panels; ++index) {
+      copy_slots(call, panel_rows, slots_from(index), height);
+      run_transpose(strategy, call, as_input(panel.data()), turned(index), matrix_shape{height, width});
+    }
+    if (leftover > 0) {
+      run_transpose(strategy, call, as_input(rest.data()), turned(panels), matrix_shape{height, leftover});
+    }
+  } else {
+    if (leftover > 0) {
+      run_transpose(strategy, call, as_input(turned(panels)), rest.data(), matrix_shape{leftover, height});
+    }
+    for (index_t index = panels - 1; index >= 0; --index) {
+      run_transpose(strategy, call, as_input(turned(index)), panel.data(), matrix_shape{width, height});
+      copy_slots(call, slots_from(index), panel_rows, height);
+    }
+    if (panels > 1) {
+      transpose_slots(call, slots_from(0), {panels, height}, panel.data());
+    }
+    if (leftover > 0) {
+      copy_slots(call, leftover_columns, rest_rows, height);
+    }
+  }
+}
+
+template <class Strategy, class Call, class Data>
+void run_transpose_in_place(Strategy strategy, Call& call, Data data, matrix_shape shape) {
+  transpose_by_panels(strategy, call, data, shape, panel_count(shape.size() * size_of<value_t<Data>>));
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

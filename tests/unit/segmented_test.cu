@@ -1,0 +1,213 @@
+#include "../support/operands.cuh"
+#include "../support/segments.hpp"
+#include "../support/test.cuh"
+
+#include <gpuprim/segmented.cuh>
+
+#include <functional>
+
+using namespace test;
+
+namespace {
+
+template <class Policy, class T, class Segments, class Op>
+void check_reduce(const Policy& policy, place where, const buffer<T>& in, const Segments& segments,
+                  const std::vector<int64_t>& offsets, T init, Op op, Op on_host) {
+  const buffer<T> totals(where, static_cast<int64_t>(offsets.size()) - 1);
+  CHECK(gpuprim::segmented_reduce(policy, in.begin(), in.end(), segments, totals.begin(), init, op) == totals.end());
+  CHECK_HOLDS(totals, serial_segments<T>(in.read(), offsets, init, on_host).totals);
+}
+
+// Takes turns at the three forms, and at working in place.
+template <class Policy, class T, class Segments, class Op>
+void check_scan(const Policy& policy, place where, test::random& generator, const buffer<T>& in,
+                const Segments& segments, const std::vector<int64_t>& offsets, T init, Op op, Op on_host) {
+  const std::vector<T> values = in.read();
+  const int64_t form = generator.between(0, 2);
+  const bool in_place = generator.between(0, 2) == 0;
+  INFO("form ", form, ", in place ", in_place);
+  const buffer<T> out(where, values, generator.misalignment());
+  T* const first = in_place ? out.begin() : in.begin();
+  T* const last = first + values.size();
+  const auto expected = serial_segments<T>(values, offsets, form == 0 ? std::nullopt : std::optional(init), on_host);
+
+  if (form == 0) {
+    CHECK(gpuprim::segmented_inclusive_scan(policy, first, last, segments, out.begin(), op) == out.end());
+  } else if (form == 1) {
+    CHECK(gpuprim::segmented_inclusive_scan(policy, first, last, segments, out.begin(), init, op) == out.end());
+  } else {
+    CHECK(gpuprim::segmented_exclusive_scan(policy, first, last, segments, out.begin(), init, op) == out.end());
+  }
+  CHECK_HOLDS(out, form == 2 ? expected.exclusive : expected.inclusive);
+}
+
+template <class Policy>
+void check_maps(const Policy& policy, place where, test::random& generator, int64_t size,
+                const std::vector<int64_t>& offsets) {
+  INFO("size ", size, ", segments ", offsets.size() - 1);
+  const buffer<affine> in(where, random_maps(generator, size), generator.misalignment());
+  const buffer<int64_t> stored(where, offsets);
+  const gpuprim::offset_segments segments(stored.begin(), stored.end());
+  check_reduce(policy, where, in, segments, offsets, affine{3, 5}, compose{}, compose{});
+  check_scan(policy, where, generator, in, segments, offsets, affine{3, 5}, compose{}, compose{});
+}
+
+// An init has `broken` 2, and may only start a fold, whose result is then marked with 4.
+struct join_or_start : join {
+  __host__ __device__ interval operator()(const interval& left, const interval& right) const {
+    if (left.broken == 2 && right.broken == 0 && right.begin < right.end) {
+      return {right.begin, right.end, 4};
+    }
+    return join::operator()(left, right.broken == 0 ? right : interval{});
+  }
+};
+
+struct square {
+  __host__ __device__ int operator()(std::int8_t x) const { return x * x; }
+};
+
+} // namespace
+
+POLICY_TEST("segments by offsets keep the order of their operands, whatever their lengths") {
+  test::random generator;
+  for (const int64_t size : {int64_t{1}, int64_t{33}, int64_t{6401}, sized(13'000, 3'000'001)}) {
+    for (const auto& offsets : ways_to_cut(generator, size)) {
+      check_maps(policy, where, generator, size, offsets);
+    }
+  }
+}
+
+POLICY_TEST("empty segments give init, however many there are and wherever they lie") {
+  test::random generator;
+  check_maps(policy, where, generator, 0, {0, 0, 0});
+  check_maps(policy, where, generator, 5, {2});
+  check_maps(policy, where, generator, 5, std::vector<int64_t>(sized(7000, 1'000'000), 3));
+  const int64_t sparse = sized(500, 50'000);
+  check_maps(policy, where, generator, sparse, offsets_by(sparse, [&] { return generator.between(0, 40) / 40; }));
+
+  const int64_t size = sized(8000, 1'000'000);
+  std::vector<int64_t> clustered = offsets_by(size, [&] { return generator.between(0, 70); });
+  for (const std::size_t place : {clustered.size() - 1, clustered.size() / 2, std::size_t{0}}) {
+    clustered.insert(clustered.begin() + static_cast<int64_t>(place), sized(27'000, 200'000), clustered[place]);
+  }
+  check_maps(policy, where, generator, size, clustered);
+}
+
+POLICY_TEST("the operator sees only neighbours within a segment, and init once; other elements are left alone") {
+  test::random generator;
+  const int64_t size = sized(9000, 1'000'003);
+  const buffer<int> strays(where, std::vector<int>{0});
+  int host_strays = 0;
+  for (std::vector<int64_t> offsets : ways_to_cut(generator, size - 1000)) {
+    // A gap at each head makes it a stray to the element before, and the elements outside are strays to all.
+    std::vector<interval> values(size, interval{0, 0, 0});
+    for (std::size_t s = 0; s < offsets.size(); ++s) {
+      offsets[s] += 301;
+      for (int64_t i = s > 0 ? offsets[s - 1] : offsets[s]; i < offsets[s]; ++i) {
+        values[i] = {static_cast<int>(i + s), static_cast<int>(i + s + 1), 0};
+      }
+    }
+    const buffer<interval> in(where, values);
+    const buffer<int64_t> stored(where, offsets);
+    const gpuprim::offset_segments segments(stored.begin(), stored.end());
+    const join_or_start op{{strays.begin()}};
+    check_reduce(policy, where, in, segments, offsets, interval{0, 0, 2}, op, {{&host_strays}});
+    check_scan(policy, where, generator, in, segments, offsets, interval{0, 0, 2}, op, {{&host_strays}});
+  }
+  CHECK_HOLDS(strays, {0});
+}
+
+POLICY_TEST("equal segments may end with a shorter one") {
+  test::random generator;
+  const int64_t size = sized(27'001, 5'000'001);
+  const buffer<float> in(where, generator.integers<float>(size, -3, 3));
+  for (const int64_t length : {int64_t{1}, int64_t{7}, int64_t{13'312}, size / 2, INT64_MAX / 2}) {
+    CAPTURE(length);
+    const auto offsets = offsets_by(size, [&] { return length; });
+    const gpuprim::equal_segments segments(length);
+    check_reduce(policy, where, in, segments, offsets, 7.F, std::plus<>{}, {});
+    check_scan(policy, where, generator, in, segments, offsets, 7.F, std::plus<>{}, {});
+  }
+  CHECK(gpuprim::segmented_reduce(policy, in.begin(), in.begin(), gpuprim::equal_segments(4), in.end()) == in.end());
+}
+
+POLICY_TEST("counts become offsets, in place too, for a transformed reduce into a wider output") {
+  const buffer<int> offsets(where, std::vector<int>{2, 0, 3, -1});
+  CHECK(gpuprim::offsets_from_counts(policy, offsets.begin(), offsets.end() - 1, offsets.begin()) == offsets.end());
+  CHECK_HOLDS(offsets, {0, 2, 2, 5});
+
+  const buffer<std::int8_t> in(where, std::vector<std::int8_t>{100, -100, 1, 2, 3});
+  const buffer<int64_t> out(where, 3);
+  gpuprim::segmented_transform_reduce(policy, in.begin(), in.end(),
+                                      gpuprim::offset_segments(offsets.begin(), offsets.end()), out.begin(), square{},
+                                      INT32_MAX, std::plus<>{});
+  CHECK_HOLDS(out, {INT32_MAX + int64_t{20'000}, INT32_MAX, INT32_MAX + int64_t{14}});
+
+  gpuprim::offsets_from_counts(policy, offsets.end(), offsets.end(), offsets.end() - 1);
+  CHECK_HOLDS(offsets, {0, 2, 2, 0});
+}
+
+POLICY_TEST("bad segments and overlaps are refused before anything is written") {
+  const buffer<affine> in(where, 8);
+  const buffer<int64_t> offsets(where, std::vector<int64_t>{0, 3, 8});
+  const gpuprim::offset_segments segments(offsets.begin(), offsets.end());
+  affine* const null = nullptr;
+  const auto reduce = [&](affine* first, affine* last, affine* out) {
+    gpuprim::segmented_reduce(policy, first, last, segments, out, affine{}, compose{});
+  };
+  CHECK_REFUSED("the length of equal_segments is 0", gpuprim::equal_segments(0));
+  CHECK_REFUSED("the count of offsets is 0", gpuprim::offset_segments(offsets.end(), offsets.end()));
+  CHECK_REFUSED("last is before first", reduce(in.end(), in.begin(), null));
+  CHECK_REFUSED("out is a null pointer", reduce(in.begin(), in.end(), null));
+  CHECK_REFUSED("overlaps first", reduce(in.begin(), in.end(), in.begin()));
+  CHECK_REFUSED("overlaps offsets", reduce(in.begin(), in.end(), reinterpret_cast<affine*>(offsets.begin())));
+  CHECK_REFUSED("overlaps first", gpuprim::segmented_inclusive_scan(policy, in.begin(), in.end() - 1, segments,
+                                                                    in.begin() + 1, compose{}));
+  CHECK(in.is_untouched());
+}
+
+HOST_TEST("the host refuses offsets that fall, or leave the range") {
+  int data[3] = {1, 2, 3};
+  const auto scan_with = [&](std::vector<int> offsets) {
+    gpuprim::segmented_exclusive_scan(gpuprim::host, data, data + 3,
+                                      gpuprim::offset_segments(offsets.begin(), offsets.end()), data);
+  };
+  CHECK_REFUSED("offsets[2] is 1", scan_with({0, 2, 1}));
+  CHECK_REFUSED("offsets[0] is -1", scan_with({-1, 2}));
+  CHECK_REFUSED("offsets[1] is 4", scan_with({0, 4}));
+  CHECK(data[2] == 3);
+}
+
+GPU_POLICY_TEST("bad offsets on the GPU neither hang nor reach out of bounds") {
+  test::random generator;
+  const int64_t size = sized(14'000, 500'000);
+  const buffer<affine> in(where, random_maps(generator, size));
+  for (const int64_t count : {int64_t{3}, int64_t{500}, sized(14'000, 2'000'000)}) {
+    std::vector<int64_t> wild = generator.integers<int64_t>(count + 1, -size, 2 * size);
+    wild.front() = count == 500 ? size / 3 : INT64_MIN;
+    wild.back() = INT64_MAX;
+    const buffer<int64_t> offsets(where, wild);
+    const gpuprim::offset_segments segments(offsets.begin(), offsets.end());
+    const buffer<affine> totals(where, count);
+    const buffer<affine> out(where, size);
+    gpuprim::segmented_reduce(policy, in.begin(), in.end(), segments, totals.begin(), affine{}, compose{});
+    gpuprim::segmented_inclusive_scan(policy, in.begin(), in.end(), segments, out.begin(), compose{});
+    CHECK(totals.read().size() + out.read().size() == count + size); // read() checks the guards
+  }
+}
+
+GPU_TEST("tuned segments give the same bits on every run and alignment") {
+  test::random generator;
+  const int64_t size = sized(41'000, 1 << 24);
+  const auto values = generator.reals<float>(size, -1, 1);
+  const gpuprim::equal_segments segments(size / 3 * 2);
+  std::vector<float> first;
+  for (int run = 0; run < sized(2, 20); ++run) {
+    const buffer<float> in(place::device, values, run % 4);
+    const buffer<float> out(place::device, size + 2, run % 3);
+    gpuprim::segmented_inclusive_scan(in.begin(), in.end(), segments, out.begin(), std::plus<>{});
+    gpuprim::segmented_reduce(in.begin(), in.end(), segments, out.begin() + size, 0.F, std::plus<>{});
+    first = run == 0 ? out.read() : first;
+    CHECK_HOLDS(out, first);
+  }
+}

@@ -1,0 +1,170 @@
+// A port from Thrust changes only the namespace: each call here is made in both, and must give the same.
+#include "../support/test.cuh"
+
+#include <gpuprim/thrust.cuh>
+
+#include <thrust/complex.h>
+#include <thrust/copy.h>
+#include <thrust/count.h>
+#include <thrust/device_vector.h>
+#include <thrust/extrema.h>
+#include <thrust/host_vector.h>
+#include <thrust/inner_product.h>
+#include <thrust/iterator/discard_iterator.h>
+#include <thrust/iterator/zip_iterator.h>
+#include <thrust/transform_scan.h>
+
+using namespace test;
+using namespace thrust::placeholders; // NOLINT(bugprone-reserved-identifier): Thrust's names
+
+namespace {
+
+// Checks what `call` returns, through `seen`, and what it leaves in `a` and `b`.
+#define CHECK_PORTS(seen, call)                                                                                        \
+  do {                                                                                                                 \
+    data.reset();                                                                                                      \
+    const auto expected = seen(thrust::call);                                                                          \
+    const auto expected_outputs = data.outputs();                                                                      \
+    data.reset();                                                                                                      \
+    CHECK_MESSAGE((seen(gpuprim::call) == expected), #call);                                                           \
+    CHECK_MESSAGE((data.outputs() == expected_outputs), #call);                                                        \
+  } while (false)
+
+template <class Vector>
+struct operands {
+  test::random generator;
+  int64_t size = sized(3001, 300'001);
+  Vector keys = drawn(0, 1);
+  Vector x = drawn(-50, 50);
+  Vector a;
+  Vector b;
+
+  Vector drawn(int least, int most) {
+    const auto values = generator.integers<int>(size, least, most);
+    return {values.begin(), values.end()};
+  }
+
+  // In place, so that iterators stay valid.
+  void reset() {
+    const std::vector<int> unwritten(size, 77);
+    a.assign(unwritten.begin(), unwritten.end());
+    b.assign(unwritten.begin(), unwritten.end());
+  }
+
+  [[nodiscard]] std::vector<int> outputs() const {
+    std::vector<int> both(2 * size);
+    thrust::copy(b.begin(), b.end(), thrust::copy(a.begin(), a.end(), both.begin()));
+    return both;
+  }
+};
+
+const auto as_is = [](auto result) { return result; };
+
+using two_ints = thrust::tuple<int, int>;
+
+struct add_tuples {
+  __host__ __device__ two_ints operator()(const two_ints& left, const two_ints& right) const {
+    return {thrust::get<0>(left) + thrust::get<0>(right), thrust::get<1>(left) + thrust::get<1>(right)};
+  }
+};
+
+struct second_is_positive {
+  template <class Tuple>
+  __host__ __device__ bool operator()(Tuple both) const {
+    return thrust::get<1>(both) > 0;
+  }
+};
+
+struct as_complex {
+  __host__ __device__ thrust::complex<double> operator()(int x) const { return {1.0 * x, -2.0 * x}; }
+};
+
+struct as_pair {
+  __host__ __device__ thrust::pair<int, int> operator()(int x) const { return {x % 7, x}; }
+};
+
+template <class Vector, class Policy>
+void check_families(const Policy& policy) {
+  operands<Vector> data;
+  auto& [generator, size, keys, x, a, b] = data;
+  const auto as_pair_of_ends = [](thrust::pair<typename Vector::iterator, typename Vector::iterator> ends) {
+    return ends;
+  };
+  const thrust::plus<int> plus;
+
+  CHECK_PORTS(as_is, transform_if(policy, x.begin(), x.end(), a.begin(), 2 * _1, _1 > 0));
+  CHECK_PORTS(as_is, transform_if(policy, x.begin(), x.end(), x.begin(), keys.begin(), a.begin(), _1 * _2, _1 == 1));
+  CHECK_PORTS(as_is, inner_product(policy, x.begin(), x.end(), keys.begin(), 3, _1 + _2, _1 - _2));
+  CHECK_PORTS(as_is, count_if(policy, x.begin(), x.end(), _1 % 3 == 0));
+  CHECK_PORTS(as_is, max_element(policy, x.begin(), x.end()));
+  CHECK_PORTS(as_pair_of_ends, minmax_element(policy, x.begin(), x.end()));
+  CHECK_PORTS(as_is, transform_inclusive_scan(policy, x.begin(), x.end(), a.begin(), -_1, plus));
+  CHECK_PORTS(as_is, transform_exclusive_scan(policy, x.begin(), x.end(), a.begin(), -_1, 4, plus));
+  CHECK_PORTS(as_pair_of_ends, reduce_by_key(policy, keys.begin(), keys.end(), x.begin(), a.begin(), b.begin()));
+  CHECK_PORTS(as_is, inclusive_scan_by_key(policy, keys.begin(), keys.end(), x.begin(), a.begin()));
+  CHECK_PORTS(as_is, exclusive_scan_by_key(policy, keys.begin(), keys.end(), x.begin(), a.begin(), 5));
+  CHECK_PORTS(as_is, copy_if(policy, x.begin(), x.end(), keys.begin(), a.begin(), _1 == 1));
+}
+
+__global__ void fill_slowly(int* cell) {
+  for (int i = 0; i < 1000; ++i) {
+    __nanosleep(100'000);
+  }
+  *cell = 5;
+}
+
+} // namespace
+
+HOST_TEST("thrust::host and thrust::seq run on the host") {
+  check_families<thrust::host_vector<int>>(thrust::seq);
+  const std::vector<int> values{1, 2, 3};
+  CHECK(gpuprim::reduce(thrust::host, values.begin(), values.end()) == 6);
+}
+
+GPU_TEST("each of Thrust's families ports, with placeholders") {
+  check_families<thrust::device_vector<int>>(thrust::device);
+}
+
+GPU_TEST("so do calls without a policy, on tuples, pairs, complex numbers and device_ptr") {
+  operands<thrust::device_vector<int>> data;
+  auto& [generator, size, keys, x, a, b] = data;
+  data.reset();
+  const auto in = thrust::make_zip_iterator(keys.begin(), x.begin());
+  const auto out = thrust::make_zip_iterator(a.begin(), b.begin());
+  const thrust::device_ptr<int> first = x.data();
+  const auto second_end = [](auto ends) { return ends.second; };
+
+  CHECK_PORTS(as_is, copy_if(in, in + size, out, second_is_positive{}));
+  CHECK_PORTS(as_is, min_element(in, in + size));
+  CHECK_PORTS(second_end, reduce_by_key(in, in + size, in, thrust::make_discard_iterator(), out,
+                                        thrust::equal_to<two_ints>{}, add_tuples{}));
+  CHECK_PORTS(as_is, transform_reduce(first, first + size, as_complex{}, thrust::complex<double>{}, _1 + _2));
+  CHECK_PORTS(as_is, transform_reduce(first, first + size, as_pair{}, thrust::make_pair(0, 0),
+                                      thrust::maximum<thrust::pair<int, int>>{}));
+  CHECK(gpuprim::count(first, first + size, x[0]) == thrust::count(first, first + size, int{x[0]}));
+}
+
+GPU_TEST("par.on(stream) takes its turn in the stream and waits, and par_nosync does not wait") {
+  const stream queue;
+  const buffer<int> cell(place::device, std::vector<int>{0});
+  const auto double_it = [&](const auto& policy) {
+    gpuprim::transform(policy, cell.begin(), cell.end(), cell.begin(), 2 * _1);
+  };
+  double_it(thrust::cuda::par); // loads the kernel
+
+  fill_slowly<<<1, 1, 0, queue.get()>>>(cell.begin());
+  double_it(thrust::cuda::par.on(queue.get()));
+  CHECK(cudaStreamQuery(queue.get()) == cudaSuccess);
+  CHECK_HOLDS(cell, {10});
+
+  cudaGraph_t captured = nullptr; // a call that waited would throw
+  REQUIRE(cudaStreamBeginCapture(queue.get(), cudaStreamCaptureModeGlobal) == cudaSuccess);
+  CHECK_NOTHROW(double_it(thrust::cuda::par_nosync.on(queue.get())));
+  REQUIRE(cudaStreamEndCapture(queue.get(), &captured) == cudaSuccess);
+  cudaGraphDestroy(captured);
+  CHECK_HOLDS(cell, {10});
+
+  std::allocator<char> unused;
+  double_it(thrust::cuda::par(unused).on(queue.get()));
+  CHECK_HOLDS(cell, {20});
+}
