@@ -19,6 +19,7 @@
 #include <cub/device/device_histogram.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cuda/std/mdspan>
 #endif
 
 using namespace test;
@@ -126,5 +127,24 @@ GPU_POLICY_TEST("reduce, scan and histogram agree with CUB") {
                                                 0, bin_count, size) == cudaSuccess);
     CHECK_HOLDS(our_counts, their_counts.read());
   });
+}
+
+GPU_POLICY_TEST("an image's histograms agree with CUB") {
+  constexpr int channels = 3;
+  const int pixels = static_cast<int>(sized(3001, 1'000'003));
+  const buffer<int> image(where, test::random().integers<int>(int64_t{pixels} * channels, 0, bin_count - 1));
+  const buffer<int> ours(where, int64_t{channels} * bin_count);
+  const buffer<int> theirs(where, int64_t{channels} * bin_count);
+  const buffer<char> scratch(where, 16 << 20);
+  std::size_t bytes = scratch.end() - scratch.begin();
+
+  gpuprim::histogram(policy, cuda::std::mdspan<int, cuda::std::dextents<int, 3>>(image.begin(), 1, pixels, channels),
+                     gpuprim::even_bins(bin_count, 0, bin_count), ours.begin());
+  const auto each = [](int value) { return cuda::std::array{value, value, value}; };
+  const cuda::std::array counts{theirs.begin(), theirs.begin() + bin_count, theirs.end() - bin_count};
+  REQUIRE(cub::DeviceHistogram::MultiHistogramEven<channels, channels>(scratch.begin(), bytes, image.begin(), counts,
+                                                                       each(bin_count + 1), each(0), each(bin_count),
+                                                                       pixels) == cudaSuccess);
+  CHECK_HOLDS(ours, theirs.read());
 }
 #endif

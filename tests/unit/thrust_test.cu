@@ -144,6 +144,38 @@ GPU_TEST("so do calls without a policy, on tuples, pairs, complex numbers and de
   CHECK(gpuprim::count(first, first + size, x[0]) == thrust::count(first, first + size, int{x[0]}));
 }
 
+GPU_TEST("segments give what Thrust gives for runs of keys") {
+  operands<thrust::device_vector<int>> data;
+  auto& [generator, size, keys, x, a, b] = data;
+  const thrust::host_vector<int> key_of = keys;
+  std::vector<int> starts{0};
+  for (int i = 1; i <= size; ++i) {
+    if (i == size || key_of[i] != key_of[i - 1]) {
+      starts.push_back(i);
+    }
+  }
+  const thrust::device_vector<int> offsets(starts.begin(), starts.end());
+  const gpuprim::offset_segments runs(offsets.begin(), offsets.end());
+  const auto outputs_of = [&](auto call) {
+    data.reset();
+    call(data.x, data.a);
+    return data.outputs();
+  };
+
+  data.reset();
+  thrust::reduce_by_key(thrust::device, keys.begin(), keys.end(), x.begin(), b.begin(), a.begin());
+  b.assign(size, 77);
+  const auto totals = data.outputs();
+  CHECK((totals ==
+         outputs_of([&](auto& in, auto& out) { gpuprim::segmented_reduce(in.begin(), in.end(), runs, out.begin()); })));
+
+  thrust::inclusive_scan_by_key(thrust::device, keys.begin(), keys.end(), x.begin(), a.begin());
+  const auto prefixes = data.outputs();
+  CHECK((prefixes == outputs_of([&](auto& in, auto& out) {
+           gpuprim::segmented_inclusive_scan(in.begin(), in.end(), runs, out.begin());
+         })));
+}
+
 GPU_TEST("par.on(stream) takes its turn in the stream and waits, and par_nosync does not wait") {
   const stream queue;
   const buffer<int> cell(place::device, std::vector<int>{0});

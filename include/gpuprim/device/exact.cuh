@@ -40,6 +40,17 @@ __host__ __device__ inline bool float_less(float a, float b) {
 #endif
 }
 
+// False for NaN.
+__host__ __device__ inline bool float_at_least(float a, float b) {
+#ifdef __CUDA_ARCH__
+  unsigned at_least = 0;
+  asm("set.ge.u32.f32 %0, %1, %2;" : "=r"(at_least) : "f"(a), "f"(b));
+  return at_least != 0;
+#else
+  return a >= b;
+#endif
+}
+
 // a * b + c, rounded twice.
 __host__ __device__ inline double unfused_multiply_add(double a, double b, double c) {
 #ifdef __CUDA_ARCH__

@@ -72,22 +72,18 @@ __global__ void __launch_bounds__(Threads) byte_image_kernel(Job job, Bins bins,
   byte_counters* const counters = byte_counters::cleared(counted_channels);
   const auto period = static_cast<unsigned>(image.period);
 
-  for_each_word<Threads>(image, share{block_index(), block_count()}, [&](const auto& word) {
-    const auto phase = static_cast<unsigned>(static_cast<std::uint64_t>(word.along + Repeat * widest_access) % Repeat);
+  for_each_word<Threads, unsigned>(image, share{block_index(), block_count()}, [&](const auto& word) {
     byte_counters* of_byte[Repeat];
 #pragma unroll
     for (unsigned k = 0; k < Repeat; ++k) {
-      of_byte[k] =
-          counters + static_cast<int>(word.plane) + (Repeat == 3 ? (phase + k) % 3 : (phase + k) & (period - 1));
+      of_byte[k] = counters + word.plane + (Repeat == 3 ? (word.phase + k) % 3 : (word.phase + k) & (period - 1));
     }
-    with_constant(__all_sync(whole_warp, word.end - word.begin == widest_access ? 1 : 0), [&](auto all_whole) {
 #pragma unroll
-      for (int k = 0; k < widest_access; ++k) {
-        if (all_whole || (k >= word.begin && k < word.end)) {
-          of_byte[k % Repeat]->count(word.samples.get(k));
-        }
+    for (int k = 0; k < widest_access; ++k) {
+      if (word.has(k)) {
+        of_byte[k % Repeat]->count(word.samples.get(k));
       }
-    });
+    }
   });
   byte_counters::add_to_bins(job, bins, static_cast<int>(image.channel_count), image.bins_per_channel);
 }

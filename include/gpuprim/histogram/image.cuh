@@ -16,6 +16,7 @@ struct image_samples {
   static constexpr bool has_words =
       std::is_trivially_copyable_v<T> && alignof(T) == sizeof(T) && sizeof(T) < widest_access;
   static constexpr int per_word = has_words ? widest_access / size_of<T> : 1;
+  static constexpr int parts = elements_in(64, per_word* size_of<T>); // of a line; a thread loads a word from each
 
   const T* data;
   index_t channel_count;
@@ -24,8 +25,8 @@ struct image_samples {
   axis cols;
   axis planes;
   index_t line_length = 1;
-  index_t period = 1; // channels beyond channel_count, such as an unused alpha, are skipped
-  index_t words_per_line = 1;
+  index_t period = 1;         // channels beyond channel_count, such as an unused alpha, are skipped
+  index_t words_per_part = 1; // a multiple of the period, so that all parts start with the same channel
 
   image_samples(const T* first, const view& image, index_t bins)
       : data(first), channel_count(image.axes[2].extent), bins_per_channel(bins), rows(image.axes[0]),
@@ -47,7 +48,9 @@ struct image_samples {
     }
     const bool lines_are_aligned =
         is_aligned(data, per_word * sizeof(T)) && (rows.stride | cols.stride | planes.stride) % per_word == 0;
-    words_per_line = divide_up(line_length + (lines_are_aligned ? 0 : per_word - 1), per_word);
+    const index_t least_words = divide_up(line_length + (lines_are_aligned ? 0 : per_word - 1), parts * per_word);
+    const index_t whole_cache_lines = period * (line_bytes / widest_access);
+    words_per_part = round_up(least_words, least_words > 16 * whole_cache_lines ? whole_cache_lines : period);
   }
 
   [[nodiscard]] __host__ __device__ index_t line_count() const { return rows.extent * cols.extent * planes.extent; }
@@ -99,74 +102,92 @@ __host__ __device__ bin_t bin_at(const image_samples<T>& image, const Bins& bins
 }
 
 // An aligned word of a line. Its samples from `begin` up to `end` are in the line.
-template <class T>
+template <class T, class Channel, class IsWhole>
 struct image_word {
   packed<T, image_samples<T>::per_word> samples;
-  index_t plane = 0;
-  index_t along = 0; // of its first sample in the line; negative if that is before the start
-  int begin = 0;
-  int end = 0;
+  Channel plane;
+  Channel phase; // the place of its first sample in the period
+  int begin;
+  int end;
+
+  [[nodiscard]] __device__ bool has(int sample) const { return IsWhole{} || (sample >= begin && sample < end); }
 };
 
-// Calls visit(word) for each word of a block's share, from all its threads together. Some words are empty.
-template <int Threads, class T, class Visit>
+// The word that starts `along` samples into a line, which may be before its start or after its end.
+template <class Word, class T>
+__device__ Word load_image_word(const T* line, index_t along, index_t line_length, bool known_whole) {
+  constexpr int per_word = image_samples<T>::per_word;
+  Word word{};
+  word.begin = static_cast<int>(max_of<index_t>(-along, 0));
+  word.end = static_cast<int>(max_of<index_t>(min_of<index_t>(line_length - along, per_word), 0));
+  if (known_whole || word.end - word.begin == per_word) {
+    using known = std::conditional_t<image_samples<T>::has_words, aligned_tile, whole_tile>;
+    word.samples = load_tile<tile_layout<1, per_word, 1>>(line + along, 0, known{});
+  } else {
+#pragma unroll
+    for (int k = 0; k < per_word; ++k) {
+      if (word.has(k)) {
+        word.samples.set(k, line[along + k]);
+      }
+    }
+  }
+  return word;
+}
+
+// Calls visit(word) for each word of a block's share, from all lanes of a warp together. Some words are empty.
+template <int Threads, class Channel, class T, class Visit>
 __device__ void for_each_word(const image_samples<T>& image, share part, Visit visit) {
   constexpr int per_word = image_samples<T>::per_word;
-  constexpr int in_flight = elements_in(64, per_word * size_of<T>);
-  using layout = tile_layout<1, per_word, 1>;
-  const index_t words = image.line_count() * image.words_per_line;
-  const index_t stride = index_t{part.count} * Threads;
+  constexpr int parts = image_samples<T>::parts;
+  const index_t places = image.line_count() * image.words_per_part;
+  const index_t each = round_up(divide_up(places, part.count), index_t{warp_size});
+  const index_t end = min_of((part.index + 1) * each, places);
+  const index_t part_length = image.words_per_part * per_word;
 
-  for (index_t first = index_t{part.index} * Threads; first < words; first += in_flight * stride) {
-    image_word<T> loaded[in_flight];
+  for (index_t index = part.index * each + thread_index(); index - lane_index() < end; index += Threads) {
+    const auto place = image.locate(min_of(index, end - 1), image.words_per_part);
+    const index_t length = index < end ? image.line_length : -per_word;
+    const index_t along =
+        place.along * per_word - static_cast<int>(reinterpret_cast<std::uintptr_t>(place.line) / sizeof(T) % per_word);
+    const bool is_inside = along >= 0 && along + (parts - 1) * part_length + per_word <= length;
+
+    with_constant(__all_sync(whole_warp, is_inside ? 1 : 0), [&](auto all_whole) {
+      using word = image_word<T, Channel, decltype(all_whole)>;
+      word loaded[parts];
 #pragma unroll
-    for (int i = 0; i < in_flight; ++i) {
-      if (const index_t index = first + i * stride + thread_index(); index < words) {
-        const auto place = image.locate(index, image.words_per_line);
-        image_word<T>& word = loaded[i];
-        word.plane = place.plane;
-        word.along = place.along * per_word -
-                     static_cast<int>(reinterpret_cast<std::uintptr_t>(place.line) / sizeof(T) % per_word);
-        word.begin = static_cast<int>(max_of<index_t>(-word.along, 0));
-        word.end = static_cast<int>(min_of<index_t>(image.line_length - word.along, per_word));
-        if (word.end - word.begin == per_word) {
-          word.samples = load_tile<layout>(place.line + word.along, 0, whole_tile{});
-        } else {
+      for (int i = 0; i < parts; ++i) {
+        loaded[i] = load_image_word<word>(place.line, along + i * part_length, length, all_whole);
+      }
+      const auto phase = static_cast<Channel>((along + per_word * image.period) % image.period);
 #pragma unroll
-          for (int k = 0; k < per_word; ++k) {
-            if (k >= word.begin && k < word.end) {
-              word.samples.set(k, place.line[word.along + k]);
-            }
-          }
+      for (word& next : loaded) {
+        next.plane = static_cast<Channel>(place.plane);
+        next.phase = phase;
+        if (all_whole || __any_sync(whole_warp, next.begin < next.end ? 1 : 0)) {
+          visit(next);
         }
       }
-    }
-#pragma unroll
-    for (int i = 0; i < in_flight; ++i) {
-      if (first + i * stride < words) {
-        visit(loaded[i]);
-      }
-    }
+    });
   }
 }
 
 template <int Threads, class T, class Sum, class Bins, class Visit>
 __device__ void for_each_bin(const image_job<T, Sum>& job, Bins& bins, share part, Visit visit) {
-  constexpr int per_word = image_samples<T>::per_word;
   using bin_type = narrowest_bin_t<Bins, T>;
   const image_samples<T>& image = job.samples;
   const auto period = static_cast<bin_type>(image.period);
   const auto channels = static_cast<bin_type>(image.channel_count);
   const auto bins_each = static_cast<bin_type>(image.bins_per_channel);
+  const T stand_in = image.data[0]; // for what is no sample: bins see only real ones, and the loop has no branch
 
-  for_each_word<Threads>(image, part, [&](const image_word<T>& word) {
-    auto phase = static_cast<bin_type>((word.along + per_word * image.period) % image.period);
+  for_each_word<Threads, bin_type>(image, part, [&](const auto& word) {
+    bin_type phase = word.phase;
 #pragma unroll
-    for (int k = 0; k < per_word; ++k) {
-      const bin_type channel = static_cast<bin_type>(word.plane) + phase;
-      const bool is_sample = k >= word.begin && k < word.end && channel < channels;
-      const bin_type bin = is_sample ? static_cast<bin_type>(bins(word.samples.get(k))) : ~bin_type{0};
-      visit(bin < bins_each ? channel * bins_each + bin : ~bin_type{0}, 1U);
+    for (int k = 0; k < image_samples<T>::per_word; ++k) {
+      const bin_type channel = word.plane + phase;
+      const bool is_sample = word.has(k) && channel < channels;
+      const auto bin = static_cast<bin_type>(bins(is_sample ? word.samples.get(k) : stand_in));
+      visit(is_sample && bin < bins_each ? channel * bins_each + bin : ~bin_type{0}, 1U);
       phase = phase + 1 < period ? phase + 1 : 0;
     }
   });

@@ -19,7 +19,9 @@ public:
   template <class Sample, class Index>
   [[nodiscard]] __host__ __device__ bool reaches(Sample sample, Index edge) const {
     const double position = unfused_multiply_add(static_cast<double>(edge), step_, lower_);
-    if constexpr (std::is_same_v<Bound, float>) {
+    if constexpr (std::is_same_v<Bound, float> && is_floating_v<Sample> && sizeof(Sample) <= sizeof(float)) {
+      return float_at_least(convert<float>(sample), round_to_float(position));
+    } else if constexpr (std::is_same_v<Bound, float>) {
       return !exact_less(sample, round_to_float(position)) && !is_nan(sample);
     } else {
       return !exact_less(sample, position) && !is_nan(sample);

@@ -6,15 +6,27 @@
 
 namespace gpuprim::detail {
 
-// The last index below `count` for which holds(index), or else 0, which is not asked.
-template <class Condition>
-__device__ index_t warp_search(index_t count, Condition holds) {
-  index_t low = 0;
-  for (index_t high = count; high - low > 1;) {
-    const index_t step = divide_up(high - low, warp_size);
-    const index_t probe = low + lane_index() * step;
-    low += __popc(__ballot_sync(whole_warp, lane_index() > 0 && probe < high && holds(probe) ? 1 : 0)) * step;
-    high = min_of(low + step, high);
+// For each search, the last index below `count` for which holds(search, index), or else 0.
+// Searches go in step, so that they wait for memory together.
+template <int Searches, class Condition>
+__device__ raw_array<index_t, Searches> warp_search(index_t count, Condition holds) {
+  raw_array<index_t, Searches> low;
+  for (int search = 0; search < Searches; ++search) {
+    low[search] = 0;
+  }
+  for (index_t step = count; step > 1;) {
+    step = divide_up(step, warp_size);
+    bool is_below[Searches];
+#pragma unroll
+    for (int search = 0; search < Searches; ++search) {
+      const index_t probe = low[search] + lane_index() * step;
+      const bool holds_there = holds(search, min_of(probe, count - 1));
+      is_below[search] = holds_there && lane_index() > 0 && probe < count;
+    }
+#pragma unroll
+    for (int search = 0; search < Searches; ++search) {
+      low[search] += __popc(__ballot_sync(whole_warp, is_below[search] ? 1 : 0)) * step;
+    }
   }
   return low;
 }
@@ -25,7 +37,8 @@ __device__ inline index_t warp_segment_at(const equal_layout& segments, index_t 
 
 template <class Offsets>
 __device__ index_t warp_segment_at(const offset_layout<Offsets>& segments, index_t position) {
-  return warp_search(segments.count, [&](index_t segment) { return segments.offset(segment) <= position; });
+  return warp_search<1>(segments.count,
+                        [&](int /*search*/, index_t segment) { return segments.offset(segment) <= position; })[0];
 }
 
 // Work is measured in steps. Each element is one, and where segments may be empty, so is each end (merge path):
@@ -43,18 +56,30 @@ struct path_point {
   index_t segment;
 };
 
-__device__ inline path_point warp_point_after(const equal_layout& segments, index_t steps) {
-  return steps < segments.size ? path_point{steps, segments.segment_at(steps)}
-                               : path_point{segments.size, segments.count};
+struct path_stretch {
+  path_point start;
+  path_point end;
+};
+
+__device__ inline path_stretch warp_stretch_at(const equal_layout& segments, index_t steps_before, index_t steps) {
+  const auto after = [&](index_t done) {
+    return done < segments.size ? path_point{done, segments.segment_at(done)}
+                                : path_point{segments.size, segments.count};
+  };
+  return {after(steps_before), after(steps_before + steps)};
 }
 
 template <class Offsets>
-__device__ path_point warp_point_after(const offset_layout<Offsets>& segments, index_t steps) {
+__device__ path_stretch warp_stretch_at(const offset_layout<Offsets>& segments, index_t steps_before, index_t steps) {
   const index_t begin = clamped_offset(segments, 0);
   const index_t end = clamped_offset(segments, segments.count);
-  const index_t segment =
-      warp_search(segments.count + 1, [&](index_t ended) { return segments.offset(ended) <= steps - ended; });
-  return {min_of(max_of(steps - segment, begin), end), segment};
+  const auto open = warp_search<2>(segments.count + 1, [&](int search, index_t ended) {
+    return segments.offset(ended) <= steps_before + search * steps - ended;
+  });
+  const auto after = [&](index_t done, index_t segment) {
+    return path_point{min_of(max_of(done - segment, begin), end), segment};
+  };
+  return {after(steps_before, open[0]), after(steps_before + steps, open[1])};
 }
 
 } // namespace gpuprim::detail

@@ -16,9 +16,9 @@ inline namespace GPUPRIM_ABI {
 struct segmented_reduce_tuning {
   static constexpr int threads = 256;
   static constexpr int bytes_per_lane = 64;
-  static constexpr int blocks_per_multiprocessor = 3; // that are resident
+  static constexpr int blocks_per_multiprocessor = 4; // that are resident
   // More blocks than are resident let the faster multiprocessors do more. That pays only if starting needs no search.
-  static constexpr int most_waves_without_search = 16;
+  static constexpr int most_waves_without_search = 8;
 };
 
 template <class Tuning, class T>
@@ -68,15 +68,9 @@ __global__ void __launch_bounds__(Tuning::threads,
   const int index = take_tile(boxes.room, storage.index, [&](int likely) { boxes.warm_up(likely); });
 
   const index_t steps_before = (index_t{index} * block::warps + warp_index()) * steps_per_warp;
-  const path_point start = warp_point_after(segments, steps_before);
-  warp_stretch<tile, Layout, Out, T, Op>{storage.tiles[warp_index()],
-                                         storage.loose[warp_index()],
-                                         segments,
-                                         out,
-                                         init,
-                                         op,
-                                         start,
-                                         warp_point_after(segments, steps_before + steps_per_warp)}
+  const path_stretch stretch = warp_stretch_at(segments, steps_before, steps_per_warp);
+  warp_stretch<tile, Layout, Out, T, Op>{
+      storage.tiles[warp_index()], storage.loose[warp_index()], segments, out, init, op, stretch.start, stretch.end}
       .reduce(in);
   __syncthreads();
   if (thread_index() == 0 && block_count() > 1) {

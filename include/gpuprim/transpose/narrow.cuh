@@ -10,19 +10,6 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-// Division by multiplication, for divisors from 2 up. Exact while dividend times divisor is below 2^32.
-class small_divisor {
-public:
-  explicit small_divisor(int divisor) : reciprocal_(UINT32_MAX / divisor + 1) {}
-
-  [[nodiscard]] __device__ int divide(int dividend) const {
-    return static_cast<int>(std::uint64_t{static_cast<unsigned>(dividend)} * reciprocal_ >> 32U);
-  }
-
-private:
-  unsigned reciprocal_;
-};
-
 template <class Words, int Threads, int Steps, int MostBlocks>
 struct narrow_tile {
   using words = Words;

@@ -21,7 +21,7 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-// More panels need less scratch but more launches. With at most 32, a panel's scratch also holds the stations.
+// More panels need less scratch but more launches. A warp has a lane for each.
 inline index_t panel_count(index_t bytes) {
   constexpr index_t mebibyte = index_t{1} << 20;
   return bytes >= 512 * mebibyte ? 32 : min_of<index_t>(divide_up(bytes, mebibyte), 16);
@@ -43,6 +43,7 @@ void transpose_by_panels(Strategy strategy, Call& call, Data data, matrix_shape 
   const slots<element*> rest_rows{rest.data(), leftover};
   const slots<Data> leftover_columns{data + panels * width, leftover, 1, panels * width};
   const auto slots_from = [&](index_t index) { return slots<Data>{data, width, panels, leftover, index * height}; };
+  const auto group_size = static_cast<int>(panels); // so that the stations just fill the panel's scratch
   const auto turned = [&](index_t index) { return data + index * width * height; };
 
   if (shape.rows <= shape.cols) {
@@ -50,7 +51,7 @@ void transpose_by_panels(Strategy strategy, Call& call, Data data, matrix_shape 
       copy_slots(call, rest_rows, leftover_columns, height);
     }
     if (panels > 1) {
-      transpose_slots(call, slots_from(0), {height, panels}, panel.data());
+      transpose_slots(call, slots_from(0), {height, panels, group_size}, panel.data());
     }
     for (index_t index = 0; index < panels; ++index) {
       copy_slots(call, panel_rows, slots_from(index), height);
@@ -68,7 +69,7 @@ void transpose_by_panels(Strategy strategy, Call& call, Data data, matrix_shape 
       copy_slots(call, slots_from(index), panel_rows, height);
     }
     if (panels > 1) {
-      transpose_slots(call, slots_from(0), {panels, height}, panel.data());
+      transpose_slots(call, slots_from(0), {panels, height, group_size}, panel.data());
     }
     if (leftover > 0) {
       copy_slots(call, leftover_columns, rest_rows, height);

@@ -40,6 +40,11 @@ struct matrix_shape {
 
   [[nodiscard]] __host__ __device__ index_t size() const { return batches * rows * cols; }
 
+  [[nodiscard]] bool is_dense() const {
+    const bool matrices_touch = batches == 1 || (in.batch == rows * cols && out.batch == rows * cols);
+    return matrices_touch && in.row == cols && in.col == 1 && out.row == 1 && out.col == rows;
+  }
+
   [[nodiscard]] __host__ __device__ index_t tile_count(int tile_rows, int tile_cols) const {
     return batches * divide_up(rows, tile_rows) * divide_up(cols, tile_cols);
   }
@@ -63,6 +68,19 @@ struct matrix_shape {
             static_cast<int>(min_of<index_t>(rows - row, tile_rows)),
             static_cast<int>(min_of<index_t>(cols - col, tile_cols))};
   }
+};
+
+// Division by multiplication, for divisors from 2 up. Exact while dividend times divisor is below 2^32.
+class small_divisor {
+public:
+  explicit small_divisor(int divisor) : reciprocal_(UINT32_MAX / divisor + 1) {}
+
+  [[nodiscard]] __device__ int divide(int dividend) const {
+    return static_cast<int>(std::uint64_t{static_cast<unsigned>(dividend)} * reciprocal_ >> 32U);
+  }
+
+private:
+  unsigned reciprocal_;
 };
 
 // The longest side, a power of two up to `preferred`, of a square tile that fits in `bytes`.

@@ -1,8 +1,9 @@
 // Moving slots, which are equally long stretches of a matrix, for the transpose in place.
 //
 // To transpose a matrix of slots, each slot pulls from the one that belongs there, and so on round a cycle. Cycles can
-// be as long as the matrix, so one slot in each 32 is a station, which is saved first. A warp then follows the chain
-// from one station to the next. A cycle with no station is short, and is turned by whoever has its lowest slot.
+// be as long as the matrix, so one slot in each group of up to 32 is a station, which is saved first. A warp then
+// follows the chain from one station to the next. A cycle with no station is short, and is turned by whoever has its
+// lowest slot.
 #pragma once
 
 #include <gpuprim/device/tile.cuh>
@@ -33,6 +34,7 @@ struct slots {
 struct slot_matrix {
   index_t rows;
   index_t cols;
+  int group_size;
 
   [[nodiscard]] __host__ __device__ index_t size() const { return rows * cols; }
   [[nodiscard]] __host__ __device__ index_t source_of(index_t slot) const { return slot % rows * cols + slot / rows; }
@@ -40,10 +42,10 @@ struct slot_matrix {
   // Scattered by a hash, since evenly spaced stations would miss whole cycles of some shapes.
   [[nodiscard]] __device__ index_t station(index_t group) const {
     const unsigned mixed = static_cast<unsigned>(group) * 0x9e3779b1U;
-    return min_of(group * warp_size + ((mixed ^ mixed >> 15U) * 0x85ebca6bU >> 27U), size() - 1);
+    return min_of(group * group_size + (((mixed ^ mixed >> 15U) * 0x85ebca6bU >> 16U) * group_size >> 16U), size() - 1);
   }
 
-  [[nodiscard]] __device__ bool is_station(index_t slot) const { return slot == station(slot / warp_size); }
+  [[nodiscard]] __device__ bool is_station(index_t slot) const { return slot == station(slot / group_size); }
 
   [[nodiscard]] __device__ bool starts_chain(index_t slot) const {
     index_t next = slot < size() ? source_of(slot) : slot;
@@ -79,12 +81,16 @@ struct slot_slice {
 
   template <class From>
   [[nodiscard]] __device__ items load_from(From slot) const {
-    return load_tile<layout>(slot + first, lane_index(), count);
+    items loaded;
+    with_tile_count<layout>(count, [&](auto known) { loaded = load_tile<layout>(slot + first, lane_index(), known); });
+    return loaded;
   }
 
   template <class To>
   __device__ void store_to(To slot, const items& loaded) const {
-    store_tile<layout>(slot + first, lane_index(), count, [&](int item) { return loaded.get(item); });
+    with_tile_count<layout>(count, [&](auto known) {
+      store_tile<layout>(slot + first, lane_index(), known, [&](int item) { return loaded.get(item); });
+    });
   }
 };
 
@@ -97,7 +103,7 @@ __global__ void copy_slots_kernel(slots<To> to, slots<From> from, index_t count)
 
 template <class Iterator>
 __global__ void save_stations_kernel(slots<Iterator> data, slot_matrix matrix, value_t<Iterator>* saved) {
-  if (const slot_slice<Iterator> slice(data.length); slice.owner * warp_size < matrix.size()) {
+  if (const slot_slice<Iterator> slice(data.length); slice.owner * matrix.group_size < matrix.size()) {
     slice.store_to(saved + slice.owner * data.length, slice.load_from(data[matrix.station(slice.owner)]));
   }
 }
@@ -105,8 +111,9 @@ __global__ void save_stations_kernel(slots<Iterator> data, slot_matrix matrix, v
 template <class Iterator>
 __global__ void follow_chains_kernel(slots<Iterator> data, slot_matrix matrix, const value_t<Iterator>* saved) {
   const slot_slice<Iterator> slice(data.length);
-  const index_t group_start = slice.owner * warp_size;
-  unsigned starts = __ballot_sync(whole_warp, matrix.starts_chain(group_start + lane_index()) ? 1 : 0);
+  const index_t group_start = slice.owner * matrix.group_size;
+  const bool starts_here = lane_index() < matrix.group_size && matrix.starts_chain(group_start + lane_index());
+  unsigned starts = __ballot_sync(whole_warp, starts_here ? 1 : 0);
   for (; starts != 0; starts &= starts - 1) {
     const index_t start = group_start + __ffs(static_cast<int>(starts)) - 1;
     auto last = matrix.is_station(start) ? typename slot_slice<Iterator>::items{} : slice.load_from(data[start]);
@@ -117,7 +124,7 @@ __global__ void follow_chains_kernel(slots<Iterator> data, slot_matrix matrix, c
       slot = source;
     }
     if (matrix.is_station(source)) {
-      last = slice.load_from(saved + source / warp_size * data.length);
+      last = slice.load_from(saved + source / matrix.group_size * data.length);
     }
     slice.store_to(data[slot], last);
   }
@@ -153,7 +160,7 @@ void copy_slots(gpu_call& call, const slots<To>& to, const slots<From>& from, in
   launch(call, copy_slots_kernel<To, From>, slot_slice<From>::grid_for(count, to.length), to, from, count);
 }
 
-// `saved` has room for one slot in each 32.
+// `saved` has room for one slot of each group.
 template <class Iterator>
 void transpose_slots(gpu_call& call, const slots<Iterator>& data, slot_matrix matrix, value_t<Iterator>* saved) {
   if constexpr (may_be_words_v<Iterator>) {
@@ -162,7 +169,7 @@ void transpose_slots(gpu_call& call, const slots<Iterator>& data, slot_matrix ma
       return;
     }
   }
-  const grid shape = slot_slice<Iterator>::grid_for(divide_up(matrix.size(), warp_size), data.length);
+  const grid shape = slot_slice<Iterator>::grid_for(divide_up(matrix.size(), matrix.group_size), data.length);
   launch(call, save_stations_kernel<Iterator>, shape, data, matrix, saved);
   launch(call, follow_chains_kernel<Iterator>, shape, data, matrix, saved);
 }

@@ -11,7 +11,8 @@ inline namespace GPUPRIM_ABI {
 
 template <class Words, int Threads = 256, int TileBytes = 16 * 1024>
 struct square_tuning {
-  static constexpr int side = side_that_fits(128, TileBytes, size_of<typename Words::element>);
+  static constexpr int side =
+      side_that_fits(Words::per_word > 1 ? 128 : 64, TileBytes, size_of<typename Words::element>);
   static constexpr int side_words = side / Words::per_word;
   using tile = word_tile<Words, min_of(large_block(Threads), side* side_words), side_words, side_words, false>;
 };

@@ -4,12 +4,14 @@
 // - A small matrix gets small padded tiles: they spread over more multiprocessors, and their code is quick to fetch.
 // - A short side gets tiles that span it whole (narrow.cuh).
 // - Elements of up to 4 bytes move as aligned words, and output rows are cut at sector boundaries (word_tiles.cuh).
-// - Where no tile would be well filled, as in a batch of tiny matrices, each thread moves one element.
+// - A dense batch of tiny matrices is gathered (gather.cuh). Where else no tile would be well filled, each thread moves
+//   one element.
 // - Anything else takes the padded tile of shared_memory, only larger.
 #pragma once
 
 #include <gpuprim/support/accumulator.cuh>
 #include <gpuprim/transform/tuned.cuh>
+#include <gpuprim/transpose/gather.cuh>
 #include <gpuprim/transpose/naive.cuh>
 #include <gpuprim/transpose/narrow.cuh>
 #include <gpuprim/transpose/shared_memory.cuh>
@@ -102,6 +104,8 @@ void run_transpose(tuned_strategy strategy, gpu_call& call, In in, Out out, matr
     run_transform(strategy, call, shape.size(), out, identity{}, in);
   } else if (shape.tile_count(tiny, tiny) <= tuning::most_tiny_tiles) {
     transpose_padded_tiles<padded_tile<value_t<In>, tiny, tiny * tiny>>(call, in, out, shape);
+  } else if (!suits_large_tiles && short_side > 1 && suits_gather(shape, size_of<value_t<In>>)) {
+    gather_matrices(call, in, out, shape);
   } else if (!suits_large_tiles && (short_side < tiny || shape.out.col < shape.out.row)) {
     run_transpose(naive_strategy{}, call, in, out, shape);
   } else if (!suits_large_tiles ||
