@@ -11,8 +11,9 @@ target_link_libraries(executor PUBLIC test_settings ${BOOST_CONTEXT_LIBRARY})
 # UBSan's checks of pointers, which AddressSanitizer makes too, and inlining the latter's, would double the build.
 set(sanitizers -fsanitize=address,undefined -fno-sanitize=null,object-size,pointer-overflow,vptr -fno-sanitize-recover=all
                --param=asan-instrumentation-with-call-threshold=0)
+# GCC would call a null function before a kernel first names its shared memory, but for -fno-extern-tls-init.
 add_library(on_executor INTERFACE)
-target_compile_options(on_executor INTERFACE ${sanitizers} -Og -Wno-unknown-pragmas
+target_compile_options(on_executor INTERFACE ${sanitizers} -Og -Wno-unknown-pragmas -fno-extern-tls-init
                        "SHELL:-include ${CMAKE_CURRENT_SOURCE_DIR}/cuda_on_cpu.hpp")
 target_compile_definitions(on_executor INTERFACE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
 target_link_options(on_executor INTERFACE ${sanitizers})
