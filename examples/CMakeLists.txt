@@ -1,4 +1,4 @@
-foreach(example quick_start switch_policies sparse_product channel_statistics particle_density)
+foreach(example quick_start switch_policies sparse_product channel_statistics particle_density own_policy block_sizes)
   add_executable(${example} ${example}.cu)
   target_link_libraries(${example} PRIVATE gpuprim_development)
 endforeach()

@@ -28,7 +28,7 @@ struct policy_timing {
   double shortest = 0;
   double longest = 0;
   int runs = 0;
-  std::optional<any_policy> policy; // empty for one that any_policy cannot hold, such as host
+  std::optional<any_policy> policy; // empty for one that any_policy cannot hold, such as host or your own
 };
 
 class comparison {
@@ -38,7 +38,7 @@ public:
   /// In the order in which the policies were given.
   [[nodiscard]] const std::vector<policy_timing>& timings() const { return timings_; }
 
-  /// The GPU policy with the shortest median. Throws std::invalid_argument if none was compared.
+  /// Of the four GPU policies, the one with the shortest median. Throws std::invalid_argument if none was compared.
   [[nodiscard]] any_policy fastest() const {
     std::optional<any_policy> best;
     double best_median = 0;
@@ -57,17 +57,20 @@ public:
   friend std::ostream& operator<<(std::ostream& out, const comparison& report) {
     constexpr double microseconds = 1e6;
     double best = report.timings_.empty() ? 0 : report.timings_.front().median;
+    std::size_t name_width = 14;
     for (const policy_timing& timing : report.timings_) {
       best = std::min(best, timing.median);
+      name_width = std::max(name_width, timing.name.size());
     }
-    out << "policy            median us   shortest us    longest us  runs  vs fastest\n";
+    const auto padded = [&](const std::string& name) { return name + std::string(name_width - name.size(), ' '); };
+    out << padded("policy") << "    median us   shortest us    longest us  runs  vs fastest\n";
     for (const policy_timing& timing : report.timings_) {
       char line[160]; // formatted apart, to leave the stream's own settings alone
-      static_cast<void>(std::snprintf(line, sizeof line, "%-14s %12.1f  %12.1f  %12.1f  %4d  %9.2fx\n",
-                                      timing.name.c_str(), timing.median * microseconds, timing.shortest * microseconds,
+      static_cast<void>(std::snprintf(line, sizeof line, " %12.1f  %12.1f  %12.1f  %4d  %9.2fx\n",
+                                      timing.median * microseconds, timing.shortest * microseconds,
                                       timing.longest * microseconds, timing.runs,
                                       best > 0 ? timing.median / best : 1.0));
-      out << line;
+      out << padded(timing.name) << line;
     }
     return out;
   }
@@ -103,7 +106,7 @@ policy_timing time_policy(Work& work, const Policy& policy) {
 
   policy_timing timing{policy.name(), times[times.size() / 2],        times.front(),
                        times.back(),  static_cast<int>(times.size()), {}};
-  if constexpr (!is_host_policy_v<Policy>) {
+  if constexpr (is_plain_gpu_policy_v<Policy> || std::is_same_v<Policy, any_policy>) {
     timing.policy = any_policy(policy);
   }
   return timing;

@@ -3,9 +3,11 @@
 
 #include <gpuprim/by_key.cuh>
 #include <gpuprim/compare.cuh>
+#include <gpuprim/custom_policy.cuh>
 #include <gpuprim/error.cuh>
 #include <gpuprim/histogram.cuh>
 #include <gpuprim/operators.cuh>
+#include <gpuprim/parts.cuh>
 #include <gpuprim/policy.cuh>
 #include <gpuprim/reduce.cuh>
 #include <gpuprim/scan.cuh>

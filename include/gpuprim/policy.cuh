@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/error.cuh>
+#include <gpuprim/support/strategies.cuh>
 
 #include <array>
 #include <string>
@@ -10,23 +11,6 @@
 
 namespace gpuprim {
 namespace detail {
-
-// Each algorithm has one run_ overload per strategy, in the file of that name.
-struct naive_strategy {
-  static constexpr const char* name = "naive";
-};
-struct shared_memory_strategy {
-  static constexpr const char* name = "shared_memory";
-};
-struct warp_shuffle_strategy {
-  static constexpr const char* name = "warp_shuffle";
-};
-struct tuned_strategy {
-  static constexpr const char* name = "tuned";
-};
-struct host_strategy {
-  static constexpr const char* name = "host";
-};
 
 // The caller's memory resource with its type erased, so that it multiplies no kernels.
 struct resource_reference {
@@ -112,16 +96,22 @@ struct policy_adapter {
 template <class Policy>
 inline constexpr bool is_host_policy_v = std::is_same_v<typename policy_adapter<Policy>::type, policy<host_strategy>>;
 
+// Whether any_policy can hold it.
+template <class Policy>
+inline constexpr bool is_plain_gpu_policy_v =
+    std::is_same_v<Policy, policy<naive_strategy<>>> || std::is_same_v<Policy, policy<shared_memory_strategy<>>> ||
+    std::is_same_v<Policy, policy<warp_shuffle_strategy<>>> || std::is_same_v<Policy, policy<tuned_strategy<>>>;
+
 } // namespace detail
 
 /// Global memory and global atomics: the first version that anyone writes.
-inline constexpr detail::policy<detail::naive_strategy> naive{};
+inline constexpr detail::policy<detail::naive_strategy<>> naive{};
 /// Works on a copy private to the block, in shared memory.
-inline constexpr detail::policy<detail::shared_memory_strategy> shared_memory{};
+inline constexpr detail::policy<detail::shared_memory_strategy<>> shared_memory{};
 /// Works in registers, and passes values between the lanes of a warp.
-inline constexpr detail::policy<detail::warp_shuffle_strategy> warp_shuffle{};
+inline constexpr detail::policy<detail::warp_shuffle_strategy<>> warp_shuffle{};
 /// The default: the fastest way known for the type, size and shape, with repeatable reduce and scan.
-inline constexpr detail::policy<detail::tuned_strategy> tuned{};
+inline constexpr detail::policy<detail::tuned_strategy<>> tuned{};
 /// Serial, on host memory. Needs no GPU and no driver.
 inline constexpr detail::policy<detail::host_strategy> host{};
 
@@ -134,8 +124,9 @@ public:
   template <class Strategy>
   constexpr any_policy(const detail::policy<Strategy>& policy)
       : policy_base(options_of(policy)), name_(Strategy::name) {
-    static_assert(!std::is_same_v<Strategy, detail::host_strategy>,
-                  "gpuprim: any_policy holds GPU policies only; pass gpuprim::host to the call itself");
+    static_assert(detail::is_plain_gpu_policy_v<detail::policy<Strategy>>,
+                  "gpuprim: any_policy holds GPU policies only, and only the four built-in ones as they are; pass any "
+                  "other policy to the call itself");
   }
 
   /// Throws std::invalid_argument, which lists the names, if `name` is not one of them.
@@ -152,13 +143,13 @@ public:
   template <class Visitor>
   friend void visit_strategy(const any_policy& policy, Visitor visitor) {
     if (policy == tuned) {
-      visitor(detail::tuned_strategy{});
+      visitor(detail::tuned_strategy<>{});
     } else if (policy == warp_shuffle) {
-      visitor(detail::warp_shuffle_strategy{});
+      visitor(detail::warp_shuffle_strategy<>{});
     } else if (policy == shared_memory) {
-      visitor(detail::shared_memory_strategy{});
+      visitor(detail::shared_memory_strategy<>{});
     } else {
-      visitor(detail::naive_strategy{});
+      visitor(detail::naive_strategy<>{});
     }
   }
 

@@ -18,7 +18,7 @@ namespace gpuprim::detail {
 
 // Overloads for decltype alone. A policy's own system is its nearest base, so it is the best match.
 template <class Derived>
-policy<tuned_strategy> counterpart_of(const ::thrust::cuda::execution_policy<Derived>&);
+policy<tuned_strategy<>> counterpart_of(const ::thrust::cuda::execution_policy<Derived>&);
 template <class Derived>
 policy<host_strategy> counterpart_of(const ::thrust::execution_policy<Derived>&);
 
@@ -28,7 +28,7 @@ struct policy_adapter<Policy, std::void_t<decltype(detail::counterpart_of(std::d
   using type = decltype(detail::counterpart_of(std::declval<const Policy&>()));
 
   static type adapt([[maybe_unused]] Policy theirs) {
-    if constexpr (std::is_same_v<type, policy<tuned_strategy>>) {
+    if constexpr (std::is_same_v<type, policy<tuned_strategy<>>>) {
       const bool waits = ::thrust::cuda_cub::must_perform_optional_synchronization(theirs);
       return type(call_options{::thrust::cuda_cub::stream(theirs), !waits, {}});
     } else {

@@ -41,7 +41,7 @@ Data transpose_in_place(const Policy& policy, Data data, Rows rows, Cols cols) {
   }
   detail::execute(policy, {detail::region_of("data", data, shape.size())}, [&](auto strategy, auto& call) {
     if (shape.rows > 1 && shape.cols > 1) {
-      run_transpose_in_place(strategy, call, detail::as_output(data), shape);
+      run_transpose_in_place(detail::transposer_of(strategy), call, detail::as_output(data), shape);
     }
   });
   return data + shape.size();

@@ -40,6 +40,12 @@ inline unsigned __shfl_sync(unsigned mask, unsigned value, int source) {
 inline unsigned __match_any_sync(unsigned mask, std::uint64_t value) {
   return static_cast<unsigned>(executor::join_warp(executor::collective::match, mask, value));
 }
+// Lanes need never arrive together.
+inline unsigned __activemask() { return 1U << threadIdx.x % 32; }
+inline long long clock64() {
+  static long long cycles = 0;
+  return cycles += 10;
+}
 
 inline int __popc(unsigned bits) { return __builtin_popcount(bits); }
 inline int __ffs(int bits) { return __builtin_ffs(bits); }
@@ -82,6 +88,9 @@ T atomicXor(T* address, T value) {
 }
 inline unsigned atomicInc(unsigned* address, unsigned limit) {
   return atomicExch(address, *address >= limit ? 0 : *address + 1);
+}
+inline unsigned atomicDec(unsigned* address, unsigned limit) {
+  return atomicExch(address, *address == 0 || *address > limit ? limit : *address - 1);
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 

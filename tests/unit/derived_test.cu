@@ -36,7 +36,7 @@ struct number {
 
 // Neither can be assigned, or called when const.
 // NOLINTBEGIN(readability-make-member-function-const)
-struct awkward_sum {
+struct awkward_add {
   const int factor = 1;
 
   template <int Words>
@@ -76,15 +76,15 @@ struct pipeline {
   template <class Policy>
   void enqueue(const Policy& policy) const {
     const gpuprim::equal_segments segments(length);
-    gpuprim::segmented_reduce(policy, in.begin(), in.end(), segments, totals.begin(), T(0), awkward_sum{});
-    gpuprim::segmented_inclusive_scan(policy, in.begin(), in.end(), segments, prefixes.begin(), awkward_sum{});
+    gpuprim::segmented_reduce(policy, in.begin(), in.end(), segments, totals.begin(), T(0), awkward_add{});
+    gpuprim::segmented_inclusive_scan(policy, in.begin(), in.end(), segments, prefixes.begin(), awkward_add{});
     gpuprim::reduce_by_key_into(policy, in.begin(), in.end(), in.begin(), keys.begin(), key_totals.begin(),
-                                counts.begin(), cuda::std::equal_to<>{}, awkward_sum{});
+                                counts.begin(), cuda::std::equal_to<>{}, awkward_add{});
     gpuprim::copy_if_into(policy, in.begin(), in.end(), kept.begin(), counts.begin() + 1, awkward_test{});
   }
 
   void check() const {
-    const auto expected = serial_segments<T>(values, offsets_by(size, [] { return length; }), {}, awkward_sum{});
+    const auto expected = serial_segments<T>(values, offsets_by(size, [] { return length; }), {}, awkward_add{});
     CHECK_HOLDS(totals, expected.totals);
     CHECK_HOLDS(prefixes, expected.inclusive);
     CHECK_HOLDS(key_totals, expected.totals);

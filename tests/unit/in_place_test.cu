@@ -10,8 +10,8 @@ namespace {
 
 // With `panels`, a small matrix is cut as a large one would be.
 template <class T, class Policy>
-void check_shape(const Policy& policy, place where, test::random& generator, int64_t rows, int64_t cols,
-                 int panels = 0) {
+void check_in_place(const Policy& policy, place where, test::random& generator, int64_t rows, int64_t cols,
+                    int panels = 0) {
   INFO(rows, " x ", cols, " of ", sizeof(T), " bytes, panels ", panels);
   const auto matrix = generator.any_bits<T>(rows * cols);
   const buffer<T> data(where, matrix, generator.misalignment());
@@ -26,29 +26,29 @@ void check_shape(const Policy& policy, place where, test::random& generator, int
 }
 
 template <class T, class Policy>
-void check_shapes(const Policy& policy, place where) {
+void check_shapes_in_place(const Policy& policy, place where) {
   test::random generator;
   for (const int64_t side :
        {int64_t{0}, int64_t{1}, int64_t{2}, int64_t{33}, int64_t{128}, int64_t{132}, sized(260, 2051)}) {
-    check_shape<T>(policy, where, generator, side, side);
+    check_in_place<T>(policy, where, generator, side, side);
   }
   for (int i = 0; i < sized(2, 12); ++i) {
     const int64_t elements = sized(5000, 9'000'000);
     const int64_t rows = generator.size_up_to(elements);
-    check_shape<T>(policy, where, generator, rows, generator.between(1, elements / rows));
+    check_in_place<T>(policy, where, generator, rows, generator.between(1, elements / rows));
   }
   const int shapes[][3] = {{3, 1001, 16}, {64, 128, 4}, {37, 53, 7}, {31, 70, 32}, {2, 5120, 2}};
   for (const auto& [rows, cols, panels] : shapes) {
-    check_shape<T>(policy, where, generator, rows, cols, panels);
-    check_shape<T>(policy, where, generator, cols, rows, panels);
+    check_in_place<T>(policy, where, generator, rows, cols, panels);
+    check_in_place<T>(policy, where, generator, cols, rows, panels);
   }
 }
 
 } // namespace
 
 POLICY_TEST("transpose_in_place is right for every shape, element size and alignment") {
-  check_shapes<std::uint8_t>(policy, where);
-  check_shapes<record<unsigned, 3>>(policy, where);
+  check_shapes_in_place<std::uint8_t>(policy, where);
+  check_shapes_in_place<record<unsigned, 3>>(policy, where);
 }
 
 POLICY_TEST("transpose_in_place refuses a bad shape or pointer") {

@@ -20,8 +20,8 @@ void check_reduce(const Policy& policy, place where, const buffer<T>& in, const 
 
 // Takes turns at the three forms, and at working in place.
 template <class Policy, class T, class Segments, class Op>
-void check_scan(const Policy& policy, place where, test::random& generator, const buffer<T>& in,
-                const Segments& segments, const std::vector<int64_t>& offsets, T init, Op op, Op on_host) {
+void check_segmented_scan(const Policy& policy, place where, test::random& generator, const buffer<T>& in,
+                          const Segments& segments, const std::vector<int64_t>& offsets, T init, Op op, Op on_host) {
   const std::vector<T> values = in.read();
   const int64_t form = generator.between(0, 2);
   const bool in_place = generator.between(0, 2) == 0;
@@ -49,7 +49,7 @@ void check_maps(const Policy& policy, place where, test::random& generator, int6
   const buffer<int64_t> stored(where, offsets);
   const gpuprim::offset_segments segments(stored.begin(), stored.end());
   check_reduce(policy, where, in, segments, offsets, affine{3, 5}, compose{}, compose{});
-  check_scan(policy, where, generator, in, segments, offsets, affine{3, 5}, compose{}, compose{});
+  check_segmented_scan(policy, where, generator, in, segments, offsets, affine{3, 5}, compose{}, compose{});
 }
 
 // An init has `broken` 2, and may only start a fold, whose result is then marked with 4.
@@ -62,7 +62,7 @@ struct join_or_start : join {
   }
 };
 
-struct square {
+struct squared {
   __host__ __device__ int operator()(std::int8_t x) const { return x * x; }
 };
 
@@ -112,7 +112,7 @@ POLICY_TEST("the operator sees only neighbours within a segment, and init once; 
     const gpuprim::offset_segments segments(stored.begin(), stored.end());
     const join_or_start op{{strays.begin()}};
     check_reduce(policy, where, in, segments, offsets, interval{0, 0, 2}, op, {{&host_strays}});
-    check_scan(policy, where, generator, in, segments, offsets, interval{0, 0, 2}, op, {{&host_strays}});
+    check_segmented_scan(policy, where, generator, in, segments, offsets, interval{0, 0, 2}, op, {{&host_strays}});
   }
   CHECK_HOLDS(strays, {0});
 }
@@ -126,7 +126,7 @@ POLICY_TEST("equal segments may end with a shorter one") {
     const auto offsets = offsets_by(size, [&] { return length; });
     const gpuprim::equal_segments segments(length);
     check_reduce(policy, where, in, segments, offsets, 7.F, std::plus<>{}, {});
-    check_scan(policy, where, generator, in, segments, offsets, 7.F, std::plus<>{}, {});
+    check_segmented_scan(policy, where, generator, in, segments, offsets, 7.F, std::plus<>{}, {});
   }
   CHECK(gpuprim::segmented_reduce(policy, in.begin(), in.begin(), gpuprim::equal_segments(4), in.end()) == in.end());
 }
@@ -139,7 +139,7 @@ POLICY_TEST("counts become offsets, in place too, for a transformed reduce into 
   const buffer<std::int8_t> in(where, std::vector<std::int8_t>{100, -100, 1, 2, 3});
   const buffer<int64_t> out(where, 3);
   gpuprim::segmented_transform_reduce(policy, in.begin(), in.end(),
-                                      gpuprim::offset_segments(offsets.begin(), offsets.end()), out.begin(), square{},
+                                      gpuprim::offset_segments(offsets.begin(), offsets.end()), out.begin(), squared{},
                                       INT32_MAX, std::plus<>{});
   CHECK_HOLDS(out, {INT32_MAX + int64_t{20'000}, INT32_MAX, INT32_MAX + int64_t{14}});
 

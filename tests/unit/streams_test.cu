@@ -50,19 +50,19 @@ struct triple {
 
 constexpr int rows = 300;
 constexpr int cols = 400;
-constexpr int size = rows * cols;
+constexpr int element_count = rows * cols;
 
 // All five primitives, each feeding the next.
 struct pipeline {
-  buffer<int> in{place::device, size};
-  buffer<int> turned{place::device, size};
+  buffer<int> in{place::device, element_count};
+  buffer<int> turned{place::device, element_count};
   buffer<int> counts{place::device, 300};
   buffer<int> total{place::device, 1};
   std::vector<int> values;
 
   void refill(test::random& generator) {
-    values = generator.integers<int>(size, 0, 99);
-    REQUIRE(cudaMemcpy(in.begin(), values.data(), size * sizeof(int), cudaMemcpyDefault) == cudaSuccess);
+    values = generator.integers<int>(element_count, 0, 99);
+    REQUIRE(cudaMemcpy(in.begin(), values.data(), element_count * sizeof(int), cudaMemcpyDefault) == cudaSuccess);
     REQUIRE(cudaStreamSynchronize(nullptr) == cudaSuccess);
   }
 
@@ -163,7 +163,7 @@ GPU_POLICY_TEST("a call on a stream returns at once, and never waits for another
     const gate barrier(blocked);
     behind_the_gate.enqueue(policy.on(cuda::stream_ref(blocked.get())));
     beside_it.enqueue(policy.on(free));
-    CHECK(gpuprim::reduce(policy.on(free), beside_it.counts.begin(), beside_it.counts.end()) == size);
+    CHECK(gpuprim::reduce(policy.on(free), beside_it.counts.begin(), beside_it.counts.end()) == element_count);
     CHECK(barrier.is_shut());
   }
   behind_the_gate.check();
@@ -172,10 +172,10 @@ GPU_POLICY_TEST("a call on a stream returns at once, and never waits for another
 
 GPU_POLICY_TEST("a call without a stream is done when it returns, on managed memory too") {
   int* data = nullptr;
-  REQUIRE(cudaMallocManaged(&data, size * sizeof(int)) == cudaSuccess);
-  std::fill_n(data, size, 2);
-  gpuprim::inclusive_scan(policy, data, data + size, data);
-  CHECK(data[size - 1] == 2 * size);
+  REQUIRE(cudaMallocManaged(&data, element_count * sizeof(int)) == cudaSuccess);
+  std::fill_n(data, element_count, 2);
+  gpuprim::inclusive_scan(policy, data, data + element_count, data);
+  CHECK(data[element_count - 1] == 2 * element_count);
   CHECK(gpuprim::reduce(gpuprim::host, data, data + 3) == 12);
   CHECK(cudaFree(data) == cudaSuccess);
 }
@@ -219,7 +219,7 @@ GPU_TEST("the library works again after release_scratch and a device reset") {
   for (int round = 0; round < 2; ++round) {
     gpuprim::release_scratch();
     REQUIRE(cudaDeviceReset() == cudaSuccess);
-    const buffer<int> in(place::device, std::vector<int>(size, 2));
-    CHECK(gpuprim::reduce(in.begin(), in.end()) == 2 * size);
+    const buffer<int> in(place::device, std::vector<int>(element_count, 2));
+    CHECK(gpuprim::reduce(in.begin(), in.end()) == 2 * element_count);
   }
 }

@@ -12,14 +12,14 @@ using namespace test;
 
 namespace {
 
-using triple = std::array<int64_t, 3>;
+using three_axes = std::array<int64_t, 3>;
 
 struct layout {
-  triple extents;
-  triple strides;
+  three_axes extents;
+  three_axes strides{};
 
   // Axes are named from the slowest to the fastest, and each but the slowest is followed by its padding.
-  layout(triple given, std::array<int, 3> order, triple padding) : extents(given), strides{} {
+  layout(three_axes given, std::array<int, 3> order, three_axes padding) : extents(given) {
     int64_t stride = 1 + padding[2];
     for (int i = 2; i >= 0; --i) {
       strides[order[i]] = stride;
@@ -64,13 +64,13 @@ void check_transpose(const Policy& policy, place where, test::random& generator,
 template <class T, class Policy>
 void check_batches(const Policy& policy, place where) {
   test::random generator;
-  const auto padding = [&] { return triple{generator.between(0, 1) * 24, generator.misalignment(), 0}; };
+  const auto padding = [&] { return three_axes{generator.between(0, 1) * 24, generator.misalignment(), 0}; };
   // With small sizes, these have just enough tiles for tuned to choose by shape.
-  for (const triple& shape :
-       {triple{1, 1, 1}, triple{3, 7, 5}, triple{sized(1100, 70'000), 3, 4}, triple{sized(260, 2000), 20, 33},
-        triple{3, 3, sized(5600, 200'001)}, triple{2, sized(8300, 300'000), 5}, triple{2, 1, 9000},
-        triple{sized(2, 9), sized(70, 1300), 801}}) {
-    const triple turned{shape[0], shape[2], shape[1]};
+  for (const three_axes& shape : {three_axes{1, 1, 1}, three_axes{3, 7, 5}, three_axes{sized(1100, 70'000), 3, 4},
+                                  three_axes{sized(260, 2000), 20, 33}, three_axes{3, 3, sized(5600, 200'001)},
+                                  three_axes{2, sized(8300, 300'000), 5}, three_axes{2, 1, 9000},
+                                  three_axes{sized(2, 9), sized(70, 1300), 801}}) {
+    const three_axes turned{shape[0], shape[2], shape[1]};
     check_transpose<T>(policy, where, generator, {shape, {0, 1, 2}, {}}, {turned, {0, 1, 2}, {}});
     check_transpose<T>(policy, where, generator, {shape, {0, 1, 2}, padding()}, {turned, {0, 1, 2}, padding()});
   }
@@ -99,11 +99,11 @@ void check_images(const Policy& policy, place where, const Bins& bins) {
   const int64_t rows = sized(9, 701);
   const int64_t cols = sized(61, 1001);
   for (const int64_t channels : {1, 3, 4, 7}) {
-    const triple shape{rows, cols, channels};
+    const three_axes shape{rows, cols, channels};
     check_image<T>(policy, where, generator, {shape, {0, 1, 2}, {}}, bins);
     check_image<T>(policy, where, generator, {shape, {0, 1, 2}, {generator.between(1, 40), 0, 0}}, bins); // a region
   }
-  const triple rgb{rows, cols, 3};
+  const three_axes rgb{rows, cols, 3};
   check_image<T>(policy, where, generator, {rgb, {0, 1, 2}, {0, 1, 0}}, bins);  // without its alpha
   check_image<T>(policy, where, generator, {rgb, {2, 0, 1}, {5, 3, 0}}, bins);  // in planes
   check_image<T>(policy, where, generator, {rgb, {1, 0, 2}, {}}, bins);         // by columns
@@ -120,8 +120,8 @@ POLICY_TEST("transpose takes batches, and leaves padding alone") {
 
 POLICY_TEST("transpose takes any order of strides") {
   test::random generator;
-  const triple shape{3, sized(17, 300), sized(35, 500)};
-  const triple turned{shape[0], shape[2], shape[1]};
+  const three_axes shape{3, sized(17, 300), sized(35, 500)};
+  const three_axes turned{shape[0], shape[2], shape[1]};
   const std::array<int, 3> orders[] = {{0, 1, 2}, {0, 2, 1}, {1, 2, 0}, {2, 0, 1}};
   for (const auto& from : orders) {
     for (const auto& to : orders) {

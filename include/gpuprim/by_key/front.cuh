@@ -31,8 +31,9 @@ Out scan_by_key(const Policy& policy, Keys first, Keys last, In values, Out out,
     require_apart_or_in_place(output, input);
 
     execute(policy, {keys, input, output}, [&](auto strategy, auto& call) {
-      run_segmented_scan(strategy, call, as_input(values), runs_of<Policy>(first, size, equal), as_output(out),
-                         converted_init<typename rules::type>(init).get(), kind, rules::combiner_for(op));
+      run_segmented_scan(scanner_of(strategy), call, as_input(values), runs_of<Policy>(first, size, equal),
+                         as_output(out), converted_init<typename rules::type>(init).get(), kind,
+                         rules::combiner_for(op));
     });
   }
   return out + size;
@@ -63,7 +64,7 @@ void reduce_runs(Keys first, index_t size, In values, KeysOut keys_out, ValuesOu
       } else {
         using outputs =
             run_outputs<decltype(as_output(keys_out)), decltype(as_output(values_out)), decltype(count_out)>;
-        run_reduce_by_key(strategy, call, as_input(values), runs_of<Policy>(first, size, equal),
+        run_reduce_by_key(scanner_of(strategy), call, as_input(values), runs_of<Policy>(first, size, equal),
                           outputs{as_output(keys_out), as_output(values_out), count_out}, rules::combiner_for(op));
       }
     });

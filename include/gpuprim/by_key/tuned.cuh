@@ -63,9 +63,10 @@ inline constexpr bool fits_key_tile_v = sizeof(Key) <= largest_tiled_bytes && si
 template <class Tuning, class Keys, class T>
 using key_tile = flagged_tile<Tuning, T, size_of<value_t<Keys>> + size_of<T>>;
 
-template <class Tuning = scan_by_key_tuning, class In, class Keys, class Equal, class Out, class T, class Op>
-void run_segmented_scan(tuned_strategy /*strategy*/, gpu_call& call, In in, const key_runs<Keys, Equal>& runs, Out out,
-                        const T* init, scan_kind kind, Op op) {
+template <class Tuning = scan_by_key_tuning, class Shape, class In, class Keys, class Equal, class Out, class T,
+          class Op>
+void run_segmented_scan(tuned_strategy<Shape> /*strategy*/, gpu_call& call, In in, const key_runs<Keys, Equal>& runs,
+                        Out out, const T* init, scan_kind kind, Op op) {
   if constexpr (fits_key_tile_v<value_t<Keys>, T>) {
     using tile = key_tile<Tuning, Keys, T>;
     bool may_overwrite_keys = true;
@@ -77,7 +78,7 @@ void run_segmented_scan(tuned_strategy /*strategy*/, gpu_call& call, In in, cons
     for_each_index(call, seam_count, mark_key<key_runs<Keys, Equal>>{runs, seams.data(), tile::size});
     scan_tiles<tile>(call, in, tile_keys<tile, Keys, Equal>{runs, seams.data()}, out, init, kind, op);
   } else {
-    run_segmented_scan(warp_shuffle_strategy{}, call, in, runs, out, init, kind, op);
+    run_segmented_scan(warp_shuffle_strategy<Shape>{}, call, in, runs, out, init, kind, op);
   }
 }
 
@@ -153,8 +154,8 @@ __global__ void __launch_bounds__(Tile::threads,
   }
 }
 
-template <class Tuning = reduce_by_key_tuning, class In, class Keys, class Equal, class Outputs, class Op>
-void run_reduce_by_key(tuned_strategy /*strategy*/, gpu_call& call, In values, const key_runs<Keys, Equal>& runs,
+template <class Tuning = reduce_by_key_tuning, class Shape, class In, class Keys, class Equal, class Outputs, class Op>
+void run_reduce_by_key(tuned_strategy<Shape> /*strategy*/, gpu_call& call, In values, const key_runs<Keys, Equal>& runs,
                        const Outputs& out, Op op) {
   using accumulator = typename Op::value_type;
   if constexpr (fits_key_tile_v<value_t<Keys>, accumulator>) {
@@ -168,7 +169,7 @@ void run_reduce_by_key(tuned_strategy /*strategy*/, gpu_call& call, In values, c
            {tiles, tile::threads, sizeof(reduce_by_key_storage<tile_scan<tile, accumulator, Op>, cuts_type>)}, values,
            cuts, out, op, mailboxes<accumulator>{room.get()}, mailboxes<index_t>{room.get().after(total_bytes)});
   } else {
-    run_reduce_by_key(warp_shuffle_strategy{}, call, values, runs, out, op);
+    run_reduce_by_key(warp_shuffle_strategy<Shape>{}, call, values, runs, out, op);
   }
 }
 

@@ -20,26 +20,59 @@ using atomic_cell_t = std::conditional_t<std::is_floating_point_v<T>, double,
 
 template <class T>
 using bits_t = std::conditional_t<sizeof(T) == 8, unsigned long long,
-                                  std::conditional_t<sizeof(T) == 4, unsigned, unsigned short>>;
+                                  std::conditional_t<sizeof(T) == 2, unsigned short, unsigned>>;
+
+// Whether a T always lies within one word that compare-and-swap can take.
+template <class T>
+inline constexpr bool fits_atomic_word_v = sizeof(T) <= 8 && alignof(T) == sizeof(T);
+
+// Each of these two gives the old value.
 
 template <operation Kind, class Cell>
-__device__ void hardware_atomic(Cell* cell, Cell value) {
+__device__ Cell hardware_atomic(Cell* cell, Cell value) {
   if constexpr (std::is_floating_point_v<Cell>) {
-    atomicAdd(cell, value);
-  } else if constexpr (Kind == operation::minimum || Kind == operation::lesser) {
-    atomicMin(cell, value);
-  } else if constexpr (Kind == operation::maximum || Kind == operation::greater) {
-    atomicMax(cell, value);
+    return atomicAdd(cell, value);
   } else {
-    auto* const bits = reinterpret_cast<bits_t<Cell>*>(cell);
-    if constexpr (Kind == operation::plus) {
-      atomicAdd(bits, static_cast<bits_t<Cell>>(value));
+    constexpr bool compares = Kind != operation::plus && Kind != operation::bit_and && Kind != operation::bit_or &&
+                              Kind != operation::bit_xor;
+    using word = std::conditional_t<compares && std::is_signed_v<Cell>, std::make_signed_t<bits_t<Cell>>, bits_t<Cell>>;
+    auto* const address = reinterpret_cast<word*>(cell);
+    const auto operand = static_cast<word>(value);
+    if constexpr (Kind == operation::minimum || Kind == operation::lesser) {
+      return static_cast<Cell>(atomicMin(address, operand));
+    } else if constexpr (Kind == operation::maximum || Kind == operation::greater) {
+      return static_cast<Cell>(atomicMax(address, operand));
+    } else if constexpr (Kind == operation::plus) {
+      return static_cast<Cell>(atomicAdd(address, operand));
     } else if constexpr (Kind == operation::bit_and) {
-      atomicAnd(bits, static_cast<bits_t<Cell>>(value));
+      return static_cast<Cell>(atomicAnd(address, operand));
     } else if constexpr (Kind == operation::bit_or) {
-      atomicOr(bits, static_cast<bits_t<Cell>>(value));
+      return static_cast<Cell>(atomicOr(address, operand));
     } else {
-      atomicXor(bits, static_cast<bits_t<Cell>>(value));
+      return static_cast<Cell>(atomicXor(address, operand));
+    }
+  }
+}
+
+// Replaces the value with update(value). Bits are compared, so NaN ends the loop. A byte swaps the word round it.
+template <class T, class Update>
+__device__ T update_by_swapping(T* cell, Update update) {
+  using word = bits_t<T>;
+  const std::size_t offset = reinterpret_cast<std::uintptr_t>(cell) % sizeof(word) * (sizeof(T) == 1 ? 1 : 0);
+  auto* const address = reinterpret_cast<word*>(reinterpret_cast<char*>(cell) - offset);
+  const auto mine = static_cast<word>(sizeof(T) == 1 ? 0xffULL << 8 * offset : ~0ULL);
+
+  for (word seen = atomicCAS(address, word{0}, word{0});;) { // an atomic read
+    const word expected = seen;
+    const auto old_bits = static_cast<word>(expected >> 8 * offset);
+    const T old = from_bytes<T>(&old_bits);
+    const T updated = update(old);
+    word new_bits = 0;
+    memcpy(&new_bits, static_cast<const void*>(&updated), sizeof(T));
+    const auto wanted = static_cast<word>((expected & ~mine) | new_bits << 8 * offset);
+    seen = wanted == expected ? expected : atomicCAS(address, expected, wanted);
+    if (seen == expected) {
+      return old;
     }
   }
 }
@@ -48,7 +81,7 @@ __device__ void hardware_atomic(Cell* cell, Cell value) {
 template <class T>
 struct atomic_adder {
   static constexpr bool in_hardware = has_atomic_v<T, operation::plus> && sizeof(T) >= 4;
-  static constexpr bool by_swapping = sizeof(T) == sizeof(bits_t<T>) && alignof(T) == sizeof(T);
+  static constexpr bool by_swapping = fits_atomic_word_v<T> && sizeof(T) > 1; // a byte's word may pass the sums' end
   static constexpr int lock_count = in_hardware || by_swapping ? 0 : 4096;
 
   unsigned* locks; // lock_count zeros in global memory
@@ -57,23 +90,13 @@ struct atomic_adder {
     if constexpr (in_hardware) {
       hardware_atomic<operation::plus>(sum, value);
     } else if constexpr (by_swapping) {
-      add_by_swapping(reinterpret_cast<bits_t<T>*>(sum), value);
+      update_by_swapping(sum, [&](const T& old) { return plus{}(old, value); });
     } else {
       add_under_lock(sum, value);
     }
   }
 
 private:
-  __device__ static void add_by_swapping(bits_t<T>* sum, const T& value) {
-    bits_t<T> seen = 0; // a guess, which the first swap corrects
-    bits_t<T> expected = 0;
-    do {
-      expected = seen;
-      const T updated = plus{}(from_bytes<T>(&expected), value);
-      seen = atomicCAS(sum, expected, from_bytes<bits_t<T>>(&updated));
-    } while (seen != expected);
-  }
-
   __device__ void add_under_lock(T* sum, const T& value) const {
     unsigned* const lock = locks + reinterpret_cast<std::uintptr_t>(sum) / sizeof(T) % lock_count;
     while (atomicCAS(lock, 0U, 1U) != 0) {

@@ -54,53 +54,55 @@ private:
 };
 
 // Warps work in registers, and only their totals meet in shared memory. Reusing the storage needs a barrier first.
-template <class T, int Threads>
+template <class T, int Threads, class Block = own_block>
 struct shuffle_block {
   static constexpr int size = Threads;
-  static constexpr int warps = Threads / warp_size;
+  static constexpr int warps = divide_up(Threads, warp_size);
+  using warp = warp_of<Block>;
   using storage = raw_array<T, warps>;
 
   storage& warp_totals;
 
-  __device__ static int rank() { return thread_index(); }
+  __device__ static int rank() { return Block::thread(); }
 
   template <class Op>
   __device__ T reduce(const T& value, int count, const Op& op) const {
-    return reduce_warps(warp_group::reduce(value, lanes_in_use(count), op), divide_up(count, warp_size), op);
+    return reduce_warps(warp::reduce(value, lanes_in_use(count), op), divide_up(count, warp_size), op);
   }
 
   // Folds the values in lane 0 of the first `warp_count` warps. The result is in rank 0.
   template <class Op>
   __device__ T reduce_warps(const T& warp_total, int warp_count, const Op& op) const {
     put(warp_total);
-    if (warp_index() > 0) {
+    if (my_warp() > 0) {
       return warp_total;
     }
-    return warp_group::reduce(warp_totals[lane_index() % warps], warp_count, op);
+    return warp::reduce(warp_totals[warp::rank() % warps], warp_count, op);
   }
 
   template <class Op>
   __device__ group_prefix<T> scan(const T& value, int count, const Op& op) const {
-    const group_prefix<T> in_warp = warp_group::scan(value, lanes_in_use(count), op);
+    const group_prefix<T> in_warp = warp::scan(value, lanes_in_use(count), op);
     put(in_warp.total);
 
     group_prefix<T> in_block{{}, warp_totals[0]};
-    for (int warp = 1; warp < warps && warp * warp_size < count; ++warp) {
-      if (warp == warp_index()) {
+    for (int next = 1; next < warps && next * warp_size < count; ++next) {
+      if (next == my_warp()) {
         in_block.before = {in_block.total, true};
       }
-      in_block.total = op(in_block.total, warp_totals[warp]);
+      in_block.total = op(in_block.total, warp_totals[next]);
     }
     in_block.before.append(in_warp.before, op);
     return in_block;
   }
 
 private:
-  __device__ static int lanes_in_use(int count) { return min_of(count - warp_index() * warp_size, int{warp_size}); }
+  __device__ static int my_warp() { return static_cast<int>(static_cast<unsigned>(rank()) / warp_size); }
+  __device__ static int lanes_in_use(int count) { return min_of(count - my_warp() * warp_size, int{warp_size}); }
 
   __device__ void put(const T& warp_total) const {
-    if (lane_index() == 0) {
-      warp_totals[warp_index()] = warp_total;
+    if (warp::rank() == 0) {
+      warp_totals[my_warp()] = warp_total;
     }
     __syncthreads();
   }

@@ -96,7 +96,7 @@ struct pending_load {
   arrival_barrier* bulk_arrival = nullptr;
 
   // The whole block calls this, which includes a barrier. Any thread may then read any element.
-  __device__ void finish() const {
+  __device__ void finish() const { // NOLINT(readability-convert-member-functions-to-static): not from sm_80 on
 #ifdef GPUPRIM_HAS_ASYNC_COPY
     if (bulk_arrival == nullptr) {
       asm volatile("cp.async.wait_all;" ::: "memory");

@@ -6,7 +6,7 @@
 
 namespace gpuprim::detail {
 
-template <int Threads, class Source, class Op, bool InOrder = !Op::commutes>
+template <class Shape, int Threads, class Source, class Op, bool InOrder = !Op::commutes>
 struct fold_tiling {
   static constexpr int bytes_per_thread = 64; // four wide loads in flight
   static constexpr int element_bytes = size_of<typename Source::element_type>;
@@ -14,9 +14,9 @@ struct fold_tiling {
   // Large totals fill the registers, however small the elements.
   static constexpr int item_bytes = total_bytes > 2 * widest_access ? max_of(element_bytes, total_bytes)
                                                                     : element_bytes;
-  static constexpr int items = elements_in(bytes_per_thread, item_bytes);
+  static constexpr int items = Shape::items_or(elements_in(bytes_per_thread, item_bytes));
   // In order, a thread's items must be neighbours. Otherwise neighbouring threads read neighbouring words.
-  static constexpr int run = InOrder ? items : elements_in(widest_access, item_bytes);
+  static constexpr int run = InOrder ? items : common_factor(items, elements_in(widest_access, item_bytes));
 
   using layout = tile_layout<Threads, run, items / run>;
 
@@ -71,10 +71,10 @@ __device__ maybe<typename Op::value_type> fold_tile(const Source& source, index_
 }
 
 // Keeps the order of the operands, at the price of a reduce across the group for each tile. The result is in rank 0.
-template <class Group, class Source, class Op>
+template <class Shape, class Group, class Source, class Op>
 __device__ typename Op::value_type fold_share_in_order(const Group& group, const Source& source, index_t size,
                                                        share part, const Op& op) {
-  using layout = typename fold_tiling<Group::size, Source, Op, true>::layout;
+  using layout = typename fold_tiling<Shape, Group::size, Source, Op, true>::layout;
   const index_range stretch = stretch_of<layout>(part, size);
   maybe<typename Op::value_type> total;
   for (index_t first = stretch.begin; first < stretch.end; first += layout::size) {
@@ -88,12 +88,12 @@ __device__ typename Op::value_type fold_share_in_order(const Group& group, const
 }
 
 // The result is in rank 0.
-template <class Group, class Source, class Op>
+template <class Shape, class Group, class Source, class Op>
 __device__ typename Op::value_type fold_share(const Group& group, const Source& source, index_t size, share part,
                                               const Op& op) {
   if constexpr (Op::commutes) {
     // Tiles are dealt out in turn, and threads meet only once, at the end.
-    using layout = typename fold_tiling<Group::size, Source, Op>::layout;
+    using layout = typename fold_tiling<Shape, Group::size, Source, Op>::layout;
     const index_t start = index_t{part.index} * layout::size;
     maybe<typename Op::value_type> mine;
     for (index_t first = start; first < size; first += index_t{part.count} * layout::size) {
@@ -101,7 +101,7 @@ __device__ typename Op::value_type fold_share(const Group& group, const Source& 
     }
     return group.reduce(mine.value, ranks_in_use<layout>(size - start), op);
   } else {
-    return fold_share_in_order(group, source, size, part, op);
+    return fold_share_in_order<Shape>(group, source, size, part, op);
   }
 }
 

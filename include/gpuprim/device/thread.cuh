@@ -1,4 +1,4 @@
-// Where a thread is. All grids and blocks have one dimension.
+// Where a thread is. The library's own grids and blocks have one dimension.
 #pragma once
 
 #include <gpuprim/support/config.cuh>
@@ -15,12 +15,29 @@ __device__ inline int block_count() { return static_cast<int>(gridDim.x); }
 __device__ inline index_t grid_rank() { return index_t{block_index()} * block_size() + thread_index(); }
 __device__ inline index_t grid_size() { return index_t{block_count()} * block_size(); }
 
+inline constexpr unsigned whole_warp = 0xffffffffU;
+
+// What a collective may assume of its block: where a thread is, and which lanes take part if `count` hold a value.
+struct own_block {
+  __device__ static int thread() { return thread_index(); }
+  __device__ static unsigned lanes(int /*count*/) { return whole_warp; }
+};
+
+// A user's block may have three dimensions, and end within a warp.
+struct any_block {
+  __device__ static int thread() {
+    return static_cast<int>(threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z));
+  }
+  __device__ static int size() { return static_cast<int>(blockDim.x * blockDim.y * blockDim.z); }
+  __device__ static unsigned lanes(int count) { return count >= warp_size ? whole_warp : (1U << max_of(count, 0)) - 1; }
+};
+
 inline namespace GPUPRIM_ABI {
 
 // With -G and -rdc, a function may take any number of registers, and links only into a kernel that can spare them all.
-constexpr int large_block([[maybe_unused]] int threads) {
+constexpr int large_block(int threads) {
 #ifdef __CUDACC_DEBUG__
-  return 256;
+  return min_of(threads, 256);
 #else
   return threads;
 #endif
@@ -44,6 +61,17 @@ struct share {
   int index;
   int count;
 };
+
+// The multiprocessor's cycle count. The compiler moves no access to memory across it.
+__device__ inline std::int64_t read_clock() {
+#ifdef __CUDA_ARCH__
+  std::int64_t cycles = 0;
+  asm volatile("mov.u64 %0, %%clock64;" : "=l"(cycles)::"memory");
+  return cycles;
+#else
+  return clock64();
+#endif
+}
 
 // Called between two looks at memory that another block is about to write.
 __device__ inline void back_off() { __nanosleep(0); }

@@ -1,20 +1,17 @@
-// A warp working together in registers. All 32 lanes must make each call.
+// A warp working together in registers. In the library's own kernels, all 32 lanes make each call.
 #pragma once
 
-#include <gpuprim/device/storage.cuh>
-#include <gpuprim/device/thread.cuh>
+#include <gpuprim/device/atomic.cuh>
 
 namespace gpuprim::detail {
 
-inline constexpr unsigned whole_warp = 0xffffffffU;
-
 // The value that lane `source` holds, for any type. Lanes are counted modulo 32.
 template <class T>
-__device__ T shuffle(const T& value, int source) {
+__device__ T shuffle(const T& value, int source, unsigned lanes = whole_warp) {
   packed<T> bits = pack(value);
 #pragma unroll(packed<T>::unrolled_words)
   for (int i = 0; i < packed<T>::word_count; ++i) {
-    bits.words[i] = __shfl_sync(whole_warp, bits.words[i], source);
+    bits.words[i] = __shfl_sync(lanes, bits.words[i], source);
   }
   return bits.get();
 }
@@ -26,18 +23,55 @@ struct group_prefix {
   T total;
 };
 
+// From sm_80 on, one instruction reduces 32-bit integers.
+template <class T, class Op, class = void>
+inline constexpr bool reduces_in_hardware_v = false;
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+template <class T, class Op>
+inline constexpr bool reduces_in_hardware_v<T, Op, std::void_t<decltype(Op::kind)>> =
+    (std::is_same_v<T, int> || std::is_same_v<T, unsigned>) && Op::kind != operation::unknown &&
+    Op::kind != operation::multiplies;
+
+template <operation Kind, class T>
+__device__ T reduce_in_hardware(T value, unsigned lanes) {
+  if constexpr (Kind == operation::plus) {
+    return __reduce_add_sync(lanes, value);
+  } else if constexpr (Kind == operation::minimum || Kind == operation::lesser) {
+    return __reduce_min_sync(lanes, value);
+  } else if constexpr (Kind == operation::maximum || Kind == operation::greater) {
+    return __reduce_max_sync(lanes, value);
+  } else if constexpr (Kind == operation::bit_and) {
+    return static_cast<T>(__reduce_and_sync(lanes, value));
+  } else if constexpr (Kind == operation::bit_or) {
+    return static_cast<T>(__reduce_or_sync(lanes, value));
+  } else {
+    return static_cast<T>(__reduce_xor_sync(lanes, value));
+  }
+}
+#else
+template <operation Kind, class T>
+__device__ T reduce_in_hardware(T value, unsigned lanes);
+#endif
+
 // Warps and blocks offer the same two collectives. The first `count` ranks hold a value, and order is kept.
-struct warp_group {
+template <class Block>
+struct warp_of {
   static constexpr int size = warp_size;
 
-  __device__ static int rank() { return lane_index(); }
+  __device__ static int rank() { return static_cast<int>(static_cast<unsigned>(Block::thread()) % size); }
 
   // The result is in rank 0.
   template <class T, class Op>
   __device__ static T reduce(T value, int count, const Op& op) {
+    if constexpr (reduces_in_hardware_v<T, Op>) {
+      if (count >= size) {
+        return reduce_in_hardware<Op::kind>(value, whole_warp);
+      }
+    }
     // After each step a lane holds the fold of 2 * distance lanes, starting with its own.
     for (int distance = 1; distance < size; distance *= 2) {
-      const T right = shuffle(value, rank() + distance);
+      const T right = from_lane(value, rank() + distance, count);
       if (rank() + distance < count) {
         value = op(value, right);
       }
@@ -46,17 +80,42 @@ struct warp_group {
   }
 
   template <class T, class Op>
-  __device__ static group_prefix<T> scan(T value, int count, const Op& op) {
+  __device__ static group_prefix<T> scan(const T& value, int count, const Op& op) {
+    const T through = inclusive_scan(value, count, op);
+    return {{from_lane(through, rank() - 1, count), rank() > 0 && rank() < count},
+            from_lane(through, count - 1, count)};
+  }
+
+  template <class T, class Op>
+  __device__ static T inclusive_scan(T value, int count, const Op& op) {
     // After each step a lane holds the fold of up to 2 * distance lanes, ending with its own.
     for (int distance = 1; distance < size; distance *= 2) {
-      const T left = shuffle(value, rank() - distance);
+      const T left = from_lane(value, rank() - distance, count);
       if (rank() >= distance && rank() < count) {
         value = op(left, value);
       }
     }
-    return {{shuffle(value, rank() - 1), rank() > 0 && rank() < count}, shuffle(value, count - 1)};
+    return value;
+  }
+
+  // A lane that takes no part keeps its own.
+  template <class T>
+  __device__ static T from_lane(const T& value, int source, int count) {
+    const unsigned lanes = Block::lanes(count);
+    return lanes == whole_warp || rank() < count ? shuffle(value, source, lanes) : value;
   }
 };
+
+using warp_group = warp_of<own_block>;
+
+// The lanes in `peers`, which include the caller, each take the next number from `counter`, with one atomic in all.
+template <class Counter>
+__device__ Counter count_together(Counter* counter, unsigned peers, int lane) {
+  const int leader = __ffs(static_cast<int>(peers)) - 1;
+  const Counter first =
+      lane == leader ? hardware_atomic<operation::plus>(counter, static_cast<Counter>(__popc(peers))) : 0;
+  return plus{}(shuffle(first, leader, peers), static_cast<Counter>(__popc(peers & ((1U << lane) - 1))));
+}
 
 // Folds the values of the lanes in `peers`, a set that includes the caller. The result is in the lowest of them.
 template <class T, class Op>

@@ -46,13 +46,13 @@ struct byte_counters {
   }
 };
 
-template <int Threads, class Job, class Bins>
-__global__ void __launch_bounds__(Threads) byte_histogram_kernel(Job job, Bins bins) {
+template <class Block, class Job, class Bins>
+__global__ void __launch_bounds__(Block::threads) byte_histogram_kernel(Job job, Bins bins) {
   byte_counters* const counters = byte_counters::cleared(1);
   const auto value_of = [](const typename Job::sample_type& byte) -> unsigned {
     return from_bytes<unsigned char>(&byte);
   };
-  for_each_bin<Threads>(job, value_of, share{block_index(), block_count()}, [&](unsigned value, unsigned /*one*/) {
+  for_each_bin<Block>(job, value_of, share{block_index(), block_count()}, [&](unsigned value, unsigned /*one*/) {
     if (value < byte_counters::values) {
       counters->count(static_cast<unsigned char>(value));
     }
@@ -60,19 +60,19 @@ __global__ void __launch_bounds__(Threads) byte_histogram_kernel(Job job, Bins b
   byte_counters::add_to_bins(job, bins, 1, job.bin_count);
 }
 
-template <int Threads, class Job, class Bins>
+template <class Block, class Job, class Bins>
 void count_bytes(gpu_call& call, const Job& job, const Bins& bins, int blocks) {
-  launch(call, byte_histogram_kernel<Threads, Job, Bins>, {blocks, Threads, sizeof(byte_counters)}, job, bins);
+  launch(call, byte_histogram_kernel<Block, Job, Bins>, {blocks, Block::threads, sizeof(byte_counters)}, job, bins);
 }
 
 // The channels repeat every Repeat bytes, so each byte of a word has its counters at a place known when compiling.
-template <int Threads, int Repeat, class Job, class Bins>
-__global__ void __launch_bounds__(Threads) byte_image_kernel(Job job, Bins bins, int counted_channels) {
+template <class Block, int Repeat, class Job, class Bins>
+__global__ void __launch_bounds__(Block::threads) byte_image_kernel(Job job, Bins bins, int counted_channels) {
   const auto& image = job.samples;
   byte_counters* const counters = byte_counters::cleared(counted_channels);
   const auto period = static_cast<unsigned>(image.period);
 
-  for_each_word<Threads, unsigned>(image, share{block_index(), block_count()}, [&](const auto& word) {
+  for_each_word<Block::threads, unsigned>(image, share{block_index(), block_count()}, [&](const auto& word) {
     byte_counters* of_byte[Repeat];
 #pragma unroll
     for (unsigned k = 0; k < Repeat; ++k) {
@@ -88,7 +88,7 @@ __global__ void __launch_bounds__(Threads) byte_image_kernel(Job job, Bins bins,
   byte_counters::add_to_bins(job, bins, static_cast<int>(image.channel_count), image.bins_per_channel);
 }
 
-template <int Threads, class T, class Sum, class Bins>
+template <class Block, class T, class Sum, class Bins>
 void count_bytes(gpu_call& call, const image_job<T, Sum>& job, const Bins& bins, int blocks) {
   using job_type = image_job<T, Sum>;
   // A skipped channel is counted too, and dropped at the end.
@@ -96,11 +96,11 @@ void count_bytes(gpu_call& call, const image_job<T, Sum>& job, const Bins& bins,
   if (job.samples.per_word == widest_access &&
       channels <= min_of(4, call.max_shared_bytes() / size_of<byte_counters>)) {
     launch(call,
-           job.samples.period == 3 ? byte_image_kernel<Threads, 3, job_type, Bins>
-                                   : byte_image_kernel<Threads, 4, job_type, Bins>,
-           {blocks, Threads, channels * sizeof(byte_counters)}, job, bins, static_cast<int>(channels));
+           job.samples.period == 3 ? byte_image_kernel<Block, 3, job_type, Bins>
+                                   : byte_image_kernel<Block, 4, job_type, Bins>,
+           {blocks, Block::threads, channels * sizeof(byte_counters)}, job, bins, static_cast<int>(channels));
   } else {
-    run_histogram(shared_memory_strategy{}, call, job, bins);
+    run_histogram(shared_memory_strategy<Block>{}, call, job, bins);
   }
 }
 

@@ -42,7 +42,7 @@ void fill_with_zeros(host_call& call, Sum* sums, index_t count) {
 // What a histogram needs beside its output: contiguous sums if that is a fancy iterator, and locks for some types.
 template <class Sum, class Call>
 struct histogram_scratch {
-  using copier = naive_strategy;
+  using copier = naive_strategy<>;
 
   scratch<Sum> sums;
   scratch<unsigned> locks;

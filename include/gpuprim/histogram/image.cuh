@@ -171,16 +171,16 @@ __device__ void for_each_word(const image_samples<T>& image, share part, Visit v
   }
 }
 
-template <int Threads, class T, class Sum, class Bins, class Visit>
+template <class Block, class T, class Sum, class Bins, class Visit>
 __device__ void for_each_bin(const image_job<T, Sum>& job, Bins& bins, share part, Visit visit) {
-  using bin_type = narrowest_bin_t<Bins, T>;
+  using bin_type = decltype(narrowest_bin<Bins, T>());
   const image_samples<T>& image = job.samples;
   const auto period = static_cast<bin_type>(image.period);
   const auto channels = static_cast<bin_type>(image.channel_count);
   const auto bins_each = static_cast<bin_type>(image.bins_per_channel);
   const T stand_in = image.data[0]; // for what is no sample: bins see only real ones, and the loop has no branch
 
-  for_each_word<Threads, bin_type>(image, part, [&](const auto& word) {
+  for_each_word<Block::threads, bin_type>(image, part, [&](const auto& word) {
     bin_type phase = word.phase;
 #pragma unroll
     for (int k = 0; k < image_samples<T>::per_word; ++k) {

@@ -5,6 +5,7 @@
 #include <gpuprim/device/tile.cuh>
 #include <gpuprim/histogram/bins_access.cuh>
 #include <gpuprim/support/adapters.cuh>
+#include <gpuprim/support/strategies.cuh>
 
 namespace gpuprim::detail {
 
@@ -49,11 +50,10 @@ __host__ __device__ bin_t bin_at(const In& samples, const Bins& bins, index_t in
   return bins(load(samples, index));
 }
 
-// A rule gives 32 bits, and other bins anything.
+// A rule gives 32 bits, and other bins anything. For decltype alone.
 template <class Bins, class Sample>
-using narrowest_bin_t =
-    std::conditional_t<std::is_same_v<decltype(std::declval<Bins&>()(std::declval<Sample>())), unsigned>, unsigned,
-                       bin_t>;
+__device__ auto narrowest_bin(Bins* bins = nullptr, const Sample* sample = nullptr)
+    -> std::conditional_t<std::is_same_v<decltype((*bins)(Sample(*sample))), unsigned>, unsigned, bin_t>;
 
 // The elements before the first 16-byte boundary, if one is to be had.
 template <class In>
@@ -66,20 +66,26 @@ __device__ int elements_before_boundary([[maybe_unused]] In first) {
   }
 }
 
+template <class Shape, int UsualThreads>
+using histogram_block = block_shape<large_block(Shape::threads_or(UsualThreads)), Shape::items>;
+
 // Calls visit(bin, weight) for each sample of a block's share, from all its threads together. Where a thread has no
-// sample, the bin is the largest of its type.
-template <int Threads, class Job, class Bins, class Visit>
+// sample, the bin is the largest of its type. Block is a block_shape that gives its threads.
+template <class Block, class Job, class Bins, class Visit>
 __device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit) {
   using partial = typename Job::partial_type;
-  using bin_type = narrowest_bin_t<Bins, typename Job::sample_type>;
+  using bin_type = decltype(narrowest_bin<Bins, typename Job::sample_type>());
   constexpr int bytes_per_thread = 64;
   constexpr int item_bytes = max_of(size_of<typename Job::sample_type>, Job::is_weighted ? size_of<partial> : 1);
-  constexpr int run = elements_in(widest_access, item_bytes);
-  using layout = tile_layout<Threads, run, elements_in(bytes_per_thread, run * item_bytes)>;
+  constexpr int widest_run = elements_in(widest_access, item_bytes);
+  constexpr int items = Block::items_or(widest_run * elements_in(bytes_per_thread, widest_run * item_bytes));
+  constexpr int run = common_factor(items, widest_run);
+  constexpr int threads = Block::threads;
+  using layout = tile_layout<threads, run, items / run>;
 
   const index_t head = min_of<index_t>(elements_before_boundary(job.samples), job.size);
   // A small input gets no tiles, which would leave most blocks without work.
-  const bool is_small = job.size <= index_t{part.count} * Threads * Job::least_per_thread;
+  const bool is_small = job.size <= index_t{part.count} * threads * Job::least_per_thread;
   const index_t tiled = is_small ? 0 : (job.size - head) / layout::size * layout::size;
   for (index_t first = index_t{part.index} * layout::size; first < tiled; first += index_t{part.count} * layout::size) {
     const auto samples = load_tile<layout>(job.samples + (head + first), thread_index(), whole_tile{});
@@ -93,9 +99,9 @@ __device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit
   // What lies before and after the whole tiles.
   constexpr int batch = min_of(int{Job::least_per_thread}, int{layout::items});
   const index_t rest = job.size - tiled;
-  for (index_t first = index_t{part.index} * Threads * batch; first < rest;
-       first += index_t{part.count} * Threads * batch) {
-    const auto place_of = [&](int item) { return first + item * Threads + thread_index(); };
+  for (index_t first = index_t{part.index} * threads * batch; first < rest;
+       first += index_t{part.count} * threads * batch) {
+    const auto place_of = [&](int item) { return first + item * threads + thread_index(); };
     packed<typename Job::sample_type, batch> samples;
     packed<partial, batch> weights;
 #pragma unroll

@@ -20,9 +20,9 @@ __global__ void naive_histogram_kernel(Job job, Bins bins) {
   }
 }
 
-template <class Job, class Bins>
-void run_histogram(naive_strategy /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
-  launch(call, naive_histogram_kernel<Job, Bins>, thread_per_element(job.size), job, bins);
+template <class Shape, class Job, class Bins>
+void run_histogram(naive_strategy<Shape> /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
+  launch(call, naive_histogram_kernel<Job, Bins>, thread_per_element<Shape>(job.size), job, bins);
 }
 
 } // namespace GPUPRIM_ABI

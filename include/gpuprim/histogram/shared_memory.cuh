@@ -6,26 +6,20 @@
 // Cost: one shared atomic per sample, and one pass over the samples per window. One window keeps up with memory.
 #pragma once
 
+#include <gpuprim/device/private_bins.cuh>
 #include <gpuprim/histogram/naive.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
+template <class Shape>
 struct private_bins_tuning {
-  static constexpr int threads = large_block(1024);
-  static constexpr int blocks_per_multiprocessor = 1;
+  using block = histogram_block<Shape, 1024>;
+  static constexpr int threads = block::threads;
+  static constexpr int blocks_per_multiprocessor = Shape::blocks_like(1, 1024);
   static constexpr int cells_per_bin = 8; // of the table before uneven edges
   static constexpr int samples_per_cell = 32;
 };
-
-template <class T>
-__device__ bool is_all_zero_bits(const T& value) {
-  unsigned any = 0;
-  for (const unsigned word : pack(value).words) {
-    any |= word;
-  }
-  return any == 0;
-}
 
 // Most rules need nothing from the block.
 template <class Rule>
@@ -44,37 +38,27 @@ __host__ __device__ std::size_t window_bytes(index_t window_size) {
   return round_up((window_size + 1) * sizeof(Partial), std::size_t{widest_access});
 }
 
-template <int Threads, class Job, class Rule>
-__global__ void __launch_bounds__(Threads)
+template <class Block, class Job, class Rule>
+__global__ void __launch_bounds__(Block::threads)
     shared_memory_histogram_kernel(Job job, Rule unprepared, int windows, unsigned window_size,
                                    typename Job::partial_type zero) {
   using partial = typename Job::partial_type;
-  partial* const private_sums = &block_storage<partial>();
   const unsigned first_bin = block_index() % windows * window_size;
   const unsigned own_bins = min_of(window_size, static_cast<unsigned>(job.bin_count) - first_bin);
+  const private_bins<partial> window{&block_storage<partial>(), threadIdx.x, Block::threads, {job.adder.locks}};
 
-  for (unsigned slot = threadIdx.x; slot <= own_bins; slot += Threads) {
-    private_sums[slot] = zero;
-  }
   const auto& rule = prepare_rule(unprepared, &block_storage<unsigned char>() + window_bytes<partial>(window_size));
-  __syncthreads();
+  window.clear(own_bins + 1, zero); // its barrier serves the rule too
 
-  const atomic_adder<partial> add_privately{job.adder.locks};
   const share part{block_index() / windows, block_count() / windows};
-  for_each_bin<Threads>(job, rule, part, [&](unsigned bin, const partial& weight) {
+  for_each_bin<Block>(job, rule, part, [&](unsigned bin, const partial& weight) {
     // Increments of one address merge in hardware, so counting the samples outside is cheaper than a branch.
     const unsigned slot = min_of(bin - first_bin, own_bins);
     if (!Job::is_weighted || slot < own_bins) {
-      add_privately(private_sums + slot, weight);
+      window.add(slot, weight);
     }
   });
-  __syncthreads();
-
-  for (unsigned slot = threadIdx.x; slot < own_bins; slot += Threads) {
-    if (!is_all_zero_bits(private_sums[slot])) {
-      job.add(first_bin + slot, private_sums[slot]);
-    }
-  }
+  window.for_each_used(own_bins, [&](unsigned slot, const partial& sum) { job.add(first_bin + slot, sum); });
 }
 
 template <class Job>
@@ -90,8 +74,8 @@ void count_privately(gpu_call& call, const Job& job, const Rule& rule, std::size
   const index_t resident_blocks = index_t{call.multiprocessors()} * Tuning::blocks_per_multiprocessor;
   const int shares = job.share_count(Tuning::threads, resident_blocks / windows);
   const grid shape{shares * windows, Tuning::threads, window_bytes<partial>(window_size) + rule_bytes};
-  launch(call, shared_memory_histogram_kernel<Tuning::threads, Job, Rule>, shape, job, rule, static_cast<int>(windows),
-         static_cast<unsigned>(window_size), zero<partial>());
+  launch(call, shared_memory_histogram_kernel<typename Tuning::block, Job, Rule>, shape, job, rule,
+         static_cast<int>(windows), static_cast<unsigned>(window_size), zero<partial>());
 }
 
 // Uneven edges become private too, if they fit beside the bins. False for other bins.
@@ -120,13 +104,13 @@ bool count_with_edge_table([[maybe_unused]] gpu_call& call, [[maybe_unused]] con
   return false;
 }
 
-template <class Tuning = private_bins_tuning, class Job, class Bins>
-void run_histogram(shared_memory_strategy /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
+template <class Shape, class Job, class Bins>
+void run_histogram(shared_memory_strategy<Shape> /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
   if (job.bin_count >= INT32_MAX) { // tens of thousands of windows, each reading every sample
-    run_histogram(naive_strategy{}, call, job, bins);
-  } else if (!count_with_edge_table<Tuning>(call, job, bins)) {
+    run_histogram(naive_strategy<Shape>{}, call, job, bins);
+  } else if (!count_with_edge_table<private_bins_tuning<Shape>>(call, job, bins)) {
     bins_access::with_rule<typename Job::sample_type>(
-        bins, [&](const auto& rule) { count_privately<Tuning>(call, job, rule); });
+        bins, [&](const auto& rule) { count_privately<private_bins_tuning<Shape>>(call, job, rule); });
   }
 }
 

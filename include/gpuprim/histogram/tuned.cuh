@@ -14,7 +14,7 @@ namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
 struct histogram_tuning {
-  static constexpr int threads = large_block(1024);
+  static constexpr int threads = 1024;
   static constexpr int most_windows = 10;
 };
 
@@ -25,19 +25,19 @@ struct kept_bin {
 };
 
 // Bin b can live only in slot b % slot_count, and the first to claim a slot keeps it.
-template <int Threads, class Job, class Rule>
-__global__ void __launch_bounds__(Threads)
+template <class Block, class Job, class Rule>
+__global__ void __launch_bounds__(Block::threads)
     caching_histogram_kernel(Job job, Rule rule, unsigned slot_mask, typename Job::partial_type zero) {
   using partial = typename Job::partial_type;
   constexpr unsigned unclaimed = UINT32_MAX;
   kept_bin<partial>* const slots = &block_storage<kept_bin<partial>>();
-  for (unsigned slot = threadIdx.x; slot <= slot_mask; slot += Threads) {
+  for (unsigned slot = threadIdx.x; slot <= slot_mask; slot += Block::threads) {
     slots[slot] = {unclaimed, zero};
   }
   __syncthreads();
 
   const atomic_adder<partial> add_privately{job.adder.locks};
-  for_each_bin<Threads>(job, rule, share{block_index(), block_count()}, [&](unsigned bin, const partial& weight) {
+  for_each_bin<Block>(job, rule, share{block_index(), block_count()}, [&](unsigned bin, const partial& weight) {
     merge_equal_bins(job, bin, weight, [&](const partial& total) {
       kept_bin<partial>& slot = slots[bin & slot_mask];
       const unsigned owner = atomicCAS(&slot.bin, unclaimed, bin);
@@ -50,34 +50,36 @@ __global__ void __launch_bounds__(Threads)
   });
   __syncthreads();
 
-  for (unsigned slot = threadIdx.x; slot <= slot_mask; slot += Threads) {
+  for (unsigned slot = threadIdx.x; slot <= slot_mask; slot += Block::threads) {
     if (slots[slot].bin != unclaimed) {
       job.add(slots[slot].bin, slots[slot].sum);
     }
   }
 }
 
-template <class Tuning = histogram_tuning, class Job, class Bins>
-void run_histogram(tuned_strategy /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
+template <class Tuning = histogram_tuning, class Shape, class Job, class Bins>
+void run_histogram(tuned_strategy<Shape> /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
   using partial = typename Job::partial_type;
-  constexpr int threads = Tuning::threads;
-  const int blocks = job.share_count(threads, call.multiprocessors());
+  using block = histogram_block<Shape, Tuning::threads>;
+  constexpr int threads = block::threads;
 
   if constexpr (sizeof(typename Job::sample_type) == 1 && !Job::is_weighted) {
-    count_bytes<threads>(call, job, bins, blocks);
+    count_bytes<block>(call, job, bins,
+                       job.share_count(threads, call.multiprocessors() * Shape::blocks_like(1, Tuning::threads)));
   } else if (job.bin_count > min_of<index_t>(max_of<index_t>(job.size, threads), INT32_MAX)) {
     // Too few samples to pay for private bins.
-    run_histogram(warp_shuffle_strategy{}, call, job, bins);
+    run_histogram(warp_shuffle_strategy<Shape>{}, call, job, bins);
   } else if (window_count(call, job) <= Tuning::most_windows) {
-    run_histogram(shared_memory_strategy{}, call, job, bins);
+    run_histogram(shared_memory_strategy<Shape>{}, call, job, bins);
   } else {
     unsigned slots = 1;
     while (2 * sizeof(kept_bin<partial>) * slots <= static_cast<std::size_t>(call.max_shared_bytes())) {
       slots *= 2;
     }
     bins_access::with_rule<typename Job::sample_type>(bins, [&](auto rule) {
-      launch(call, caching_histogram_kernel<threads, Job, decltype(rule)>,
-             {blocks, threads, slots * sizeof(kept_bin<partial>)}, job, rule, slots - 1, zero<partial>());
+      launch(call, caching_histogram_kernel<block, Job, decltype(rule)>,
+             {job.share_count(threads, call.multiprocessors()), threads, slots * sizeof(kept_bin<partial>)}, job, rule,
+             slots - 1, zero<partial>());
     });
   }
 }

@@ -26,19 +26,19 @@ __device__ void merge_equal_bins(const Job& job, Bin bin, typename Job::partial_
   }
 }
 
-template <int Threads, class Job, class Bins>
-__global__ void __launch_bounds__(Threads) warp_shuffle_histogram_kernel(Job job, Bins bins) {
-  for_each_bin<Threads>(job, bins, share{block_index(), block_count()}, [&](auto bin, const auto& weight) {
+template <class Block, class Job, class Bins>
+__global__ void __launch_bounds__(Block::threads) warp_shuffle_histogram_kernel(Job job, Bins bins) {
+  for_each_bin<Block>(job, bins, share{block_index(), block_count()}, [&](auto bin, const auto& weight) {
     merge_equal_bins(job, bin, weight, [&](const auto& total) { job.add(static_cast<index_t>(bin), total); });
   });
 }
 
-template <class Job, class Bins>
-void run_histogram(warp_shuffle_strategy /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
-  constexpr int threads = 256;
-  constexpr index_t blocks_per_multiprocessor = 8;
-  const grid shape{job.share_count(threads, call.multiprocessors() * blocks_per_multiprocessor), threads};
-  launch(call, warp_shuffle_histogram_kernel<threads, Job, Bins>, shape, job, bins);
+template <class Shape, class Job, class Bins>
+void run_histogram(warp_shuffle_strategy<Shape> /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
+  using block = histogram_block<Shape, 256>;
+  constexpr index_t blocks_per_multiprocessor = Shape::blocks_like(8, 256);
+  const grid shape{job.share_count(block::threads, call.multiprocessors() * blocks_per_multiprocessor), block::threads};
+  launch(call, warp_shuffle_histogram_kernel<block, Job, Bins>, shape, job, bins);
 }
 
 } // namespace GPUPRIM_ABI

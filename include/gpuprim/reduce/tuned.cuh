@@ -15,11 +15,13 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
+template <class Shape>
 struct reduce_tuning {
-  static constexpr int threads = large_block(512);
-  static constexpr int blocks_per_multiprocessor = 2; // that are resident
-  static constexpr int totals_per_thread = 4;         // of the collecting block
-  static constexpr int tiles_per_warp = 8;            // at least, before there are more blocks than are resident
+  using shape = Shape;
+  static constexpr int threads = large_block(Shape::threads_or(512));
+  static constexpr int blocks_per_multiprocessor = min_of(Shape::blocks_like(2, 512), 16); // that are resident
+  static constexpr int totals_per_thread = 4;                                              // of the collecting block
+  static constexpr int tiles_per_warp = 8; // at least, before there are more blocks than are resident
 };
 
 template <class Block>
@@ -45,7 +47,7 @@ __global__ void __launch_bounds__(Tuning::threads,
 
   const int first_warp = block_index() * block::warps;
   const share part{first_warp + warp_index(), warps};
-  T total = part.index < warps ? fold_share(warp_group{}, source, size, part, op) : blank<T>();
+  T total = part.index < warps ? fold_share<typename Tuning::shape>(warp_group{}, source, size, part, op) : blank<T>();
   if (thread_index() == 0) {
     storage.collects = ticket == block_count() - 1;
   }
@@ -69,21 +71,22 @@ __global__ void __launch_bounds__(Tuning::threads,
   }
 }
 
-template <class Tuning = reduce_tuning, class Source, class Out, class T, class Op>
-void run_reduce(tuned_strategy /*strategy*/, gpu_call& call, Source source, index_t size, Out out, const T& init,
+template <class Shape, class Source, class Out, class T, class Op>
+void run_reduce(tuned_strategy<Shape> /*strategy*/, gpu_call& call, Source source, index_t size, Out out, const T& init,
                 Op op) {
-  using block = shuffle_block<T, Tuning::threads>;
-  using tiling = fold_tiling<warp_size, Source, Op>;
+  using tuning = reduce_tuning<Shape>;
+  using block = shuffle_block<T, tuning::threads>;
+  using tiling = fold_tiling<Shape, warp_size, Source, Op>;
   // Multiprocessors differ in speed. With more blocks than are resident, the faster ones take more of them.
-  const index_t busy_blocks = size / (tiling::layout::size * block::warps * Tuning::tiles_per_warp);
-  const index_t resident_blocks = index_t{call.multiprocessors()} * Tuning::blocks_per_multiprocessor;
+  const index_t busy_blocks = size / (tiling::layout::size * block::warps * tuning::tiles_per_warp);
+  const index_t resident_blocks = index_t{call.multiprocessors()} * tuning::blocks_per_multiprocessor;
   const index_t most_blocks = min_of<index_t>(busy_blocks >= 4 * resident_blocks ? busy_blocks : resident_blocks,
-                                              Tuning::threads * Tuning::totals_per_thread);
+                                              tuning::threads * tuning::totals_per_thread);
   const int warps = tiling::share_count(size, static_cast<int>(most_blocks) * block::warps);
   const int blocks = divide_up(warps, block::warps);
 
   const mailroom_scratch room(call, blocks > 1 ? index_t{blocks} * mailboxes<T>::bytes_each : 0);
-  launch(call, tuned_reduce_kernel<Tuning, Source, Out, T, Op>,
+  launch(call, tuned_reduce_kernel<tuning, Source, Out, T, Op>,
          {blocks, block::size, sizeof(tuned_reduce_storage<block>)}, source, size, warps, out, init, op,
          mailboxes<T>{room.get()});
 }

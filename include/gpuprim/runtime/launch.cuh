@@ -14,9 +14,10 @@ struct grid {
 };
 
 // A thread for each of `size` elements, for a kernel that strides over them should the grid be too small.
-inline grid thread_per_element(index_t size) {
-  constexpr int threads = 256;
-  return {min_of(divide_up(size, threads), max_blocks), threads};
+template <class Shape = block_shape<>>
+grid thread_per_element(index_t size) {
+  constexpr int threads = Shape::threads_or(256);
+  return {min_of(divide_up(size, threads * Shape::items_or(1)), max_blocks), threads};
 }
 
 // Static, because each shared library may link its own CUDA runtime, which knows only that library's kernels.

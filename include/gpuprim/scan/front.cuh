@@ -68,9 +68,10 @@ Out scan(const Policy& policy, In first, In last, Out out, const Init* init, sca
     require_apart_or_in_place(output, input);
 
     execute(policy, {input, output}, [&](auto strategy, auto& call) {
-      const auto elements = transformed<is_host_policy_v<Policy>, accumulator>(as_input(first), unary);
-      run_scan(strategy, call, source_of<accumulator>(elements), size, as_output(out),
-               converted_init<accumulator>(init).get(), kind, rules::combiner_for(op));
+      const auto source =
+          source_of<accumulator>(transformed<is_host_policy_v<Policy>, accumulator>(as_input(first), unary));
+      run_scan(strategy, call, source, size, as_output(out), converted_init<accumulator>(init).get(), kind,
+               rules::combiner_for(op));
     });
   }
   return out + size;

@@ -32,11 +32,11 @@ __global__ void naive_scan_output_kernel(const T* scanned, index_t size, Out out
   }
 }
 
-template <class Source, class Out, class T, class Op>
-void run_scan(naive_strategy /*strategy*/, gpu_call& call, Source input, index_t size, Out out, const T* init,
+template <class Shape, class Source, class Out, class T, class Op>
+void run_scan(naive_strategy<Shape> /*strategy*/, gpu_call& call, Source input, index_t size, Out out, const T* init,
               scan_kind kind, Op op) {
   using scratch_source = source<T, const T*>;
-  const grid shape = thread_per_element(size);
+  const grid shape = thread_per_element<Shape>(size);
   const scratch<T> first_buffer(call, size);
   const scratch<T> second_buffer(call, size);
   T* scanned = first_buffer.data();

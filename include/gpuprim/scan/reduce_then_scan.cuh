@@ -25,7 +25,7 @@ __global__ void __launch_bounds__(Groups::threads)
     fold_shares_kernel(Source source, index_t size, int shares, T* totals, Op op) {
   const share part{group_index<Groups>(), shares};
   if (part.index < shares) {
-    const T total = fold_share_in_order(Groups::mine(), source, size, part, op);
+    const T total = fold_share_in_order<typename Groups::shape>(Groups::mine(), source, size, part, op);
     if (Groups::group::rank() == 0) {
       totals[part.index] = total;
     }
@@ -37,7 +37,7 @@ template <class Groups, class Source, class Out, class T, class Op>
 __global__ void __launch_bounds__(Groups::threads)
     scan_shares_kernel(Source source, index_t size, int shares, const T* through, Out out, maybe<T> init,
                        scan_kind kind, Op op) {
-  using layout = typename fold_tiling<Groups::group::size, Source, Op, true>::layout;
+  using layout = typename fold_tiling<typename Groups::shape, Groups::group::size, Source, Op, true>::layout;
   const share part{group_index<Groups>(), shares};
   if (part.index >= shares) {
     return;
@@ -64,7 +64,7 @@ __global__ void __launch_bounds__(Groups::threads)
 
 template <class Groups, class Source, class Out, class T, class Op>
 void reduce_then_scan(gpu_call& call, Source input, index_t size, Out out, const T* init, scan_kind kind, Op op) {
-  using tiling = fold_tiling<Groups::group::size, Source, Op, true>;
+  using tiling = fold_tiling<typename Groups::shape, Groups::group::size, Source, Op, true>;
   using totals_source = source<T, const T*>;
   const auto grid_for = [](int groups) {
     return grid{divide_up(groups * Groups::group::size, Groups::threads), Groups::threads, Groups::shared_bytes};

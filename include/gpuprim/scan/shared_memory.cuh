@@ -10,10 +10,11 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-template <class T>
+template <class Shape, class T>
 struct scanning_blocks {
-  static constexpr int threads = threads_that_fit(256, size_of<T>);
-  static constexpr int per_multiprocessor = 4;
+  using shape = Shape;
+  static constexpr int threads = threads_that_fit(Shape::threads_or(256), size_of<T>);
+  static constexpr int per_multiprocessor = Shape::blocks_like(4, 256);
 
   using group = tree_block<T, threads>;
   static constexpr std::size_t shared_bytes = sizeof(typename group::storage);
@@ -21,10 +22,10 @@ struct scanning_blocks {
   __device__ static group mine() { return {block_storage<typename group::storage>()}; }
 };
 
-template <class Source, class Out, class T, class Op>
-void run_scan(shared_memory_strategy /*strategy*/, gpu_call& call, Source input, index_t size, Out out, const T* init,
-              scan_kind kind, Op op) {
-  reduce_then_scan<scanning_blocks<T>>(call, input, size, out, init, kind, op);
+template <class Shape, class Source, class Out, class T, class Op>
+void run_scan(shared_memory_strategy<Shape> /*strategy*/, gpu_call& call, Source input, index_t size, Out out,
+              const T* init, scan_kind kind, Op op) {
+  reduce_then_scan<scanning_blocks<Shape, T>>(call, input, size, out, init, kind, op);
 }
 
 } // namespace GPUPRIM_ABI

@@ -15,9 +15,10 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-template <int Threads, int BytesPerThread, int Window>
+template <class Shape, int Threads, int BytesPerThread, int Window>
 struct scan_tuning {
-  static constexpr int threads = Threads;
+  using shape = Shape;
+  static constexpr int threads = large_block(Shape::threads_or(Threads));
   static constexpr int bytes_per_thread = BytesPerThread;
   static constexpr int window = Window; // tiles that one look-back reads
   static constexpr int blocks_per_multiprocessor = 4;
@@ -25,8 +26,10 @@ struct scan_tuning {
 };
 
 // Large tiles keep the chain of look-backs short. Small ones spread a small input over more multiprocessors.
-using large_scan_tuning = scan_tuning<256, 208, 64>;
-using small_scan_tuning = scan_tuning<128, 112, 128>;
+template <class Shape>
+using large_scan_tuning = scan_tuning<Shape, 256, 208, 64>;
+template <class Shape>
+using small_scan_tuning = scan_tuning<Shape, 128, 112, 128>;
 inline constexpr index_t small_scan_bytes = index_t{2} << 20;
 inline constexpr int largest_single_pass_accumulator = 32;
 
@@ -40,7 +43,8 @@ struct scan_tile {
 
   static constexpr int threads = Tuning::threads;
   // An odd number, so that neighbouring threads start in different banks.
-  static constexpr int chunks = (elements_in(Tuning::bytes_per_thread, chunk::size* size_of<staged>) - 1) | 1;
+  static constexpr int chunks =
+      (elements_in(Tuning::shape::items_or(Tuning::bytes_per_thread / size_of<staged>), chunk::size) - 1) | 1;
   static constexpr int items = chunks * chunk::size;
   static constexpr int size = threads * items;
 
@@ -75,10 +79,11 @@ struct scan_tile {
 
 // Blocks that start together would all load, then all look back, then all store. So after one block for each
 // multiprocessor, those of the first wave start no faster than memory can serve them.
-template <class Tuning>
+template <class Tile>
 __device__ void stagger_first_wave(int multiprocessors) {
-  constexpr int nanoseconds_per_tile = Tuning::threads * Tuning::bytes_per_thread / Tuning::bytes_per_nanosecond;
-  if (block_index() > multiprocessors && block_index() < multiprocessors * Tuning::blocks_per_multiprocessor) {
+  using tuning = typename Tile::tuning;
+  constexpr int nanoseconds_per_tile = Tile::size * size_of<typename Tile::staged> / tuning::bytes_per_nanosecond;
+  if (block_index() > multiprocessors && block_index() < multiprocessors * tuning::blocks_per_multiprocessor) {
     __nanosleep((block_index() - multiprocessors) * nanoseconds_per_tile);
   }
 }
@@ -95,7 +100,7 @@ __global__ void __launch_bounds__(Tile::threads)
   };
 
   const int tile = take_tile(boxes.room, storage.index, [&](int likely) {
-    stagger_first_wave<typename Tile::tuning>(multiprocessors);
+    stagger_first_wave<Tile>(multiprocessors);
     prefetch(in + index_t{likely} * Tile::size, count_of(likely));
     boxes.warm_up(likely);
   });
@@ -152,16 +157,16 @@ void scan_in_one_pass(gpu_call& call, In in, index_t size, Out out, const T* ini
          size, out, maybe_from(init), kind, op, mailboxes<T>{room.get()}, call.multiprocessors());
 }
 
-template <class In, class Out, class T, class Op>
-void run_scan(tuned_strategy /*strategy*/, gpu_call& call, source<T, In> input, index_t size, Out out, const T* init,
-              scan_kind kind, Op op) {
+template <class Shape, class In, class Out, class T, class Op>
+void run_scan(tuned_strategy<Shape> /*strategy*/, gpu_call& call, source<T, In> input, index_t size, Out out,
+              const T* init, scan_kind kind, Op op) {
   if constexpr (sizeof(T) > largest_single_pass_accumulator) {
     // Too few would fit in a tile, and their mailboxes would outgrow the promised scratch.
-    reduce_then_scan<scanning_warps>(call, input, size, out, init, kind, op);
+    reduce_then_scan<scanning_warps<Shape>>(call, input, size, out, init, kind, op);
   } else if (size <= small_scan_bytes / size_of<T>) {
-    scan_in_one_pass<small_scan_tuning>(call, input.elements, size, out, init, kind, op);
+    scan_in_one_pass<small_scan_tuning<Shape>>(call, input.elements, size, out, init, kind, op);
   } else {
-    scan_in_one_pass<large_scan_tuning>(call, input.elements, size, out, init, kind, op);
+    scan_in_one_pass<large_scan_tuning<Shape>>(call, input.elements, size, out, init, kind, op);
   }
 }
 

@@ -10,8 +10,10 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
+template <class Shape>
 struct scanning_warps {
-  static constexpr int threads = 128;
+  using shape = Shape;
+  static constexpr int threads = Shape::threads_or(128);
   static constexpr int per_multiprocessor = 32;
 
   using group = warp_group;
@@ -20,10 +22,10 @@ struct scanning_warps {
   __device__ static group mine() { return {}; }
 };
 
-template <class Source, class Out, class T, class Op>
-void run_scan(warp_shuffle_strategy /*strategy*/, gpu_call& call, Source input, index_t size, Out out, const T* init,
-              scan_kind kind, Op op) {
-  reduce_then_scan<scanning_warps>(call, input, size, out, init, kind, op);
+template <class Shape, class Source, class Out, class T, class Op>
+void run_scan(warp_shuffle_strategy<Shape> /*strategy*/, gpu_call& call, Source input, index_t size, Out out,
+              const T* init, scan_kind kind, Op op) {
+  reduce_then_scan<scanning_warps<Shape>>(call, input, size, out, init, kind, op);
 }
 
 } // namespace GPUPRIM_ABI

@@ -29,8 +29,9 @@ Out segmented_reduce(const Policy& policy, In first, In last, const Segments& se
       if (layout.size == 0) {
         fill(call, as_output(out), layout.count, convert<accumulator>(init));
       } else {
-        run_segmented_reduce(strategy, call, transformed<is_host_policy_v<Policy>, accumulator>(as_input(first), unary),
-                             layout, as_output(out), convert<accumulator>(init), rules::combiner_for(op));
+        run_segmented_reduce(scanner_of(strategy), call,
+                             transformed<is_host_policy_v<Policy>, accumulator>(as_input(first), unary), layout,
+                             as_output(out), convert<accumulator>(init), rules::combiner_for(op));
       }
     });
   }
@@ -56,7 +57,7 @@ Out segmented_scan(const Policy& policy, In first, In last, const Segments& segm
       if constexpr (is_host_policy_v<Policy>) {
         require_rising_offsets(layout);
       }
-      run_segmented_scan(strategy, call, as_input(first), layout, as_output(out),
+      run_segmented_scan(scanner_of(strategy), call, as_input(first), layout, as_output(out),
                          converted_init<typename rules::type>(init).get(), kind, rules::combiner_for(op));
     });
   }

@@ -97,11 +97,11 @@ __global__ void __launch_bounds__(Tuning::threads,
   }
 }
 
-template <class Tuning = segmented_reduce_tuning, class In, class Layout, class Out, class T, class Op>
-void run_segmented_reduce(tuned_strategy /*strategy*/, gpu_call& call, In in, const Layout& segments, Out out,
+template <class Tuning = segmented_reduce_tuning, class Shape, class In, class Layout, class Out, class T, class Op>
+void run_segmented_reduce(tuned_strategy<Shape> /*strategy*/, gpu_call& call, In in, const Layout& segments, Out out,
                           const T& init, Op op) {
   if constexpr (sizeof(T) > largest_tiled_bytes) {
-    run_segmented_reduce(warp_shuffle_strategy{}, call, in, segments, out, init, op);
+    run_segmented_reduce(warp_shuffle_strategy<Shape>{}, call, in, segments, out, init, op);
   } else {
     using storage = segmented_reduce_storage<Tuning, T>;
     constexpr int warps = storage::block::warps;

@@ -71,11 +71,11 @@ void scan_tiles(gpu_call& call, In in, const Cuts& cuts, Out out, const T* init,
          maybe_from(init), kind, op, mailboxes<T>{room.get()});
 }
 
-template <class Tuning = segmented_scan_tuning, class In, class Layout, class Out, class T, class Op>
-void run_segmented_scan(tuned_strategy /*strategy*/, gpu_call& call, In in, const Layout& segments, Out out,
+template <class Tuning = segmented_scan_tuning, class Shape, class In, class Layout, class Out, class T, class Op>
+void run_segmented_scan(tuned_strategy<Shape> /*strategy*/, gpu_call& call, In in, const Layout& segments, Out out,
                         const T* init, scan_kind kind, Op op) {
   if constexpr (sizeof(T) > largest_tiled_bytes) {
-    run_segmented_scan(warp_shuffle_strategy{}, call, in, segments, out, init, kind, op);
+    run_segmented_scan(warp_shuffle_strategy<Shape>{}, call, in, segments, out, init, kind, op);
   } else {
     using tile = flagged_tile<Tuning, T>;
     scan_tiles<tile>(call, in, tile_segments<tile, Layout>(segments), out, init, kind, op);

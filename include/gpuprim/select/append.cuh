@@ -21,15 +21,16 @@ __device__ inline index_t claim(append_counter* counter, int places) {
 
 // Each of these is called by the whole block, and gives a thread that keeps its element the place for it.
 
-__device__ inline index_t claim_place(naive_strategy /*strategy*/, append_counter* counter, bool keeps) {
+template <class Shape>
+__device__ index_t claim_place(naive_strategy<Shape> /*strategy*/, append_counter* counter, bool keeps) {
   // The offset is zero. If the compiler knew that, it would merge the warp's atomics itself.
   return keeps ? claim(counter + threadIdx.y, 1) : 0;
 }
 
-__device__ inline index_t claim_place(warp_shuffle_strategy /*strategy*/, append_counter* counter, bool keeps) {
+template <class Shape>
+__device__ index_t claim_place(warp_shuffle_strategy<Shape> /*strategy*/, append_counter* counter, bool keeps) {
   const unsigned keepers = __ballot_sync(whole_warp, keeps ? 1 : 0);
-  const index_t start = lane_index() == 0 && keepers != 0 ? claim(counter, __popc(keepers)) : 0;
-  return shuffle(start, 0) + __popc(keepers & ((1U << lane_index()) - 1));
+  return keeps ? static_cast<index_t>(count_together(counter, keepers, lane_index())) : 0;
 }
 
 struct block_claim {
@@ -37,7 +38,8 @@ struct block_claim {
   int kept;
 };
 
-__device__ inline index_t claim_place(shared_memory_strategy /*strategy*/, append_counter* counter, bool keeps) {
+template <class Shape>
+__device__ index_t claim_place(shared_memory_strategy<Shape> /*strategy*/, append_counter* counter, bool keeps) {
   auto& shared = block_storage<block_claim>();
   if (thread_index() == 0) {
     shared.kept = 0;
@@ -87,8 +89,9 @@ __global__ void __launch_bounds__(Tile::threads,
                     claimed_places{counter, 0});
 }
 
-template <class Tuning = select_tuning, class Selection, class Out>
-void append(tuned_strategy /*strategy*/, gpu_call& call, const Selection& selected, Out out, append_counter* counter) {
+template <class Tuning = select_tuning, class Shape, class Selection, class Out>
+void append(tuned_strategy<Shape> /*strategy*/, gpu_call& call, const Selection& selected, Out out,
+            append_counter* counter) {
   using tile = flagged_tile<Tuning, typename Selection::element>;
   launch(
       call, append_tiles_kernel<tile, Selection, Out>,
@@ -98,10 +101,11 @@ void append(tuned_strategy /*strategy*/, gpu_call& call, const Selection& select
 
 // `count_out` may be pinned host memory, where atomics would be slow.
 template <class Strategy, class Selection, class Out>
-void run_unordered_copy_if(Strategy strategy, gpu_call& call, const Selection& selected, Out out, index_t* count_out) {
+void run_unordered_copy_if(Strategy /*strategy*/, gpu_call& call, const Selection& selected, Out out,
+                           index_t* count_out) {
   const scratch<append_counter> counter(call, 1);
   counter.clear();
-  append(strategy, call, selected, out, counter.data());
+  append(typename Strategy::built_in{}, call, selected, out, counter.data());
   check(cudaMemcpyAsync(count_out, counter.data(), sizeof(index_t), cudaMemcpyDefault, call.stream()),
         "copying the count");
 }

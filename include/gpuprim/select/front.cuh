@@ -49,7 +49,7 @@ Out copy_if(const Policy& policy, In first, In last, Stencil stencil, Out out, P
       const auto memory = checked_selection(first, size, stencil, out);
       execute_for_value(policy, {memory[0], memory[1], memory[2]}, kept, [&](auto strategy, auto& call, index_t* cell) {
         if constexpr (InOrder) {
-          run_copy_if(strategy, call, selected, as_output(out), cell);
+          run_copy_if(scanner_of(strategy), call, selected, as_output(out), cell);
         } else {
           run_unordered_copy_if(strategy, call, selected, as_output(out), cell);
         }
@@ -83,7 +83,7 @@ void copy_if_into(const Policy& policy, In first, In last, Stencil stencil, Out 
       if (size == 0) {
         fill(call, as_output(count_out), 1, index_t{0});
       } else {
-        run_copy_if(strategy, call, selection_of<Policy>(first, size, stencil, predicate), as_output(out),
+        run_copy_if(scanner_of(strategy), call, selection_of<Policy>(first, size, stencil, predicate), as_output(out),
                     as_output(count_out));
       }
     });

@@ -104,8 +104,9 @@ __global__ void __launch_bounds__(Tile::threads,
   }
 }
 
-template <class Tuning = select_tuning, class Selection, class Out, class CountOut>
-void run_copy_if(tuned_strategy /*strategy*/, gpu_call& call, const Selection& selected, Out out, CountOut count_out) {
+template <class Tuning = select_tuning, class Shape, class Selection, class Out, class CountOut>
+void run_copy_if(tuned_strategy<Shape> /*strategy*/, gpu_call& call, const Selection& selected, Out out,
+                 CountOut count_out) {
   using tile = flagged_tile<Tuning, typename Selection::element>;
   const index_t tiles = divide_up(selected.size, tile::size);
   const mailroom_scratch room(call, tiles > 1 ? tiles * mailboxes<index_t>::bytes_each : 0);

@@ -21,6 +21,11 @@ struct computed {
 
   GPUPRIM_CALLS_HOST_OR_DEVICE
   __host__ __device__ T operator*() const { return function(index); }
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ T operator[](index_t offset) const { return function(index + offset); }
+
+  __host__ __device__ index_t operator-(const computed& other) const { return index - other.index; }
 };
 
 template <class T, class Function>
@@ -38,6 +43,9 @@ struct sink {
   __host__ __device__ sink operator+(index_t offset) const { return {function, index + offset}; }
 
   __host__ __device__ const sink& operator*() const { return *this; }
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ sink operator[](index_t offset) const { return {function, index + offset}; }
 
   GPUPRIM_CALLS_HOST_OR_DEVICE
   template <class T>

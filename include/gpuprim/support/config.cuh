@@ -79,6 +79,16 @@ __host__ __device__ constexpr T round_up(T value, Multiple multiple) {
 // The largest power of two that divides `value`, up to the power of two `limit`.
 __host__ __device__ constexpr int power_of_two_factor(int value, int limit) { return min_of(value & -value, limit); }
 
+// The greatest one; <numeric> would slow every build.
+__host__ __device__ constexpr int common_factor(int a, int b) {
+  while (b != 0) {
+    const int rest = a % b;
+    a = b;
+    b = rest;
+  }
+  return a;
+}
+
 // How many elements of `element_bytes` fill `bytes`; one if even that is too large.
 __host__ __device__ constexpr int elements_in(int bytes, int element_bytes) { return max_of(1, bytes / element_bytes); }
 

@@ -16,9 +16,9 @@ __global__ void naive_transform_kernel(index_t size, Out out, Op op, Ins... ins)
   }
 }
 
-template <class Out, class Op, class... Ins>
-void run_transform(naive_strategy /*strategy*/, gpu_call& call, index_t size, Out out, Op op, Ins... ins) {
-  launch(call, naive_transform_kernel<Out, Op, Ins...>, thread_per_element(size), size, out, op, ins...);
+template <class Shape, class Out, class Op, class... Ins>
+void run_transform(naive_strategy<Shape> /*strategy*/, gpu_call& call, index_t size, Out out, Op op, Ins... ins) {
+  launch(call, naive_transform_kernel<Out, Op, Ins...>, thread_per_element<Shape>(size), size, out, op, ins...);
 }
 
 } // namespace GPUPRIM_ABI

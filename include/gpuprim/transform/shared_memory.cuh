@@ -12,10 +12,10 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-template <int ElementBytes>
+template <class Shape, int ElementBytes>
 struct staging_mover {
-  static constexpr int threads = threads_that_fit(256, ElementBytes);
-  static constexpr int items = min_of(elements_in(48, ElementBytes), 16);
+  static constexpr int threads = threads_that_fit(Shape::threads_or(256), ElementBytes);
+  static constexpr int items = Shape::items_or(min_of(elements_in(48, ElementBytes), 16));
 
   using layout = tile_layout<threads, 1, items>;
   static constexpr std::size_t shared_bytes = std::size_t{layout::size} * ElementBytes;
@@ -44,9 +44,10 @@ struct staging_mover {
   }
 };
 
-template <class Out, class Op, class... Ins>
-void run_transform(shared_memory_strategy /*strategy*/, gpu_call& call, index_t size, Out out, Op op, Ins... ins) {
-  transform_tiles<staging_mover<largest_element_bytes<Out, Ins...>()>>(call, size, 0, out, op, ins...);
+template <class Shape, class Out, class Op, class... Ins>
+void run_transform(shared_memory_strategy<Shape> /*strategy*/, gpu_call& call, index_t size, Out out, Op op,
+                   Ins... ins) {
+  transform_tiles<staging_mover<Shape, largest_element_bytes<Out, Ins...>()>>(call, size, 0, out, op, ins...);
 }
 
 } // namespace GPUPRIM_ABI

@@ -87,10 +87,10 @@ __host__ __device__ constexpr bool is_shuffled() {
 }
 
 // The last, partial tile moves element by element.
-template <int ElementBytes>
+template <class Shape, int ElementBytes>
 struct shuffling_mover {
-  static constexpr int threads = 256;
-  static constexpr int items = min_of(elements_in(32, ElementBytes), 8);
+  static constexpr int threads = Shape::threads_or(256);
+  static constexpr int items = Shape::items_or(min_of(elements_in(32, ElementBytes), 8));
 
   using layout = tile_layout<warp_size, 1, items>;
   static constexpr std::size_t shared_bytes = 0;
@@ -131,9 +131,10 @@ struct shuffling_mover {
   }
 };
 
-template <class Out, class Op, class... Ins>
-void run_transform(warp_shuffle_strategy /*strategy*/, gpu_call& call, index_t size, Out out, Op op, Ins... ins) {
-  transform_tiles<shuffling_mover<largest_element_bytes<Out, Ins...>()>>(call, size, 0, out, op, ins...);
+template <class Shape, class Out, class Op, class... Ins>
+void run_transform(warp_shuffle_strategy<Shape> /*strategy*/, gpu_call& call, index_t size, Out out, Op op,
+                   Ins... ins) {
+  transform_tiles<shuffling_mover<Shape, largest_element_bytes<Out, Ins...>()>>(call, size, 0, out, op, ins...);
 }
 
 } // namespace GPUPRIM_ABI

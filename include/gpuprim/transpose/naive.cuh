@@ -22,9 +22,9 @@ __global__ void naive_transpose_kernel(In in, Out out, matrix_shape shape) {
   }
 }
 
-template <class In, class Out>
-void run_transpose(naive_strategy /*strategy*/, gpu_call& call, In in, Out out, matrix_shape shape) {
-  launch(call, naive_transpose_kernel<In, Out>, thread_per_element(shape.size()), in, out, shape);
+template <class Shape, class In, class Out>
+void run_transpose(naive_strategy<Shape> /*strategy*/, gpu_call& call, In in, Out out, matrix_shape shape) {
+  launch(call, naive_transpose_kernel<In, Out>, thread_per_element<Shape>(shape.size()), in, out, shape);
 }
 
 } // namespace GPUPRIM_ABI

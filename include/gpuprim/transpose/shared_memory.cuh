@@ -60,10 +60,10 @@ void transpose_padded_tiles(gpu_call& call, In in, Out out, matrix_shape shape) 
   launch(call, padded_transpose_kernel<Tile, In, Out>, blocks, in, out, shape);
 }
 
-template <class In, class Out>
-void run_transpose(shared_memory_strategy /*strategy*/, gpu_call& call, In in, Out out, matrix_shape shape) {
+template <class Shape, class In, class Out>
+void run_transpose(shared_memory_strategy<Shape> /*strategy*/, gpu_call& call, In in, Out out, matrix_shape shape) {
   constexpr int side = 32;
-  constexpr int threads = 128;
+  constexpr int threads = Shape::threads_or(128);
   transpose_padded_tiles<padded_tile<value_t<In>, side, threads>>(call, in, out, shape);
 }
 

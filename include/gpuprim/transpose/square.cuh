@@ -72,8 +72,8 @@ void swap_tiles(gpu_call& call, Data data, index_t side) {
          side, static_cast<unsigned>(tiles));
 }
 
-template <class Data>
-void run_transpose_in_place(tuned_strategy strategy, gpu_call& call, Data data, matrix_shape shape) {
+template <class Shape, class Data>
+void run_transpose_in_place(tuned_strategy<Shape> strategy, gpu_call& call, Data data, matrix_shape shape) {
   using words = matrix_words<input_t<Data>, Data, 4>;
   using elements = std::conditional_t<words::per_word == 1, words, matrix_words<input_t<Data>, Data, 1>>;
   if (shape.rows != shape.cols) {

@@ -79,14 +79,14 @@ void transpose_by_shape(gpu_call& call, In in, Out out, matrix_shape shape) {
     }
   }
   if (min_of(shape.rows, shape.cols) < Tuning::tiny_side) {
-    run_transpose(naive_strategy{}, call, in, out, shape);
+    run_transpose(naive_strategy<>{}, call, in, out, shape);
   } else {
     transpose_wide<Tuning>(call, in, out, shape);
   }
 }
 
-template <class In, class Out>
-void run_transpose(tuned_strategy strategy, gpu_call& call, In in, Out out, matrix_shape shape) {
+template <class Shape, class In, class Out>
+void run_transpose(tuned_strategy<Shape> /*strategy*/, gpu_call& call, In in, Out out, matrix_shape shape) {
   using tuning = transpose_tuning<size_of<value_t<In>>>;
   constexpr int tiny = tuning::tiny_side;
   const index_t short_side = min_of(shape.rows, shape.cols);
@@ -101,16 +101,16 @@ void run_transpose(tuned_strategy strategy, gpu_call& call, In in, Out out, matr
       has_plain_rows && short_side > 1 && shape.rows * shape.cols > tuning::most_elements_in_small_matrix;
 
   if (is_copy) {
-    run_transform(strategy, call, shape.size(), out, identity{}, in);
+    run_transform(tuned_strategy<>{}, call, shape.size(), out, identity{}, in);
   } else if (shape.tile_count(tiny, tiny) <= tuning::most_tiny_tiles) {
     transpose_padded_tiles<padded_tile<value_t<In>, tiny, tiny * tiny>>(call, in, out, shape);
   } else if (!suits_large_tiles && short_side > 1 && suits_gather(shape, size_of<value_t<In>>)) {
     gather_matrices(call, in, out, shape);
   } else if (!suits_large_tiles && (short_side < tiny || shape.out.col < shape.out.row)) {
-    run_transpose(naive_strategy{}, call, in, out, shape);
+    run_transpose(naive_strategy<>{}, call, in, out, shape);
   } else if (!suits_large_tiles ||
              (shape.size() <= tuning::most_small_elements && short_side >= tuning::shortest_small_side)) {
-    run_transpose(shared_memory_strategy{}, call, in, out, shape);
+    run_transpose(shared_memory_strategy<>{}, call, in, out, shape);
   } else {
     transpose_by_shape<tuning>(call, in, out, shape);
   }

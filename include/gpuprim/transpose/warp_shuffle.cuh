@@ -53,9 +53,9 @@ __global__ void __launch_bounds__(Threads) warp_shuffle_transpose_kernel(In in, 
   }
 }
 
-template <class In, class Out>
-void run_transpose(warp_shuffle_strategy /*strategy*/, gpu_call& call, In in, Out out, matrix_shape shape) {
-  constexpr int threads = 128;
+template <class Shape, class In, class Out>
+void run_transpose(warp_shuffle_strategy<Shape> /*strategy*/, gpu_call& call, In in, Out out, matrix_shape shape) {
+  constexpr int threads = Shape::threads_or(128);
   constexpr int tile_bytes = 4096;
   constexpr int side = side_that_fits(warp_size, tile_bytes, size_of<value_t<In>>);
   const grid blocks{divide_up(shape.tile_count(side, side), threads / side), threads};

@@ -1,0 +1,36 @@
+// What a strategy of your own gets from the library: the call's stream and scratch, and checked launches.
+#pragma once
+
+#include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/runtime/scratch.cuh>
+
+namespace gpuprim {
+
+/// Good until the strategy returns. All its work goes to stream(), and it does not wait.
+class strategy_call {
+public:
+  explicit strategy_call(detail::gpu_call& call) : call_(call) {}
+
+  [[nodiscard]] cudaStream_t stream() const { return call_.stream(); }
+  [[nodiscard]] int multiprocessors() const { return call_.multiprocessors(); }
+
+  /// Uninitialised elements, with data() and clear(). They are freed in stream order when the result is destroyed.
+  template <class T>
+  [[nodiscard]] detail::scratch<T> scratch(std::int64_t size) const {
+    return {call_, size};
+  }
+
+  friend detail::gpu_call& inner_call(const strategy_call& call) { return call.call_; }
+
+private:
+  detail::gpu_call& call_;
+};
+
+/// launch(call, kernel, {blocks, threads [, shared bytes]}, arguments...). Throws gpuprim::error.
+template <class... Parameters, class... Arguments>
+static void launch(const strategy_call& call, void (*kernel)(Parameters...), detail::grid shape,
+                   const Arguments&... arguments) {
+  detail::launch(inner_call(call), kernel, shape, arguments...);
+}
+
+} // namespace gpuprim

@@ -1,0 +1,222 @@
+// Policies of a user's own: strategies written outside the library, and built-in ones with other blocks.
+#include "../support/operands.cuh"
+#include "../support/test.cuh"
+
+#include <gpuprim/gpuprim.cuh>
+
+#include <cuda/std/mdspan>
+
+#include <map>
+
+using namespace test;
+
+namespace {
+
+std::map<std::string, int> calls;
+
+template <class Out, class Op, class... Ins>
+__global__ void transform_kernel(int64_t size, Out out, Op op, Ins... ins) {
+  for (int64_t i = 0; i < size; ++i) {
+    out[i] = op(ins[i]...);
+  }
+}
+
+template <class In, class Out, class T, class Op>
+__global__ void reduce_kernel(In in, int64_t size, Out out, T total, Op op) {
+  for (int64_t i = 0; i < size; ++i) {
+    total = op(total, in[i]);
+  }
+  out[0] = total;
+}
+
+template <class In, class Out, class T, class Op>
+__global__ void scan_kernel(In in, int64_t size, Out out, const T* init, bool exclusive, Op op) {
+  T running = init != nullptr ? *init : in[0];
+  for (int64_t i = 0; i < size; ++i) {
+    const T before = running;
+    running = i > 0 || init != nullptr ? op(running, in[i]) : running;
+    out[i] = exclusive ? before : running;
+  }
+}
+
+template <class T>
+__global__ void put_kernel(T* place, T value) {
+  *place = value;
+}
+
+template <class BinOf, class Weights, class Sum>
+__global__ void histogram_kernel(BinOf bin_of, Weights weights, int64_t size, Sum* sums) {
+  for (int64_t i = 0; i < size; ++i) {
+    if (bin_of[i] >= 0) {
+      sums[bin_of[i]] += weights[i];
+    }
+  }
+}
+
+template <class In, class Out>
+__global__ void transpose_kernel(In in, Out out, int64_t rows, int64_t cols) {
+  for (int64_t i = 0; i < rows * cols; ++i) {
+    out[i % cols * rows + i / cols] = in[i];
+  }
+}
+
+// One thread does everything.
+struct serial_reduce {
+  static constexpr const char* name = "serial_reduce";
+
+  template <class In, class Out, class T, class Op>
+  static void reduce(gpuprim::strategy_call call, In in, int64_t size, Out out, T init, Op op) {
+    ++calls["reduce"];
+    gpuprim::launch(call, reduce_kernel<In, Out, T, Op>, {1, 1}, in, size, out, init, op);
+  }
+};
+
+struct serial_rest {
+  static constexpr const char* name = "serial_rest";
+
+  template <class Out, class Op, class... Ins>
+  static void transform(gpuprim::strategy_call call, int64_t size, Out out, Op op, Ins... ins) {
+    ++calls["transform"];
+    gpuprim::launch(call, transform_kernel<Out, Op, Ins...>, {1, 1}, size, out, op, ins...);
+  }
+
+  template <class In, class Out, class T, class Op>
+  static void scan(gpuprim::strategy_call call, In in, int64_t size, Out out, const T* init, bool exclusive, Op op) {
+    ++calls["scan"];
+    const auto start = call.scratch<T>(init != nullptr ? 1 : 0);
+    if (init != nullptr) {
+      gpuprim::launch(call, put_kernel<T>, {1, 1}, start.data(), *init);
+    }
+    gpuprim::launch(call, scan_kernel<In, Out, T, Op>, {1, 1}, in, size, out, start.data(), exclusive, op);
+  }
+
+  template <class BinOf, class Weights, class Sum>
+  static void histogram(gpuprim::strategy_call call, BinOf bin_of, Weights weights, int64_t size, Sum* sums,
+                        int64_t /*count*/) {
+    ++calls["histogram"];
+    gpuprim::launch(call, histogram_kernel<BinOf, Weights, Sum>, {1, 1}, bin_of, weights, size, sums);
+  }
+
+  template <class In, class Out>
+  static void transpose(gpuprim::strategy_call call, In in, Out out, int64_t rows, int64_t cols) {
+    ++calls["transpose"];
+    gpuprim::launch(call, transpose_kernel<In, Out>, {1, 1}, in, out, rows, cols);
+  }
+};
+
+struct double_in_place {
+  __host__ __device__ int operator()(int& x) const { return x *= 2; }
+};
+
+struct is_odd_int {
+  __host__ __device__ bool operator()(int x) const { return x % 2 != 0; }
+};
+
+template <class Policy>
+void check_primitives(const Policy& policy, int64_t rows) {
+  INFO(std::string(policy.name()));
+  constexpr int64_t cols = 67;
+  test::random generator;
+  const auto values = generator.integers<int>(rows * cols, -3, 40);
+  const buffer<int> in(place::device, values, generator.misalignment());
+  const buffer<int> out(place::device, rows * cols, generator.misalignment());
+
+  std::vector<int> doubled = values;
+  std::for_each(doubled.begin(), doubled.end(), double_in_place{});
+  gpuprim::transform(policy, in.begin(), in.end(), out.begin(), double_in_place{});
+  CHECK_HOLDS(out, doubled);
+
+  CHECK(gpuprim::reduce(policy, in.begin(), in.end(), 5) == serial_fold(values, 5, std::plus<>{}));
+  gpuprim::inclusive_scan(policy, in.begin(), in.end(), out.begin());
+  CHECK_HOLDS(out, serial_inclusive_scan<int>(values, std::plus<>{}));
+
+  std::vector<int> counts(30);
+  for (int bin = 0; bin < 30; ++bin) {
+    counts[bin] = static_cast<int>(std::count(values.begin(), values.end(), bin));
+  }
+  const buffer<int> counted(place::device, 30);
+  gpuprim::histogram(policy, in.begin(), in.end(), gpuprim::index_bins(30), counted.begin());
+  CHECK_HOLDS(counted, counts);
+
+  gpuprim::transpose(policy, in.begin(), out.begin(), rows, cols);
+  CHECK_HOLDS(out, serial_transpose(values, rows, cols));
+}
+
+template <class Policy>
+void check_derived(const Policy& policy) {
+  const buffer<int> in(place::device, std::vector<int>{1, 2, 3, 8, 5, 6});
+  const buffer<int> out(place::device, 3);
+  CHECK(gpuprim::max_element(policy, in.begin(), in.end()) == in.begin() + 3);
+  CHECK(gpuprim::copy_if(policy, in.begin(), in.end(), out.begin(), is_odd_int{}) == out.end());
+  CHECK_HOLDS(out, {1, 3, 5});
+  CHECK(gpuprim::unordered_copy_if(policy, in.begin(), in.end(), out.begin(), is_odd_int{}) == out.end());
+  gpuprim::segmented_reduce(policy, in.begin(), in.end(), gpuprim::equal_segments(2), out.begin());
+  CHECK_HOLDS(out, {3, 11, 11});
+  gpuprim::transpose_in_place(policy, in.begin(), 2, 3);
+  CHECK_HOLDS(in, {1, 8, 2, 5, 3, 6});
+  gpuprim::exclusive_scan(policy, in.begin(), in.end(), in.begin(), 10);
+  CHECK_HOLDS(in, {10, 11, 19, 21, 26, 29});
+}
+
+template <int Threads, int Items, class Policy>
+void check_block_shape(const Policy& policy) {
+  check_primitives(gpuprim::with_items_per_thread<Items>(gpuprim::with_block_size<Threads>(policy)),
+                   sized(130, 70'001));
+}
+
+constexpr auto reducing = gpuprim::make_policy<serial_reduce>(gpuprim::tuned);
+
+} // namespace
+
+HOST_TEST("a new policy has a name, and keeps its base's stream") {
+  static_assert(gpuprim::is_policy_v<decltype(reducing)>);
+  CHECK(std::string(reducing.name()) == "serial_reduce");
+  constexpr auto few = gpuprim::with_items_per_thread<1>(gpuprim::naive);
+  CHECK(std::string(few.name()) == "naive, 1 item");
+  CHECK(std::string(gpuprim::with_block_size<1024>(few).name()) == "naive, 1024 threads, 1 item");
+  CHECK(options_of(gpuprim::make_policy<serial_reduce>(gpuprim::with_block_size<64>(few.on(nullptr)))).has_stream);
+}
+
+GPU_TEST("what a strategy lacks runs as under its base") {
+  calls.clear();
+  check_primitives(reducing, 9);
+  check_derived(reducing);
+  CHECK(calls == std::map<std::string, int>{{"reduce", 2}});
+}
+
+GPU_TEST("a strategy serves the algorithms that derive from it, and may build on another") {
+  constexpr auto serial = gpuprim::make_policy<serial_rest>(reducing);
+  calls.clear();
+  check_primitives(serial, 9);
+  CHECK(calls ==
+        std::map<std::string, int>{{"transform", 1}, {"reduce", 1}, {"scan", 1}, {"histogram", 1}, {"transpose", 1}});
+  calls.clear();
+  check_derived(serial);
+  CHECK(calls["scan"] == 3);
+  CHECK(calls["transpose"] == 1);
+
+  using batch = cuda::std::mdspan<int, cuda::std::dextents<int, 3>>;
+  const buffer<int> in(place::device, std::vector<int>{1, 2, 3, 4, 5, 6, 7, 8});
+  const buffer<int> out(place::device, 8);
+  gpuprim::transpose(serial, batch(in.begin(), 2, 2, 2), batch(out.begin(), 2, 2, 2));
+  CHECK_HOLDS(out, {1, 3, 2, 4, 5, 7, 6, 8});
+  CHECK(calls["transpose"] == 1);
+}
+
+GPU_TEST("compare times a new policy, but fastest() gives a built-in one") {
+  const buffer<int> in(place::device, std::vector<int>{1, 2});
+  const auto report = gpuprim::compare([&](auto policy) { gpuprim::reduce(policy, in.begin(), in.end(), 5); }, reducing,
+                                       gpuprim::tuned);
+  CHECK(report.timings().front().name == "serial_reduce");
+  CHECK(report.fastest() == gpuprim::tuned);
+}
+
+GPU_TEST("the built-in policies are right with the smallest and the largest blocks") {
+  check_block_shape<32, 3>(gpuprim::naive);
+  check_block_shape<32, 1>(gpuprim::shared_memory);
+  check_block_shape<1024, 6>(gpuprim::shared_memory);
+  check_block_shape<32, 7>(gpuprim::warp_shuffle);
+  check_block_shape<1024, 2>(gpuprim::warp_shuffle);
+  check_block_shape<32, 1>(gpuprim::tuned);
+  check_block_shape<1024, 12>(gpuprim::tuned);
+}
