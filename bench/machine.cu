@@ -2,6 +2,7 @@
 
 #include <gpuprim/error.cuh>
 
+#include <cuda_profiler_api.h>
 #include <thrust/version.h>
 
 #include <algorithm>
@@ -35,6 +36,8 @@ __global__ void read_kernel(uint4* words, int64_t count) {
     words[0].x = mix;
   }
 }
+
+__global__ void profile_marker_kernel() {}
 
 const cudaDeviceProp& gpu_properties() {
   static const cudaDeviceProp properties = [] {
@@ -160,6 +163,15 @@ double time_call(const std::function<void()>& call, side where) {
   float milliseconds = 0;
   check_cuda(cudaEventElapsedTime(&milliseconds, start, stop));
   return milliseconds / 1e3;
+}
+
+void profile_call(const std::function<void()>& call) {
+  check_cuda(cudaDeviceSynchronize());
+  check_cuda(cudaProfilerStart());
+  profile_marker_kernel<<<1, 1>>>();
+  call();
+  check_cuda(cudaDeviceSynchronize());
+  check_cuda(cudaProfilerStop());
 }
 
 std::vector<std::function<void()>> plain_reads(const memory& original, int64_t bytes) {

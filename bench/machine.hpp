@@ -47,6 +47,9 @@ private:
 // Seconds for one call. On the GPU that is between two events, after emptying L2.
 double time_call(const std::function<void()>& call, side where);
 
+// Makes the call with the profiler on, after a kernel that marks its start.
+void profile_call(const std::function<void()>& call);
+
 // Ways to read `bytes` that start like `original`, or to move `bytes` in all, that do nothing else. The fastest is the
 // limit.
 std::vector<std::function<void()>> plain_reads(const memory& original, int64_t bytes);

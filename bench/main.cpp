@@ -1,4 +1,5 @@
 // The comparison tool behind scripts/compare.
+#include "explain.hpp"
 #include "plan.hpp"
 #include "report.hpp"
 #include "scorecard.hpp"
@@ -10,22 +11,45 @@
 namespace bench {
 namespace {
 
-std::vector<table> run_tables(const options& chosen) {
+std::optional<explanation> explain(const options& chosen) {
+  if (!chosen.explain) {
+    return std::nullopt;
+  }
+  if (!has_gpu()) {
+    throw usage_error("--explain needs a GPU, and none was found");
+  }
+  std::cerr << "Profiling with Nsight Compute ...\n";
+  return explanation(std::filesystem::read_symlink("/proc/self/exe"), chosen.arguments);
+}
+
+std::vector<workload> workloads_with_data(const options& chosen) {
   const std::optional<input_file> file =
       chosen.input ? std::optional(open_input(*chosen.input, chosen.type)) : std::nullopt;
-  const std::vector<workload> plan = plan_workloads(chosen, file);
+  std::vector<workload> plan = plan_workloads(chosen, file);
   const auto data = file ? std::make_shared<const user_data>(read_input(*file)) : nullptr;
+  for (workload& work : plan) {
+    work.data = data;
+  }
+  return plan;
+}
+
+std::vector<table> run_tables(const options& chosen) {
+  const std::vector<workload> plan = workloads_with_data(chosen);
   const std::vector<std::string> policies = has_gpu() ? chosen.policies : std::vector<std::string>{"host"};
+  const std::optional<explanation> counters = explain(chosen);
 
   std::cout << machine_description() << '\n' << std::flush;
   std::vector<table> results;
-  for (workload work : plan) {
-    work.data = data;
+  for (const workload& work : plan) {
     if (work.size == 0) {
       std::cout << '\n' << name_of(work.kind) << ": the data is empty, so there is nothing to time\n";
-    } else {
-      print_table(std::cout, results.emplace_back(measure(work, set_up(work), policies)));
+      continue;
     }
+    table& result = results.emplace_back(measure(work, set_up(work), policies));
+    if (counters) {
+      counters->add_to(result);
+    }
+    print_table(std::cout, result);
   }
   return results;
 }
@@ -51,6 +75,14 @@ std::vector<table> run_suite(const options& chosen) {
 }
 
 int run(const options& chosen) {
+  if (is_under_profiler()) {
+    for (const workload& work : workloads_with_data(chosen)) {
+      if (work.size > 0) {
+        run_under_profiler(work, set_up(work), chosen.policies);
+      }
+    }
+    return 0;
+  }
   std::optional<csv_file> csv;
   if (chosen.csv) {
     std::error_code ignored;

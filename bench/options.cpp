@@ -103,7 +103,7 @@ void require_within(const std::optional<int64_t>& value, const std::string& name
 void require_consistent(const options& chosen) {
   const bool describes_derived = chosen.batch || chosen.channels || chosen.length || chosen.cut || chosen.keep;
   if (chosen.suite && (describes_derived || chosen.type || chosen.size || chosen.shape || chosen.bins ||
-                       chosen.spread || chosen.input)) {
+                       chosen.spread || chosen.input || chosen.explain)) {
     throw usage_error("--suite has its own workloads; only primitives, --policy and --csv go with it");
   }
   if (chosen.size && chosen.shape) {
@@ -122,22 +122,17 @@ void require_consistent(const options& chosen) {
 } // namespace
 
 options parse_options(int argc, char** argv) {
-  const option known[] = {{"type", required_argument, nullptr, 't'},
-                          {"size", required_argument, nullptr, 'n'},
-                          {"shape", required_argument, nullptr, 's'},
-                          {"bins", required_argument, nullptr, 'b'},
-                          {"batch", required_argument, nullptr, 'B'},
-                          {"channels", required_argument, nullptr, 'C'},
-                          {"length", required_argument, nullptr, 'l'},
-                          {"segments", required_argument, nullptr, 'S'},
-                          {"keep", required_argument, nullptr, 'k'},
-                          {"distribution", required_argument, nullptr, 'd'},
-                          {"policy", required_argument, nullptr, 'p'},
-                          {"input", required_argument, nullptr, 'i'},
-                          {"csv", required_argument, nullptr, 'c'},
-                          {"suite", no_argument, nullptr, 'a'},
-                          {}};
+  const option known[] = {
+      {"type", required_argument, nullptr, 't'},   {"size", required_argument, nullptr, 'n'},
+      {"shape", required_argument, nullptr, 's'},  {"bins", required_argument, nullptr, 'b'},
+      {"batch", required_argument, nullptr, 'B'},  {"channels", required_argument, nullptr, 'C'},
+      {"length", required_argument, nullptr, 'l'}, {"segments", required_argument, nullptr, 'S'},
+      {"keep", required_argument, nullptr, 'k'},   {"distribution", required_argument, nullptr, 'd'},
+      {"policy", required_argument, nullptr, 'p'}, {"input", required_argument, nullptr, 'i'},
+      {"csv", required_argument, nullptr, 'c'},    {"suite", no_argument, nullptr, 'a'},
+      {"explain", no_argument, nullptr, 'e'},      {}};
   options chosen;
+  chosen.arguments.assign(argv + 1, argv + argc);
   // The leading "-" hands over each primitive in turn, and ":" leaves the messages to us.
   for (int code = 0; (code = getopt_long(argc, argv, "-:", known, nullptr)) != -1;) {
     const std::string value = optarg != nullptr ? optarg : "";
@@ -186,6 +181,9 @@ options parse_options(int argc, char** argv) {
       break;
     case 'a':
       chosen.suite = true;
+      break;
+    case 'e':
+      chosen.explain = true;
       break;
     case ':':
       throw usage_error(std::string(argv[optind - 1]) + " needs a value; see scripts/compare --help");

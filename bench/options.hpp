@@ -13,7 +13,9 @@ struct matrix_size {
 };
 
 struct options {
+  std::vector<std::string> arguments; // as they were given
   bool suite = false;
+  bool explain = false;
   std::vector<primitive> primitives;
   std::vector<std::string> policies; // all if empty
   std::optional<element> type;

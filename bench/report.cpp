@@ -5,6 +5,7 @@
 #include <fstream>
 #include <iomanip>
 #include <sstream>
+#include <utility>
 
 #include <unistd.h>
 
@@ -38,6 +39,51 @@ void print_line(std::ostream& out, const std::string& name, const std::vector<st
   out << '\n';
 }
 
+// Such as 12, 4.2k or 268M.
+std::string count_text(double count) {
+  int thousands = 0;
+  for (; count >= 999.5 && thousands < 4; ++thousands) {
+    count /= 1000;
+  }
+  return thousands == 0 ? fixed(count, 0) : figure(count, 0) + " kMGT"[thousands];
+}
+
+std::string per_request(double sectors, double requests, const std::string& if_none) {
+  return requests > 0 ? fixed(sectors / requests, 1) : if_none;
+}
+
+void print_counters(std::ostream& out, const table& result) {
+  bool has_heading = false;
+  for (const row& line : result.rows) {
+    if (!line.profile) {
+      continue;
+    }
+    if (!std::exchange(has_heading, true)) {
+      out << '\n';
+      print_line(out, "", {"", "sectors", "sectors", "DRAM vs", "bank", "global", "shared"});
+      print_line(out, "",
+                 {"kernels", "per load", "per store", "minimum", "conflicts", "atomics", "atomics", "occupancy"});
+    }
+    const counters& seen = *line.profile;
+    print_line(out, line.name,
+               {std::to_string(seen.kernels), per_request(seen.load_sectors, seen.load_requests, "-"),
+                per_request(seen.store_sectors, seen.store_requests, "-"),
+                fixed(seen.dram_bytes / static_cast<double>(result.bytes_moved), 2) + "x",
+                count_text(seen.bank_conflicts), count_text(seen.global_atomics), count_text(seen.shared_atomics),
+                fixed(100 * seen.occupancy, 0) + "%"});
+  }
+}
+
+std::string csv_counters(const std::optional<counters>& seen, int64_t bytes_moved) {
+  if (!seen) {
+    return ",,,,,,,";
+  }
+  return std::to_string(seen->kernels) + ',' + per_request(seen->load_sectors, seen->load_requests, "") + ',' +
+         per_request(seen->store_sectors, seen->store_requests, "") + ',' +
+         fixed(seen->dram_bytes / static_cast<double>(bytes_moved), 4) + ',' + fixed(seen->bank_conflicts, 0) + ',' +
+         fixed(seen->global_atomics, 0) + ',' + fixed(seen->shared_atomics, 0) + ',' + fixed(seen->occupancy, 4);
+}
+
 std::string csv_quoted(const std::string& text) {
   if (text.find_first_of(",\"\r\n") == std::string::npos) {
     return text;
@@ -65,7 +111,8 @@ void print_csv_rows(std::ostream& out, const table& result) {
         << (peer != nullptr ? if_timed(peer->time.median / seconds) : "") << ','
         << (is_transpose(work.kind) ? std::to_string(work.batch) : "") << ',' << if_any(work.channels) << ','
         << (has_segments(work.kind) ? name_of(work.cut) : "") << ',' << if_any(work.length) << ','
-        << (has_predicate(work.kind) ? std::to_string(work.keep) : "") << '\n';
+        << (has_predicate(work.kind) ? std::to_string(work.keep) : "") << ','
+        << csv_counters(line.profile, result.bytes_moved) << '\n';
   }
 }
 
@@ -113,6 +160,7 @@ void print_table(std::ostream& out, const table& result) {
   if (!result.note.empty()) {
     out << "  " << result.note << '\n';
   }
+  print_counters(out, result);
   out << std::flush;
 }
 
@@ -128,17 +176,24 @@ csv_file::csv_file(std::string path) : path_(std::move(path)) {
 }
 
 void csv_file::write(const std::vector<table>& results) const {
+  std::ostringstream out;
+  out << "primitive,type,size,rows,cols,bins,data,variant,contender,result,runs,median_us,spread,gb_per_s,limit,"
+         "limit_gb_per_s,share_of_limit,vs_peer,batch,channels,segments,length,keep,kernels,"
+         "sectors_per_load,sectors_per_store,dram_vs_minimum,bank_conflicts,global_atomics,shared_atomics,occupancy\n";
+  for (const table& result : results) {
+    print_csv_rows(out, result);
+  }
+  write_text(out.str());
+}
+
+void csv_file::write_text(const std::string& text) const {
   namespace fs = std::filesystem;
   // A pipe or a terminal cannot be replaced, only written to.
   const bool replaces = !fs::exists(path_) || fs::is_regular_file(path_);
   const std::string target = replaces ? fs::weakly_canonical(path_).string() : path_;
   const std::string draft = replaces ? target + "." + std::to_string(getpid()) + ".partial" : target;
   std::ofstream out(draft);
-  out << "primitive,type,size,rows,cols,bins,data,variant,contender,result,runs,median_us,spread,gb_per_s,limit,"
-         "limit_gb_per_s,share_of_limit,vs_peer,batch,channels,segments,length,keep\n";
-  for (const table& result : results) {
-    print_csv_rows(out, result);
-  }
+  out << text;
   out.close();
   if (replaces && out) {
     fs::rename(draft, target);

@@ -17,6 +17,7 @@ public:
   explicit csv_file(std::string path);
 
   void write(const std::vector<table>& results) const;
+  void write_text(const std::string& text) const;
 
 private:
   std::string path_;

@@ -27,19 +27,6 @@ void show_progress(const std::string& activity) {
   }
 }
 
-timing time_repeatedly(const std::function<void()>& run, side where) {
-  constexpr std::size_t most_runs = 21;
-  constexpr double budget_seconds = 0.25;
-  std::vector<double> times;
-  for (double spent = 0; times.size() < most_runs && spent < budget_seconds;) {
-    spent += times.emplace_back(time_call(run, where));
-  }
-  std::sort(times.begin(), times.end());
-  const std::size_t count = times.size();
-  const double median = (times[(count - 1) / 2] + times[count / 2]) / 2;
-  return {median, (times[count * 3 / 4] - times[count / 4]) / median, static_cast<int>(count)};
-}
-
 double time_limit(const problem& task) {
   double best = 0;
   for (const auto& run :
@@ -89,18 +76,43 @@ row check_and_time(const problem& task, const contender& entrant, bool by_host_c
 }
 
 row try_contender(const problem& task, const contender& entrant, bool by_host_clock) {
+  row result{entrant.name, entrant.is_peer, verdict::out_of_memory, {}};
+  fits_in_memory([&] { result = check_and_time(task, entrant, by_host_clock); });
+  return result;
+}
+
+} // namespace
+
+timing time_repeatedly(const std::function<void()>& run, side where) {
+  constexpr std::size_t most_runs = 21;
+  constexpr double budget_seconds = 0.25;
+  std::vector<double> times;
+  for (double spent = 0; times.size() < most_runs && spent < budget_seconds;) {
+    spent += times.emplace_back(time_call(run, where));
+  }
+  std::sort(times.begin(), times.end());
+  const std::size_t count = times.size();
+  const double median = (times[(count - 1) / 2] + times[count / 2]) / 2;
+  return {median, (times[count * 3 / 4] - times[count / 4]) / median, static_cast<int>(count)};
+}
+
+bool fits_in_memory(const std::function<void()>& run) {
   try {
-    return check_and_time(task, entrant, by_host_clock);
+    run();
+    return true;
   } catch (const gpuprim::error& error) {
     if (error.code() != cudaErrorMemoryAllocation) {
       throw;
     }
-  } catch (const std::bad_alloc&) { // NOLINT(bugprone-empty-catch): reported below
+    return false;
+  } catch (const std::bad_alloc&) {
+    return false;
   }
-  return {entrant.name, entrant.is_peer, verdict::out_of_memory, {}};
 }
 
-} // namespace
+bool is_chosen(const contender& entrant, const std::vector<std::string>& policies) {
+  return entrant.is_peer || policies.empty() || std::count(policies.begin(), policies.end(), entrant.name) > 0;
+}
 
 const row* table::fastest_peer() const {
   const row* fastest = nullptr;
@@ -121,7 +133,7 @@ bool table::has_wrong_row() const {
 table measure(const workload& work, const problem& task, const std::vector<std::string>& policies) {
   table result{work, task.bytes_moved(), task.bound, time_limit(task), {}, task.note};
   for (const contender& entrant : task.contenders) {
-    if (entrant.is_peer || policies.empty() || std::count(policies.begin(), policies.end(), entrant.name) > 0) {
+    if (is_chosen(entrant, policies)) {
       show_progress(name_of(work.kind) + ": " + entrant.name + " ...");
       result.rows.push_back(try_contender(task, entrant, work.twist == variant::whole_call));
     }

@@ -1,7 +1,10 @@
 // Checks and times every contender of a workload.
 #pragma once
 
+#include "counters.hpp"
 #include "problem.hpp"
+
+#include <optional>
 
 namespace bench {
 
@@ -17,7 +20,8 @@ struct row {
   std::string name;
   bool is_peer = false;
   verdict outcome = verdict::right;
-  timing time; // only when right
+  timing time;                                    // only when right
+  std::optional<counters> profile = std::nullopt; // only with --explain
 };
 
 struct table {
@@ -35,7 +39,14 @@ struct table {
   [[nodiscard]] bool has_wrong_row() const;
 };
 
+timing time_repeatedly(const std::function<void()>& run, side where);
+
+// Calls `run`, and gives false if that runs out of memory.
+bool fits_in_memory(const std::function<void()>& run);
+
 // Peers always run. Of gpuprim's policies, only those named do, or all if none is.
+bool is_chosen(const contender& entrant, const std::vector<std::string>& policies);
+
 table measure(const workload& work, const problem& task, const std::vector<std::string>& policies);
 
 } // namespace bench

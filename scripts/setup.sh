@@ -70,10 +70,20 @@ need_build_tools() {
   need Ninja ninja-build ninja has ninja
   if ! has nvcc; then
     say "Installing the CUDA Toolkit, which is missing."
-    from_conda_forge cuda cuda-version=13.0 cuda-nvcc-impl libcublas-dev ||
+    from_conda_forge cuda cuda-version=13.0 cuda-nvcc-impl libcublas-dev cuda-profiler-api ||
       fail "Could not install it. Please install CUDA 12.4 or later and put nvcc on the PATH, or install micromamba."
   fi
 }
+
+# Sets `python` to an interpreter that has NumPy and Matplotlib.
+find_python() {
+  for python in python3 /usr/bin/python3; do
+    "$python" -c "import numpy, matplotlib" 2>/dev/null && return
+  done
+  return 1
+}
+
+need_python() { need "NumPy and Matplotlib" python3-matplotlib matplotlib-base find_python; }
 
 # configure PRESET [ARGUMENT...], quietly unless it fails.
 configure() {

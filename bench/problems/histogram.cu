@@ -111,8 +111,8 @@ void add_cub(problem& task, int size, const std::vector<exact_t<T>>& edges, bool
 }
 
 template <class T, class Bins>
-problem make_problem(const workload& work, const sample_range<T>& range, const Bins& bins,
-                     const std::vector<exact_t<T>>& edges) {
+problem typed_histogram_problem(const workload& work, const sample_range<T>& range, const Bins& bins,
+                                const std::vector<exact_t<T>>& edges) {
   const int64_t size = work.size;
   problem task;
   task.first = input_for<T>(work, 0, grid_over(range));
@@ -145,7 +145,7 @@ template <class T, class Bound = bound_t<T>>
 problem even_problem(const workload& work) {
   const sample_range<T> range = range_for<T>(work);
   const gpuprim::even_bins bins(work.bins, Bound{range.lower}, Bound{range.upper});
-  return make_problem<T>(work, range, range.closed ? bins.closed() : bins, edges_of(range, work.bins));
+  return typed_histogram_problem<T>(work, range, range.closed ? bins.closed() : bins, edges_of(range, work.bins));
 }
 
 // Edges from 0 to 1 that grow with the square of their number.
@@ -156,7 +156,8 @@ problem uneven_problem(const workload& work) {
   }
   const memory stored = from_host(edges);
   const gpuprim::edge_bins bins(stored.data<float>(), stored.data<float>() + edges.size());
-  problem task = make_problem<float>(work, generated_range<float>(work.bins), bins, {edges.begin(), edges.end()});
+  problem task =
+      typed_histogram_problem<float>(work, generated_range<float>(work.bins), bins, {edges.begin(), edges.end()});
   task.description = stored;
   // The edges are on the GPU.
   task.contenders.erase(std::find_if(task.contenders.begin(), task.contenders.end(),

@@ -14,7 +14,7 @@ namespace {
 
 // Reference is the running sum that checks a Result.
 template <class T, class Result, class Reference>
-problem checked_problem(const workload& work, const memory& input) {
+problem checked_reduce_problem(const workload& work, const memory& input) {
   problem task;
   task.first = input;
   task.out = array_of<Result>(1);
@@ -38,7 +38,7 @@ template <class T, class Op = cuda::std::plus<>>
 problem sum_problem(const workload& work) {
   using sum = gpuprim::accumulator_type_t<T>;
   const int64_t size = work.size;
-  problem task = checked_problem<T, sum, running_sum<T>>(work, input_for<T>(work));
+  problem task = checked_reduce_problem<T, sum, running_sum<T>>(work, input_for<T>(work));
 
   add_policies(task, [=](const auto& policy, const operands& at) {
     gpuprim::reduce_into(policy, at.x<T>(), at.x<T>() + size, at.result<sum>(), sum{}, Op{});
@@ -57,16 +57,17 @@ problem sum_problem(const workload& work) {
 // No peer keeps the order of the operands.
 problem affine_problem(const workload& work) {
   using map = affine<std::uint32_t>;
-  problem task = checked_problem<map, map, running_map<std::uint32_t>>(work, random_maps<std::uint32_t>(work.size));
+  problem task =
+      checked_reduce_problem<map, map, running_map<std::uint32_t>>(work, random_maps<std::uint32_t>(work.size));
   add_policies(task, [size = work.size](const auto& policy, const operands& at) {
     gpuprim::reduce_into(policy, at.x<map>(), at.x<map>() + size, at.result<map>(), map{}, compose{});
   });
   return task;
 }
 
-problem whole_call_problem(const workload& work) {
+problem whole_reduce_problem(const workload& work) {
   const int64_t size = work.size;
-  problem task = checked_problem<float, float, running_sum<float>>(work, input_for<float>(work));
+  problem task = checked_reduce_problem<float, float, running_sum<float>>(work, input_for<float>(work));
   const auto returned = std::make_shared<float>();
   const auto enter = [&](const std::string& name, const call& run) {
     task.contenders.push_back({name, name != "tuned", side::gpu, run});
@@ -97,7 +98,7 @@ problem inner_product_problem(const workload& work) {
   const memory y = input_for<float>(work, 1, {-1, 1, 3});
   const memory products = array_of<float>(size);
   for_each_index(size, multiply_at{x.data<float>(), y.data<float>(), products.data<float>()});
-  problem task = checked_problem<float, float, running_sum<float>>(work, products);
+  problem task = checked_reduce_problem<float, float, running_sum<float>>(work, products);
   task.first = x;
   task.second = y;
 
@@ -124,7 +125,7 @@ problem reduce_problem(const workload& work) {
   case variant::own_operator:
     return sum_problem<float, own_plus>(work);
   case variant::whole_call:
-    return whole_call_problem(work);
+    return whole_reduce_problem(work);
   default:
     return with_element_type(work.type, [&](auto value) { return sum_problem<decltype(value)>(work); });
   }

@@ -33,7 +33,7 @@ struct is_chunk_scanned {
 
 // Sum is the running sum that checks a Result.
 template <class T, class Result, class Sum>
-problem checked_problem(const workload& work, const memory& elements) {
+problem checked_scan_problem(const workload& work, const memory& elements) {
   problem task;
   task.first = elements;
   task.out = output_for<Result>(work);
@@ -70,8 +70,8 @@ contender cub_scan(int64_t size, bool in_place) {
 }
 
 template <class T, class Result = T, class Op = cuda::std::plus<>, class Sum = running_sum<Result>>
-problem make_problem(const workload& work, const memory& elements) {
-  problem task = checked_problem<T, Result, Sum>(work, elements);
+problem typed_scan_problem(const workload& work, const memory& elements) {
+  problem task = checked_scan_problem<T, Result, Sum>(work, elements);
   const int64_t size = work.size;
   const bool in_place = task.in_place;
 
@@ -89,9 +89,9 @@ problem make_problem(const workload& work, const memory& elements) {
   return task;
 }
 
-problem whole_call_problem(const workload& work) {
+problem whole_scan_problem(const workload& work) {
   const int64_t size = work.size;
-  problem task = checked_problem<float, float, running_sum<float>>(work, input_for<float>(work));
+  problem task = checked_scan_problem<float, float, running_sum<float>>(work, input_for<float>(work));
   task.contenders = {
       {"tuned", false, side::gpu,
        [=](const operands& at) { gpuprim::inclusive_scan(at.x<float>(), at.x<float>() + size, at.result<float>()); }},
@@ -117,7 +117,7 @@ struct negated_sum : running_sum<float> {
 
 problem transform_scan_problem(const workload& work) {
   const int64_t size = work.size;
-  problem task = checked_problem<float, float, negated_sum>(work, input_for<float>(work));
+  problem task = checked_scan_problem<float, float, negated_sum>(work, input_for<float>(work));
   add_policies(task, [=](const auto& policy, const operands& at) {
     gpuprim::transform_inclusive_scan(policy, at.x<float>(), at.x<float>() + size, at.result<float>(), negated{},
                                       cuda::std::plus<>{});
@@ -165,16 +165,18 @@ problem scan_problem(const workload& work) {
   }
   switch (work.twist) {
   case variant::affine:
-    return make_problem<affine<float>, affine<float>, compose, running_map<float>>(work, random_maps<float>(work.size));
+    return typed_scan_problem<affine<float>, affine<float>, compose, running_map<float>>(work,
+                                                                                         random_maps<float>(work.size));
   case variant::own_operator:
-    return make_problem<float, float, own_plus>(work, input_for<float>(work));
+    return typed_scan_problem<float, float, own_plus>(work, input_for<float>(work));
   case variant::widening:
-    return make_problem<std::uint8_t, std::uint32_t>(work, input_for<std::uint8_t>(work));
+    return typed_scan_problem<std::uint8_t, std::uint32_t>(work, input_for<std::uint8_t>(work));
   case variant::whole_call:
-    return whole_call_problem(work);
+    return whole_scan_problem(work);
   default:
-    return with_element_type(
-        work.type, [&](auto value) { return make_problem<decltype(value)>(work, input_for<decltype(value)>(work)); });
+    return with_element_type(work.type, [&](auto value) {
+      return typed_scan_problem<decltype(value)>(work, input_for<decltype(value)>(work));
+    });
   }
 }
 

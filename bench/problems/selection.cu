@@ -41,11 +41,13 @@ void add_copies(problem& task, const workload& work, below accepts) {
   std::vector<float> kept = to_host<float>(task.first);
   kept.erase(std::remove_if(kept.begin(), kept.end(), [&](float x) { return !accepts(x); }), kept.end());
   const auto count = static_cast<int>(kept.size());
-  std::vector<std::uint32_t> expected(count + 1, count);
+  const int room = std::max(count, 1); // even an output that stays empty may not start where the count is
+  std::vector<std::uint32_t> expected(room + 1, count);
   std::memcpy(expected.data(), kept.data(), kept.size() * sizeof(float));
-  task.out = array_of<float>(count + 1);
+  task.out = array_of<float>(room + 1);
   task.is_right = [=, out = task.out](side) {
-    const auto found = to_host<std::uint32_t>(out);
+    auto found = to_host<std::uint32_t>(out);
+    std::fill(found.begin() + count, found.end() - 1, 0);
     return in_order ? found == expected : checksum(found) == checksum(expected);
   };
 
@@ -53,7 +55,7 @@ void add_copies(problem& task, const workload& work, below accepts) {
   add_policies(task, [=](const auto& policy, const operands& at) {
     const float* const first = at.x<float>();
     if (in_order) {
-      gpuprim::copy_if_into(policy, first, first + size, at.result<float>(), at.result<int>() + count, accepts);
+      gpuprim::copy_if_into(policy, first, first + size, at.result<float>(), at.result<int>() + room, accepts);
     } else {
       *returned = static_cast<int>(
           gpuprim::unordered_copy_if(policy, first, first + size, at.result<float>(), accepts) - at.result<float>());
@@ -63,10 +65,10 @@ void add_copies(problem& task, const workload& work, below accepts) {
     *returned = static_cast<int>(
         thrust::copy_if(policy, at.x<float>(), at.x<float>() + size, at.result<float>(), accepts) - at.result<float>());
   });
-  publish_from(task, in_order ? task.contenders.size() - 1 : 0, returned, count * static_cast<int64_t>(sizeof(float)));
+  publish_from(task, in_order ? task.contenders.size() - 1 : 0, returned, room * static_cast<int64_t>(sizeof(float)));
   if (suits_cub(work)) {
     task.contenders.push_back(cub_contender([=](void* scratch, std::size_t& bytes, const operands& at) {
-      return cub::DeviceSelect::If(scratch, bytes, at.x<float>(), at.result<float>(), at.result<int>() + count, size,
+      return cub::DeviceSelect::If(scratch, bytes, at.x<float>(), at.result<float>(), at.result<int>() + room, size,
                                    accepts);
     }));
   }

@@ -50,7 +50,7 @@ auto saxpy_for_peers() {
 }
 
 template <class T>
-problem make_problem(const workload& work) {
+problem typed_transform_problem(const workload& work) {
   const int64_t size = work.size;
   problem task;
   task.first = input_for<T>(work, 0);
@@ -81,7 +81,7 @@ problem make_problem(const workload& work) {
 } // namespace
 
 problem transform_problem(const workload& work) {
-  return with_element_type(work.type, [&](auto value) { return make_problem<decltype(value)>(work); });
+  return with_element_type(work.type, [&](auto value) { return typed_transform_problem<decltype(value)>(work); });
 }
 
 } // namespace bench

@@ -80,7 +80,7 @@ contender geam_contender(Geam geam, int64_t rows, int64_t cols) {
 }
 
 template <class T>
-problem make_problem(const workload& work, const memory& input) {
+problem typed_transpose_problem(const workload& work, const memory& input) {
   const int64_t rows = work.rows;
   const int64_t cols = work.cols();
   const bool floating = work.type == element::f32 || work.type == element::f64;
@@ -129,7 +129,7 @@ problem transpose_problem(const workload& work) {
         std::conditional_t<sizeof(type) == 8, std::uint64_t,
                            std::conditional_t<sizeof(type) == 4, std::uint32_t,
                                               std::conditional_t<sizeof(type) == 2, std::uint16_t, std::uint8_t>>>;
-    return make_problem<bits>(work, input_for<type>(work, 0, {0, 1, sizeof(type) == 1 ? 256.0 : 32768.0}));
+    return typed_transpose_problem<bits>(work, input_for<type>(work, 0, {0, 1, sizeof(type) == 1 ? 256.0 : 32768.0}));
   });
 }
 

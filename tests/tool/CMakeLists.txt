@@ -1,5 +1,4 @@
-set(GPUPRIM_PYTHON python3 CACHE STRING "A Python that has NumPy")
-set(from_outside ${GPUPRIM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/compare_test.py $<TARGET_FILE:compare>)
+set(from_outside ${GPUPRIM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/compare_test.py $<TARGET_FILE:compare> $<TARGET_FILE:lab>)
 add_gpu_test(gpu.compare_tool ${from_outside})
 add_test(NAME host.compare_tool COMMAND ${from_outside})
 

@@ -1,4 +1,4 @@
-"""The comparison tool as its users meet it. Usage: compare_test.py <the tool's program>"""
+"""The comparison tool as its users meet it. Usage: compare_test.py <the tool's program> <the lab's>"""
 
 import csv
 import os
@@ -11,6 +11,8 @@ from pathlib import Path
 import numpy as np
 
 TOOL = sys.argv.pop(1)
+LAB = sys.argv.pop(1)
+PLOT_LAB = Path(__file__).parents[2] / "bench" / "plot_lab.py"
 ON_GPU = os.environ.get("CUDA_VISIBLE_DEVICES") != ""
 PRIMITIVES = ["transform", "reduce", "scan", "histogram", "transpose"]
 POLICIES = ["naive", "shared_memory", "warp_shuffle", "tuned", "host"] if ON_GPU else ["host"]
@@ -167,6 +169,28 @@ class CompareTest(unittest.TestCase):
         ]:
             self.assert_refused(cause, "--csv", "old.csv", *arguments)
         self.assertEqual((self.folder / "old.csv").read_text(), "kept")
+
+    def test_explain_counts_what_each_strategy_does(self):
+        if not ON_GPU:
+            self.assert_refused("--explain needs a GPU", "--explain")
+            return
+        rows = {row["contender"]: row for row in self.rows("transpose", "--shape", "512x512", "--explain")}
+        self.assertEqual((rows["naive"]["sectors_per_load"], rows["naive"]["sectors_per_store"]), ("4.0", "32.0"))
+        self.assertEqual((rows["shared_memory"]["sectors_per_store"], rows["shared_memory"]["kernels"]), ("4.0", "1"))
+        self.assertEqual(rows["host"]["kernels"], "")
+
+    def test_lab_checks_its_results_and_draws_them(self):
+        def run_lab(*arguments):
+            return subprocess.run([LAB, "lab.csv", *arguments], cwd=self.folder, capture_output=True, text=True)
+
+        self.assertIn("choose from coalescing", run_lab("sorting").stderr)
+        result = run_lab("--small")
+        if not ON_GPU:
+            self.assertIn("needs a GPU", result.stderr)
+            return
+        self.assertEqual(result.returncode, 0, result.stderr)
+        subprocess.run([sys.executable, PLOT_LAB, "lab.csv", "."], cwd=self.folder, check=True, capture_output=True)
+        self.assertEqual(len(list(self.folder.glob("*.png"))), 8)
 
 
 if __name__ == "__main__":

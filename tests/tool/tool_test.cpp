@@ -1,10 +1,13 @@
-// What cannot be seen from outside the comparison tool: the elements that it reads, and how it treats a wrong result.
+// What cannot be seen from outside the comparison tool: the elements that it reads, and how it treats a wrong result or
+// the profiler's answers.
+#include "../../bench/explain.hpp"
 #include "../../bench/input_file.hpp"
 #include "../../bench/report.hpp"
 
 #include <doctest/doctest.h>
 
 #include <cstdio>
+#include <filesystem>
 #include <fstream>
 #include <sstream>
 
@@ -47,4 +50,48 @@ TEST_CASE("each problem's check catches one wrong element, and the row is shown 
     bench::print_table(text, result);
     CHECK(text.str().find("WRONG RESULT") != std::string::npos);
   }
+}
+
+TEST_CASE("a call's counters are those of the kernels after its marker" * doctest::test_suite("host")) {
+  std::string output = "==PROF== Connected\nprofiled: two\nprofiled: none\n"
+                       R"("ID","Kernel Name","Metric Name","Metric Value")"
+                       "\n";
+  int id = 0;
+  for (const auto& [kernel, value] :
+       {std::pair{bench::marker_name, "9"}, {"k<int, 2>(int *)", "10"}, {"k()", "1,090"}, {bench::marker_name, "9"}}) {
+    std::istringstream metrics(bench::metric_names());
+    for (std::string metric; std::getline(metrics, metric, ',');) {
+      output += '"' + std::to_string(id) + "\",\"" + kernel + "\",\"" + metric + "\",\"" + value + "\"\n";
+    }
+    ++id;
+  }
+  const auto calls = bench::parse_profile(output);
+  CHECK(calls.at("two").kernels == 2);
+  CHECK(calls.at("two").dram_bytes == 1100);
+  CHECK(calls.at("two").global_atomics == 2200);
+  CHECK(calls.at("two").occupancy == doctest::Approx((0.1 * 10 + 10.9 * 1090) / 1100));
+  CHECK(calls.at("none").kernels == 0);
+  CHECK_THROWS_WITH(bench::parse_profile(output + "profiled: lost\n"), "Nsight Compute profiled 2 of 3 calls");
+}
+
+TEST_CASE("a profiler that is missing, forbidden or failing gets advice" * doctest::test_suite("host")) {
+  namespace fs = std::filesystem;
+  const std::string old_path = std::getenv("PATH");
+  const fs::path folder = fs::absolute("mock_profiler");
+  fs::remove_all(folder);
+  fs::create_directory(folder);
+  setenv("PATH", folder.c_str(), 1);
+  const auto mock_ncu = [&](const char* script) {
+    std::ofstream(folder / "ncu") << "#!/bin/sh\n" << script << "\nexit 1\n";
+    fs::permissions(folder / "ncu", fs::perms::owner_all);
+  };
+
+  CHECK_THROWS_WITH(bench::explanation("tool", {}), doctest::Contains("ncu is not on the PATH"));
+  mock_ncu("echo '==ERROR== ERR_NVGPUCTRPERM - The user does not have permission'");
+  CHECK_THROWS_WITH(bench::explanation("tool", {}), doctest::Contains("NVreg_RestrictProfilingToAdminUsers=0"));
+  mock_ncu(R"(for last; do :; done; echo "[$last]")");
+  CHECK_THROWS_WITH(bench::explanation("tool", {"it's $HOME"}), doctest::Contains("[it's $HOME]"));
+
+  setenv("PATH", old_path.c_str(), 1);
+  fs::remove_all(folder);
 }

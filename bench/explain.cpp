@@ -1,0 +1,101 @@
+#include "explain.hpp"
+
+#include "report.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+#include <iostream>
+
+#include <sys/wait.h>
+
+namespace bench {
+namespace {
+
+constexpr const char* profiled_variable = "GPUPRIM_COMPARE_IS_PROFILED";
+
+std::string label_of(const workload& work, const std::string& contender) { return contender + " on " + describe(work); }
+
+std::string shell_quoted(const std::string& word) {
+  std::string quoted = "'";
+  for (const char letter : word) {
+    quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  }
+  return quoted + "'";
+}
+
+struct command_result {
+  int status;
+  std::string output;
+};
+
+command_result run_command(const std::string& command) {
+  FILE* const pipe = popen(command.c_str(), "r"); // NOLINT(bugprone-command-processor): its words are quoted
+  if (pipe == nullptr) {
+    throw std::runtime_error("could not start a shell for Nsight Compute");
+  }
+  std::string output;
+  for (int letter = 0; (letter = std::fgetc(pipe)) != EOF;) {
+    output += static_cast<char>(letter);
+  }
+  const int status = pclose(pipe);
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 1, output};
+}
+
+} // namespace
+
+explanation::explanation(const std::string& program, const std::vector<std::string>& arguments) {
+  constexpr int command_not_found = 127;
+  // Left to itself, the profiler would lock the GPU's clocks.
+  std::string command = std::string(profiled_variable) +
+                        "=1 LC_ALL=C ncu --csv --print-units base --clock-control none" +
+                        " --profile-from-start off --metrics " + metric_names() + ' ' + shell_quoted(program);
+  for (const std::string& argument : arguments) {
+    command += ' ' + shell_quoted(argument);
+  }
+  const command_result profiler = run_command(command + " 2>&1");
+
+  if (profiler.status == command_not_found) {
+    throw usage_error(
+        "--explain needs Nsight Compute, but ncu is not on the PATH. It comes with the CUDA Toolkit, and as "
+        "nsight-compute from conda-forge");
+  }
+  if (profiler.output.find("ERR_NVGPUCTRPERM") != std::string::npos) {
+    throw usage_error(
+        "--explain may not read the GPU's counters. Run it as root (in a container, with --cap-add=SYS_ADMIN), "
+        "or have an administrator load the nvidia module with NVreg_RestrictProfilingToAdminUsers=0");
+  }
+  if (profiler.status != 0) {
+    constexpr std::size_t most_shown = 2000;
+    throw std::runtime_error(
+        "Nsight Compute failed. If another profiler or monitor holds the counters, stop that. It said:\n" +
+        profiler.output.substr(0, most_shown));
+  }
+  by_label_ = parse_profile(profiler.output);
+}
+
+void explanation::add_to(table& result) const {
+  for (row& line : result.rows) {
+    if (const auto found = by_label_.find(label_of(result.work, line.name)); found != by_label_.end()) {
+      line.profile = found->second;
+    }
+  }
+}
+
+bool is_under_profiler() { return std::getenv(profiled_variable) != nullptr; }
+
+void run_under_profiler(const workload& work, const problem& task, const std::vector<std::string>& policies) {
+  for (const contender& entrant : task.contenders) {
+    const auto run = [&] {
+      if (task.in_place) {
+        task.out.copy_from(task.first.data());
+      }
+      entrant.run(task.addresses());
+    };
+    if (entrant.where == side::gpu && is_chosen(entrant, policies) && fits_in_memory(run)) { // that was the warm-up
+      profile_call(run);
+      std::cout << label_prefix << label_of(work, entrant.name) << '\n' << std::flush;
+    }
+  }
+}
+
+} // namespace bench
