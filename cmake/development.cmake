@@ -35,12 +35,24 @@ target_link_libraries(gpuprim_development INTERFACE gpuprim::gpuprim Threads::Th
 target_compile_options(gpuprim_development INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow>"
                        "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;-Xcompiler=-Wall,-Wextra>")
 
-option(GPUPRIM_OPTIMISE_DEVICE_CODE "Turn off to build faster where no kernel will run" ON)
-if(NOT GPUPRIM_OPTIMISE_DEVICE_CODE AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13.0)
+option(GPUPRIM_QUICK_BUILD "Unoptimised device code and joined sources, for a machine where no kernel will run" OFF)
+if(GPUPRIM_QUICK_BUILD AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13.0)
   set(is_exempt $<BOOL:$<TARGET_PROPERTY:KEEPS_OWN_FLAGS>>)
   target_compile_options(gpuprim_development INTERFACE
                          $<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<NOT:${is_exempt}>>:--Ofast-compile=max>)
 endif()
+
+# Sets `result` to the sources or, in a quick build, to one file that includes them all. Most of a build is spent on
+# the same headers and templates again and again. So names must not clash across such files.
+function(join_sources result)
+  set(${result} ${ARGN} PARENT_SCOPE)
+  if(GPUPRIM_QUICK_BUILD)
+    list(TRANSFORM ARGN REPLACE ".+" "#include \"${CMAKE_CURRENT_SOURCE_DIR}/\\0\"" OUTPUT_VARIABLE lines)
+    list(JOIN lines "\n" text)
+    file(CONFIGURE OUTPUT ${result}.cu CONTENT "@text@\n" @ONLY)
+    set(${result} ${CMAKE_CURRENT_BINARY_DIR}/${result}.cu PARENT_SCOPE)
+  endif()
+endfunction()
 
 # GCC raises this inside CUB's dispatch code, system header or not.
 set(GPUPRIM_CUB_OPTIONS -Xcompiler=-Wno-maybe-uninitialized)

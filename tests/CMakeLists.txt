@@ -1,6 +1,7 @@
 # A test's name starts with where it runs: host, gpu, large (a GPU to itself), sanitizer, executor or build.
 option(GPUPRIM_TEST_ON_EXECUTOR "Also run the kernels on the CPU, under AddressSanitizer and UBSan" OFF)
 option(GPUPRIM_TEST_WITH_SANITIZER "Also run the GPU tests under compute-sanitizer" OFF)
+set(GPUPRIM_PYTHON python3 CACHE STRING "A Python that has NumPy and Matplotlib")
 
 find_path(DOCTEST_INCLUDE_DIR doctest/doctest.h REQUIRED)
 add_library(test_settings INTERFACE)
@@ -13,8 +14,8 @@ target_link_libraries(test_support PUBLIC test_settings)
 
 set(plain_subjects arguments bins by_key families histogram in_place iterators peers reduce scan segmented select transform
                    transpose types views)
-set(host_subjects ${plain_subjects} derived thrust)
-set(executor_subjects ${plain_subjects} scratch)
+set(host_subjects ${plain_subjects} custom_policy derived thrust)
+set(executor_subjects ${plain_subjects} custom_policy parts scratch)
 set(gpu_subjects ${executor_subjects} derived streams thrust)
 set(large_subjects large scratch streams)
 
@@ -29,10 +30,21 @@ function(add_unit_tests place subjects)
   endforeach()
 endfunction()
 
-list(TRANSFORM gpu_subjects REPLACE ".+" "unit/\\0_test.cu" OUTPUT_VARIABLE unit_sources)
-add_executable(unit_tests ${unit_sources} unit/large_test.cu)
+# Those that switch CUDA's half operators off are joined apart.
+function(unit_sources result folder)
+  list(TRANSFORM ARGN REPLACE ".+" "${folder}/\\0_test.cu" OUTPUT_VARIABLE plain)
+  set(without_half_operators ${plain})
+  list(FILTER plain EXCLUDE REGEX "/(types|derived)_test")
+  list(FILTER without_half_operators INCLUDE REGEX "/(types|derived)_test")
+  join_sources(plain ${plain})
+  join_sources(without_half_operators ${without_half_operators})
+  set(${result} ${plain} ${without_half_operators} PARENT_SCOPE)
+endfunction()
+
+unit_sources(sources unit ${gpu_subjects} large)
+add_executable(unit_tests ${sources})
 target_link_libraries(unit_tests PRIVATE test_support)
-set_source_files_properties(unit/peers_test.cu unit/thrust_test.cu PROPERTIES COMPILE_OPTIONS ${GPUPRIM_CUB_OPTIONS})
+target_compile_options(unit_tests PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:${GPUPRIM_CUB_OPTIONS}>)
 add_unit_tests(host "${host_subjects}" unit_tests host)
 add_unit_tests(gpu "${gpu_subjects}" unit_tests gpu)
 add_unit_tests(large "${large_subjects}" unit_tests large)

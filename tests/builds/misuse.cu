@@ -1,7 +1,20 @@
-// Each mistake is compiled on its own, and must draw the message that CMakeLists.txt expects of it.
+// Each mistake must draw one message, the one that CMakeLists.txt expects of it.
 #include <gpuprim/gpuprim.cuh>
 
 #include <functional>
+
+#ifdef MISTAKES
+struct misspelt {
+  static constexpr const char* name = "misspelt";
+  static void reduse();
+};
+
+struct two_ints {
+  int parts[2];
+};
+
+__global__ void exchange_unaligned(two_ints* cell) { gpuprim::atomic_update(cell, {}, gpuprim::exchange{}); }
+#endif
 
 int main() try {
   [[maybe_unused]] double in[2] = {};
@@ -9,28 +22,21 @@ int main() try {
   [[maybe_unused]] const std::plus<> plus;
   [[maybe_unused]] const auto policy = gpuprim::host;
 
-#ifdef INIT_AS_OPERATOR
+#ifdef MISTAKES
   gpuprim::inclusive_scan(policy, in, in + 2, out, 0.0);
-#elif defined(OPERATOR_AS_INIT)
   gpuprim::exclusive_scan(policy, in, in + 2, out, plus);
-#elif defined(INIT_AND_OPERATOR_SWAPPED)
   gpuprim::inclusive_scan(policy, in, in + 2, out, plus, 0.0);
-#elif defined(REDUCE_WITHOUT_INIT)
   gpuprim::reduce(policy, in, in + 2, plus);
-#elif defined(DEVICE_LAMBDA_ON_HOST)
   gpuprim::transform(policy, in, in + 2, out, [] __device__(double x) { return x; });
-#elif defined(TYPED_DEVICE_LAMBDA_ON_HOST)
   gpuprim::transform(policy, in, in + 2, out, [] __device__(double x) -> double { return x; });
-#elif defined(DEVICE_PREDICATE_ON_HOST)
   gpuprim::copy_if(policy, in, in + 2, out, [] __device__(double x) { return x > 0; });
-#elif defined(FLOATING_OFFSETS)
   gpuprim::offset_segments(in, in + 2);
-#elif defined(FLOATING_COUNTERS)
   gpuprim::histogram(policy, in, in + 2, gpuprim::index_bins(2), out);
-#elif defined(FLOATING_COUNT)
   gpuprim::even_bins(0.5, 1.0, 10);
-#elif defined(HOST_IN_ANY_POLICY)
   const gpuprim::any_policy any = policy;
+  gpuprim::with_block_size<100>(gpuprim::tuned);
+  gpuprim::with_items_per_thread<4>(gpuprim::host);
+  gpuprim::make_policy<misspelt>(gpuprim::tuned);
 #elif defined(NARROW_INIT)
   gpuprim::reduce(policy, in, in + 2, 0);
 #elif defined(NARROW_INIT_AFTER_TRANSFORM)
