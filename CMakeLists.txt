@@ -9,6 +9,14 @@ target_include_directories(gpuprim INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_
                                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(gpuprim INTERFACE cuda_std_17)
 
+include(cmake/gpuprim-distributed.cmake)
+if(TARGET gpuprim::distributed AND NOT PROJECT_IS_TOP_LEVEL)
+  get_directory_property(own_imports IMPORTED_TARGETS)
+  if(gpuprim::distributed IN_LIST own_imports)
+    set_target_properties(gpuprim::distributed PROPERTIES IMPORTED_GLOBAL ON)
+  endif()
+endif()
+
 option(GPUPRIM_INSTALL "Install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(GPUPRIM_BUILD_BENCH "Build the comparison tool" OFF)
 option(GPUPRIM_BUILD_TESTS "Build the tests, the examples and the comparison tool" OFF)
@@ -23,6 +31,17 @@ if(GPUPRIM_BUILD_BENCH OR GPUPRIM_BUILD_TESTS)
 endif()
 
 if(GPUPRIM_BUILD_TESTS)
+  if(NOT TARGET gpuprim::distributed)
+    message(FATAL_ERROR "The tests need NCCL, which was not found. Set NCCL_ROOT to its folder.")
+  endif()
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI REQUIRED COMPONENTS CXX)
+  # Only its C interface, whose compile flags nvcc does not need.
+  add_library(mpi INTERFACE)
+  target_include_directories(mpi SYSTEM INTERFACE ${MPI_CXX_INCLUDE_DIRS})
+  target_compile_definitions(mpi INTERFACE ${MPI_CXX_COMPILE_DEFINITIONS})
+  target_link_libraries(mpi INTERFACE ${MPI_CXX_LIBRARIES})
+
   enable_testing()
   add_subdirectory(examples)
   add_subdirectory(tests)

@@ -18,3 +18,8 @@ join_sources(experiments lab/atomics.cu lab/banks.cu lab/coalescing.cu lab/colle
 add_executable(lab lab/main.cpp ${experiments})
 target_link_libraries(lab PRIVATE bench_core CUDA::cublas)
 set_target_properties(lab PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/lab)
+
+if(TARGET gpuprim::distributed)
+  add_executable(time_one_rank time_one_rank.cu)
+  target_link_libraries(time_one_rank PRIVATE bench_core gpuprim::distributed)
+endif()

@@ -6,6 +6,7 @@ write_basic_package_version_file(gpuprim-config-version.cmake COMPATIBILITY AnyN
 
 install(DIRECTORY include/gpuprim TYPE INCLUDE)
 install(TARGETS gpuprim EXPORT gpuprim)
-install(EXPORT gpuprim FILE gpuprim-config.cmake NAMESPACE gpuprim:: DESTINATION ${package_directory})
-install(FILES ${PROJECT_BINARY_DIR}/gpuprim-config-version.cmake DESTINATION ${package_directory})
+install(EXPORT gpuprim FILE gpuprim-targets.cmake NAMESPACE gpuprim:: DESTINATION ${package_directory})
+install(FILES ${PROJECT_BINARY_DIR}/gpuprim-config-version.cmake cmake/gpuprim-config.cmake cmake/gpuprim-distributed.cmake
+        DESTINATION ${package_directory})
 install(FILES LICENSE TYPE DOC)

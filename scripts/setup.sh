@@ -85,6 +85,20 @@ find_python() {
 
 need_python() { need "NumPy and Matplotlib" python3-matplotlib matplotlib-base find_python; }
 
+has_nccl() {
+  has_header nccl.h || [[ -f ${NCCL_ROOT-}/include/nccl.h || -f $(cuda_folder)/include/nccl.h ]]
+}
+
+cuda_folder() { dirname "$(dirname "$(readlink -f "$(command -v nvcc)")")"; }
+
+need_nccl_and_mpi() {
+  need NCCL - nccl has_nccl
+  need "Open MPI's launcher" openmpi-bin openmpi has mpirun
+  need "Open MPI" libopenmpi-dev openmpi has_mpi_header
+}
+
+has_mpi_header() { echo "#include <mpi.h>" | mpicxx -E -x c++ - >/dev/null 2>&1; }
+
 # configure PRESET [ARGUMENT...], quietly unless it fails.
 configure() {
   local output

@@ -14,7 +14,7 @@ target_link_libraries(test_support PUBLIC test_settings)
 
 set(plain_subjects arguments bins by_key families histogram in_place iterators peers reduce scan segmented select transform
                    transpose types views)
-set(host_subjects ${plain_subjects} custom_policy derived thrust)
+set(host_subjects ${plain_subjects} custom_policy derived shards thrust)
 set(executor_subjects ${plain_subjects} custom_policy parts scratch)
 set(gpu_subjects ${executor_subjects} derived streams thrust)
 set(large_subjects large scratch streams)
@@ -41,7 +41,7 @@ function(unit_sources result folder)
   set(${result} ${plain} ${without_half_operators} PARENT_SCOPE)
 endfunction()
 
-unit_sources(sources unit ${gpu_subjects} large)
+unit_sources(sources unit ${gpu_subjects} large shards)
 add_executable(unit_tests ${sources})
 target_link_libraries(unit_tests PRIVATE test_support)
 target_compile_options(unit_tests PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:${GPUPRIM_CUB_OPTIONS}>)
@@ -72,12 +72,15 @@ endif()
 
 foreach(way find_package add_subdirectory fetch_content)
   add_test(NAME build.package_${way} COMMAND ${CMAKE_COMMAND} -DWAY=${way} -DSOURCE=${PROJECT_SOURCE_DIR}
-           -DNVCC=${CMAKE_CUDA_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/package/consume.cmake)
+           -DNVCC=${CMAKE_CUDA_COMPILER} -DNCCL_ROOT=${GPUPRIM_NCCL_INCLUDE_DIR}/..
+           -P ${CMAKE_CURRENT_SOURCE_DIR}/package/consume.cmake)
 endforeach()
 
 add_subdirectory(builds)
+add_subdirectory(docs)
 add_subdirectory(examples)
 add_subdirectory(tool)
 if(GPUPRIM_TEST_ON_EXECUTOR)
   add_subdirectory(executor)
 endif()
+add_subdirectory(distributed)

@@ -17,6 +17,9 @@ public:
 
   [[nodiscard]] cudaError_t code() const noexcept { return code_; }
 
+protected:
+  error(const std::string& reason, cudaError_t code) : std::runtime_error("gpuprim: " + reason), code_(code) {}
+
 private:
   cudaError_t code_;
 };

@@ -1,4 +1,4 @@
-// All of gpuprim. The header of a single algorithm compiles faster.
+// All of gpuprim that needs only CUDA. The header of a single algorithm compiles faster.
 #pragma once
 
 #include <gpuprim/by_key.cuh>

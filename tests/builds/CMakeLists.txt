@@ -10,7 +10,7 @@ else()
 endif()
 add_test(NAME build.every_header_alone
          COMMAND sh -c "for header in \"$@\"; do echo \"#include \\\"$header\\\"\" >alone.cu && $0 -ptx alone.cu || exit; done"
-                 "${CMAKE_CUDA_COMPILER} -std=c++17 -arch=sm_90 -Werror all-warnings -I${include_directory}" ${headers})
+                 "${CMAKE_CUDA_COMPILER} -std=c++17 -arch=sm_90 -Werror all-warnings -I${include_directory} -I${GPUPRIM_NCCL_INCLUDE_DIR}" ${headers})
 
 # Each variant is built here, and run if there is a GPU. All hold PTX, so they run on anything newer too.
 function(add_variant name architectures)

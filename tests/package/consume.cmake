@@ -1,6 +1,7 @@
 # Builds and runs the consumer against a copy of gpuprim, all in a temporary folder outside the checkout.
 #
-#   cmake -DWAY=<find_package|add_subdirectory|fetch_content> -DSOURCE=<checkout> -DNVCC=<compiler> -P consume.cmake
+#   cmake -DWAY=<find_package|add_subdirectory|fetch_content> -DSOURCE=<checkout> -DNVCC=<compiler>
+#         -DNCCL_ROOT=<folder> -P consume.cmake
 execute_process(COMMAND mktemp -d OUTPUT_VARIABLE work OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 
 function(run)
@@ -26,7 +27,8 @@ elseif(WAY STREQUAL "fetch_content")
 endif()
 
 run(${CMAKE_COMMAND} -G Ninja -S consumer -B build --no-warn-unused-cli -DWAY=${WAY} -DGPUPRIM_LOCATION=${work}/gpuprim
-    -DCMAKE_PREFIX_PATH=${work}/moved -DCMAKE_CUDA_COMPILER=${NVCC} -DCMAKE_CUDA_ARCHITECTURES=75)
+    -DCMAKE_PREFIX_PATH=${work}/moved -DCMAKE_CUDA_COMPILER=${NVCC} -DCMAKE_CUDA_ARCHITECTURES=75 -DNCCL_ROOT=${NCCL_ROOT})
 run(${CMAKE_COMMAND} --build build)
 run(${work}/build/consumer)
+run(${work}/build/with_nccl)
 file(REMOVE_RECURSE ${work})

@@ -13,19 +13,19 @@ using namespace test;
 
 namespace {
 
-using counts = std::vector<int>;
+using int_counts = std::vector<int>;
 using wide = __int128_t;
 
 template <class Policy, class Sample, class Bins>
-counts histogram_of(const Policy& policy, const std::vector<Sample>& samples, const Bins& bins) {
+int_counts histogram_of(const Policy& policy, const std::vector<Sample>& samples, const Bins& bins) {
   const buffer<Sample> in(place_of(policy), samples);
   const buffer<int> out(place_of(policy), bins.count());
   gpuprim::histogram(policy, in.begin(), in.end(), bins, out.begin());
   return out.read();
 }
 
-counts ones_at(int size, const std::vector<int>& places) {
-  counts result(size);
+int_counts ones_at(int size, const std::vector<int>& places) {
+  int_counts result(size);
   for (const int place : places) {
     result[place] = 1;
   }
@@ -36,7 +36,7 @@ counts ones_at(int size, const std::vector<int>& places) {
 template <class Policy, class Sample, class Bins, class Reference>
 void check_against(const Policy& policy, const std::vector<Sample>& samples, const Bins& bins, Reference bin_of) {
   std::vector<Sample> repeated;
-  counts expected(bins.count());
+  int_counts expected(bins.count());
   for (std::size_t i = 0; i < samples.size(); ++i) {
     const int copies = 1 + static_cast<int>(i % 3);
     repeated.insert(repeated.end(), copies, samples[i]);
@@ -134,24 +134,25 @@ void check_floating_edges(const Policy& policy) {
 
 POLICY_TEST("integer bins cover their type's whole range") {
   using gpuprim::even_bins;
-  CHECK(histogram_of(policy, std::vector<std::int8_t>{-60, -1, 10, 63}, even_bins(4, -60, 64)) == counts{1, 1, 1, 1});
+  CHECK(histogram_of(policy, std::vector<std::int8_t>{-60, -1, 10, 63}, even_bins(4, -60, 64)) ==
+        int_counts{1, 1, 1, 1});
   CHECK(histogram_of(policy, std::vector<short>{-32768, 0, 32766}, even_bins(100, -32768, 32767)) ==
         ones_at(100, {0, 50, 99}));
   CHECK(histogram_of(policy, std::vector{-1'500'000'000, 0, 1'499'999'999},
                      even_bins(100, -1'500'000'000, 1'500'000'000)) == ones_at(100, {0, 50, 99}));
   CHECK(histogram_of(policy, std::vector<std::uint8_t>{0, 255}, even_bins(256, 0, 256)) == ones_at(256, {0, 255}));
-  CHECK(histogram_of(policy, std::vector{0, 1, 2}, even_bins(2, 0, 2)) == counts{1, 1});
-  CHECK(histogram_of(policy, std::vector{0, 1, 2}, even_bins(2, 0, 2).closed()) == counts{1, 2});
-  CHECK(histogram_of(policy, std::vector{0, 1, 2, -1}, gpuprim::index_bins(2).closed()) == counts{1, 2});
+  CHECK(histogram_of(policy, std::vector{0, 1, 2}, even_bins(2, 0, 2)) == int_counts{1, 1});
+  CHECK(histogram_of(policy, std::vector{0, 1, 2}, even_bins(2, 0, 2).closed()) == int_counts{1, 2});
+  CHECK(histogram_of(policy, std::vector{0, 1, 2, -1}, gpuprim::index_bins(2).closed()) == int_counts{1, 2});
 }
 
 POLICY_TEST("floating bins lose no sample at an edge, and count no NaN") {
   using gpuprim::even_bins;
   CHECK(histogram_of(policy, std::vector{0.99999994F}, even_bins(4, -1.F, 1.F)) == ones_at(4, {3}));
   CHECK(histogram_of(policy, std::vector{1.0}, even_bins(10, 0.9, 1.1)) == ones_at(10, {5}));
-  CHECK(histogram_of(policy, std::vector{NAN, INFINITY, -INFINITY, 0.25F}, even_bins(2, 0.F, 1.F)) == counts{1, 0});
+  CHECK(histogram_of(policy, std::vector{NAN, INFINITY, -INFINITY, 0.25F}, even_bins(2, 0.F, 1.F)) == int_counts{1, 0});
   CHECK(histogram_of(policy, std::vector{NAN, FLT_MAX, -FLT_MAX, -FLT_TRUE_MIN},
-                     even_bins(2, -FLT_MAX, FLT_MAX).closed()) == counts{2, 1});
+                     even_bins(2, -FLT_MAX, FLT_MAX).closed()) == int_counts{2, 1});
 }
 
 POLICY_TEST("integer bounds give exact rational edges") {
@@ -225,7 +226,7 @@ GPU_POLICY_TEST("edges that do not rise stay in bounds") {
   edges[50] = NAN;
   edges.back() = 1;
   const buffer<float> stored(where, edges);
-  const counts result =
+  const int_counts result =
       histogram_of(policy, generator.reals<float>(5000, -1, 1), gpuprim::edge_bins(stored.begin(), stored.end()));
   CHECK(std::all_of(result.begin(), result.end(), [](int count) { return count >= 0 && count <= 5000; }));
 }

@@ -12,7 +12,7 @@ using namespace test;
 
 namespace {
 
-std::map<std::string, int> calls;
+std::map<std::string, int> strategy_calls;
 
 template <class Out, class Op, class... Ins>
 __global__ void transform_kernel(int64_t size, Out out, Op op, Ins... ins) {
@@ -66,7 +66,7 @@ struct serial_reduce {
 
   template <class In, class Out, class T, class Op>
   static void reduce(gpuprim::strategy_call call, In in, int64_t size, Out out, T init, Op op) {
-    ++calls["reduce"];
+    ++strategy_calls["reduce"];
     gpuprim::launch(call, reduce_kernel<In, Out, T, Op>, {1, 1}, in, size, out, init, op);
   }
 };
@@ -76,13 +76,13 @@ struct serial_rest {
 
   template <class Out, class Op, class... Ins>
   static void transform(gpuprim::strategy_call call, int64_t size, Out out, Op op, Ins... ins) {
-    ++calls["transform"];
+    ++strategy_calls["transform"];
     gpuprim::launch(call, transform_kernel<Out, Op, Ins...>, {1, 1}, size, out, op, ins...);
   }
 
   template <class In, class Out, class T, class Op>
   static void scan(gpuprim::strategy_call call, In in, int64_t size, Out out, const T* init, bool exclusive, Op op) {
-    ++calls["scan"];
+    ++strategy_calls["scan"];
     const auto start = call.scratch<T>(init != nullptr ? 1 : 0);
     if (init != nullptr) {
       gpuprim::launch(call, put_kernel<T>, {1, 1}, start.data(), *init);
@@ -93,13 +93,13 @@ struct serial_rest {
   template <class BinOf, class Weights, class Sum>
   static void histogram(gpuprim::strategy_call call, BinOf bin_of, Weights weights, int64_t size, Sum* sums,
                         int64_t /*count*/) {
-    ++calls["histogram"];
+    ++strategy_calls["histogram"];
     gpuprim::launch(call, histogram_kernel<BinOf, Weights, Sum>, {1, 1}, bin_of, weights, size, sums);
   }
 
   template <class In, class Out>
   static void transpose(gpuprim::strategy_call call, In in, Out out, int64_t rows, int64_t cols) {
-    ++calls["transpose"];
+    ++strategy_calls["transpose"];
     gpuprim::launch(call, transpose_kernel<In, Out>, {1, 1}, in, out, rows, cols);
   }
 };
@@ -178,29 +178,29 @@ HOST_TEST("a new policy has a name, and keeps its base's stream") {
 }
 
 GPU_TEST("what a strategy lacks runs as under its base") {
-  calls.clear();
+  strategy_calls.clear();
   check_primitives(reducing, 9);
   check_derived(reducing);
-  CHECK(calls == std::map<std::string, int>{{"reduce", 2}});
+  CHECK(strategy_calls == std::map<std::string, int>{{"reduce", 2}});
 }
 
 GPU_TEST("a strategy serves the algorithms that derive from it, and may build on another") {
   constexpr auto serial = gpuprim::make_policy<serial_rest>(reducing);
-  calls.clear();
+  strategy_calls.clear();
   check_primitives(serial, 9);
-  CHECK(calls ==
+  CHECK(strategy_calls ==
         std::map<std::string, int>{{"transform", 1}, {"reduce", 1}, {"scan", 1}, {"histogram", 1}, {"transpose", 1}});
-  calls.clear();
+  strategy_calls.clear();
   check_derived(serial);
-  CHECK(calls["scan"] == 3);
-  CHECK(calls["transpose"] == 1);
+  CHECK(strategy_calls["scan"] == 3);
+  CHECK(strategy_calls["transpose"] == 1);
 
   using batch = cuda::std::mdspan<int, cuda::std::dextents<int, 3>>;
   const buffer<int> in(place::device, std::vector<int>{1, 2, 3, 4, 5, 6, 7, 8});
   const buffer<int> out(place::device, 8);
   gpuprim::transpose(serial, batch(in.begin(), 2, 2, 2), batch(out.begin(), 2, 2, 2));
   CHECK_HOLDS(out, {1, 3, 2, 4, 5, 7, 6, 8});
-  CHECK(calls["transpose"] == 1);
+  CHECK(strategy_calls["transpose"] == 1);
 }
 
 GPU_TEST("compare times a new policy, but fastest() gives a built-in one") {

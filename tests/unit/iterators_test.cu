@@ -21,7 +21,7 @@ using namespace test;
 
 namespace {
 
-constexpr int size = 12'300; // more than a tile of any strategy
+constexpr int range_size = 12'300; // more than a tile of any strategy
 
 struct negate {
   __host__ __device__ int operator()(int x) const { return -x; }
@@ -66,67 +66,68 @@ static_assert(gpuprim::detail::operation_v<thrust::minus<int>> == gpuprim::detai
 
 POLICY_TEST("reduce reads counting and transform iterators, and writes through a proxy") {
   const auto first = thrust::make_transform_iterator(thrust::make_counting_iterator(1), negate{});
-  CHECK(gpuprim::reduce(policy, first, first + size) == -size * (size + 1) / 2);
+  CHECK(gpuprim::reduce(policy, first, first + range_size) == -range_size * (range_size + 1) / 2);
 
   const buffer<int> out(where, 1);
-  gpuprim::reduce_into(policy, first, first + size, thrust::make_transform_output_iterator(out.begin(), negate{}), 0,
-                       thrust::minimum<int>{});
-  CHECK_HOLDS(out, {size});
+  gpuprim::reduce_into(policy, first, first + range_size, thrust::make_transform_output_iterator(out.begin(), negate{}),
+                       0, thrust::minimum<int>{});
+  CHECK_HOLDS(out, {range_size});
 }
 
 POLICY_TEST("transform and scan read and write zip iterators") {
   test::random generator;
-  const auto a = generator.integers<int>(size, -99, 99);
-  const auto b = generator.integers<int>(size, -99, 99);
+  const auto a = generator.integers<int>(range_size, -99, 99);
+  const auto b = generator.integers<int>(range_size, -99, 99);
   const buffer<int> first(where, a);
   const buffer<int> second(where, b);
   const auto both = thrust::make_zip_iterator(
       thrust::make_tuple(iterator_to(policy, first.begin()), iterator_to(policy, second.begin())));
 
-  std::vector<int> sums(size);
-  std::vector<int> differences(size);
+  std::vector<int> sums(range_size);
+  std::vector<int> differences(range_size);
   std::transform(a.begin(), a.end(), b.begin(), sums.begin(), std::plus<>{});
   std::transform(a.begin(), a.end(), b.begin(), differences.begin(), std::minus<>{});
-  CHECK((gpuprim::transform(policy, both, both + size, both, sum_and_difference{}) == both + size));
+  CHECK((gpuprim::transform(policy, both, both + range_size, both, sum_and_difference{}) == both + range_size));
   CHECK_HOLDS(first, sums);
   CHECK_HOLDS(second, differences);
 
-  gpuprim::inclusive_scan(policy, both, both + size, both, sum_and_last{});
+  gpuprim::inclusive_scan(policy, both, both + range_size, both, sum_and_last{});
   CHECK_HOLDS(first, serial_inclusive_scan<int>(sums, std::plus<>{}));
   CHECK_HOLDS(second, differences);
 }
 
 POLICY_TEST("scan and transpose take permutation, reverse and discard iterators") {
   test::random generator;
-  const auto values = generator.integers<int>(size, -99, 99);
-  std::vector<int> backwards(size);
+  const auto values = generator.integers<int>(range_size, -99, 99);
+  std::vector<int> backwards(range_size);
   std::iota(backwards.rbegin(), backwards.rend(), 0);
   const buffer<int> in(where, values);
   const buffer<int> order(where, backwards);
-  const buffer<int> out(where, size);
+  const buffer<int> out(where, range_size);
   const auto permuted =
       thrust::make_permutation_iterator(iterator_to(policy, in.begin()), iterator_to(policy, order.begin()));
 
-  gpuprim::inclusive_scan(policy, permuted, permuted + size, cuda::std::make_reverse_iterator(out.end()));
-  std::vector<int> suffix_sums(size);
+  gpuprim::inclusive_scan(policy, permuted, permuted + range_size, cuda::std::make_reverse_iterator(out.end()));
+  std::vector<int> suffix_sums(range_size);
   std::partial_sum(values.rbegin(), values.rend(), suffix_sums.rbegin());
   CHECK_HOLDS(out, suffix_sums);
 
-  gpuprim::transpose(policy, permuted, thrust::make_transform_output_iterator(out.begin(), negate{}), 100, size / 100);
-  CHECK_HOLDS(out, negated(serial_transpose(std::vector<int>(values.rbegin(), values.rend()), 100, size / 100)));
+  gpuprim::transpose(policy, permuted, thrust::make_transform_output_iterator(out.begin(), negate{}), 100,
+                     range_size / 100);
+  CHECK_HOLDS(out, negated(serial_transpose(std::vector<int>(values.rbegin(), values.rend()), 100, range_size / 100)));
 
   const auto discard = thrust::make_discard_iterator();
-  CHECK(gpuprim::transform(policy, in.begin(), in.end(), discard, negate{}) - discard == size);
+  CHECK(gpuprim::transform(policy, in.begin(), in.end(), discard, negate{}) - discard == range_size);
 }
 
 POLICY_TEST("histogram takes fancy samples, weights, edges and outputs") {
   const auto samples = thrust::make_counting_iterator(0);
-  const auto edges = thrust::make_counting_iterator(size - 2);
+  const auto edges = thrust::make_counting_iterator(range_size - 2);
   const buffer<int> out(where, std::vector<int>{10, 20, 30});
-  gpuprim::weighted_histogram_add(policy, samples, samples + size, thrust::make_constant_iterator(5),
+  gpuprim::weighted_histogram_add(policy, samples, samples + range_size, thrust::make_constant_iterator(5),
                                   gpuprim::edge_bins(edges, edges + 4), cuda::std::make_reverse_iterator(out.end()));
   CHECK_HOLDS(out, {10, 25, 35});
 
   const auto discard = thrust::make_discard_iterator();
-  CHECK(gpuprim::histogram(policy, samples, samples + size, gpuprim::index_bins(7), discard) - discard == 7);
+  CHECK(gpuprim::histogram(policy, samples, samples + range_size, gpuprim::index_bins(7), discard) - discard == 7);
 }

@@ -84,7 +84,7 @@ void histogram_into(Strategy strategy, Call& call, In samples, Weights weights, 
   if constexpr (Old == old_sums::overwritten) {
     fill_with_zeros(call, job.sums, bin_count);
   }
-  if (size > 0) {
+  if (size > 0 || spans_ranks_v<Strategy>) {
     run_histogram(strategy, call, job, bins);
   }
   if constexpr (!is_contiguous) {

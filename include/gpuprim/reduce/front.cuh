@@ -29,7 +29,7 @@ void reduce_to_memory(const Policy& policy, In first, In last, Out out, Unary un
     require_apart(output, input);
 
     execute(policy, {input, output}, [&](auto strategy, auto& call) {
-      if (size == 0) {
+      if (size == 0 && !spans_ranks_v<Policy>) {
         fill(call, as_output(out), 1, convert<accumulator>(init));
       } else {
         run_reduce(strategy, call, source_of<accumulator>(as_input(first), unary), size, as_output(out),
@@ -45,7 +45,7 @@ Init reduce_to_value(const Policy& policy, In first, In last, Unary unary, const
     using rules = accumulation<Init, void, Op>;
     using accumulator = typename rules::type;
     const index_t size = checked_size(first, last);
-    if (size == 0) {
+    if (size == 0 && !spans_ranks_v<Policy>) {
       return init;
     }
 

@@ -25,7 +25,8 @@ class gpu_call {
 public:
   static constexpr std::size_t scratch_alignment = 256;
 
-  gpu_call(cudaStream_t stream, const resource_reference& resource, bool waits) : stream_(stream), resource_(resource) {
+  gpu_call(cudaStream_t stream, const resource_reference& resource, bool waits)
+      : stream_(stream), resource_(resource), waits_(waits) {
     check(cudaGetDevice(&device_), "finding the current GPU");
     cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
     check(cudaStreamIsCapturing(stream_, &capture), "checking whether the stream is being captured");
@@ -47,6 +48,7 @@ public:
 
   [[nodiscard]] int device() const { return device_; }
   [[nodiscard]] bool is_capturing() const { return capturing_; }
+  [[nodiscard]] bool will_wait() const { return waits_; }
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
   [[nodiscard]] int multiprocessors() const { return attribute(cudaDevAttrMultiProcessorCount); }
   [[nodiscard]] int max_shared_bytes() const { return attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin); }
@@ -68,12 +70,18 @@ public:
   }
 
   void deallocate(void* memory, std::size_t bytes) noexcept {
+    if (abandons_scratch_) {
+      return;
+    }
     if (resource_.object != nullptr) {
       resource_.deallocate(resource_.object, stream_, memory, bytes, scratch_alignment);
     } else {
       succeeded(cudaFreeAsync(memory, stream_));
     }
   }
+
+  // For when work that is not yet in the stream may still come to use it.
+  void abandon_scratch() { abandons_scratch_ = true; }
 
   void clear(void* memory, std::size_t bytes) { check(cudaMemsetAsync(memory, 0, bytes, stream_), "clearing memory"); }
 
@@ -111,9 +119,11 @@ private:
   relaxed_capture_mode relaxed_;
   cudaStream_t stream_;
   resource_reference resource_;
+  bool waits_;
   int device_ = 0;
   bool capturing_ = false;
   bool finished_ = false;
+  bool abandons_scratch_ = false;
   std::shared_ptr<scratch_store> store_;
   workspace* workspace_ = nullptr;
 };

@@ -60,7 +60,7 @@ Out scan(const Policy& policy, In first, In last, Out out, const Init* init, sca
   if constexpr (is_valid_scan<Policy, In, Init, Op, Unary>()) {
     using rules = accumulation<Init, value_t<Out>, Op>;
     using accumulator = typename rules::type;
-    if (size == 0) {
+    if (size == 0 && !spans_ranks_v<Policy>) {
       return out;
     }
     const region input = region_of("first", first, size);

@@ -38,6 +38,10 @@ typename Strategy::transposer transposer_of(Strategy /*strategy*/) {
   return {};
 }
 
+// Whether a policy, or its strategy, works with other processes. It then has work even when its own range is empty.
+template <class PolicyOrStrategy>
+inline constexpr bool spans_ranks_v = false;
+
 template <class Shape = block_shape<>>
 struct naive_strategy : built_in_strategy<naive_strategy<Shape>> {
   static constexpr const char* name = "naive";

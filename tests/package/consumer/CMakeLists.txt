@@ -17,3 +17,11 @@ endif()
 
 add_executable(consumer consumer.cu)
 target_link_libraries(consumer PRIVATE gpuprim::gpuprim)
+
+# Only this target brings NCCL.
+get_target_property(libraries gpuprim::gpuprim INTERFACE_LINK_LIBRARIES)
+if(libraries)
+  message(FATAL_ERROR "gpuprim::gpuprim must link nothing, but links ${libraries}")
+endif()
+add_executable(with_nccl with_nccl.cu)
+target_link_libraries(with_nccl PRIVATE gpuprim::distributed)

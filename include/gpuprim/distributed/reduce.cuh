@@ -1,0 +1,101 @@
+// Reduce across ranks. Each reduces its shard, all gather all totals, and each folds those in rank order.
+// NCCL's own all-reduce knows few operators, and keeps no order.
+#pragma once
+
+#include <gpuprim/distributed/policy.cuh>
+#include <gpuprim/reduce.cuh>
+
+#include <limits>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+// A shard's total must leave `init` out, but every strategy takes one. A standard operator gets its identity.
+template <class T, operation Kind>
+T identity_of() {
+  using limits = std::numeric_limits<T>;
+  if constexpr (Kind == operation::minimum || Kind == operation::lesser) {
+    return limits::has_infinity ? limits::infinity() : limits::max();
+  } else if constexpr (Kind == operation::maximum || Kind == operation::greater) {
+    return limits::has_infinity ? static_cast<T>(-limits::infinity()) : limits::lowest();
+  } else if constexpr (Kind == operation::bit_and) {
+    return static_cast<T>(-1);
+  } else {
+    return static_cast<T>(Kind == operation::multiplies ? 1 : -0.0); // 0.0 + -0.0 would lose the sign
+  }
+}
+
+// Any other operator works on totals that may be empty.
+template <class Op>
+struct skip_empty {
+  Op op;
+
+  template <class T>
+  __device__ maybe<T> operator()(maybe<T> left, const maybe<T>& right) const {
+    left.append(right, op);
+    return left;
+  }
+};
+
+template <class Source>
+struct lift_to_maybe {
+  Source source;
+
+  __device__ maybe<typename Source::value_type> operator()(const typename Source::element_type& element) const {
+    return {source.lift(element), true};
+  }
+};
+
+template <class T>
+struct store_as_present {
+  maybe<T>* total;
+
+  __device__ void operator()(index_t /*index*/, const T& value) const { *total = {value, true}; }
+};
+
+template <class Local, class Source, class T, class Op>
+void reduce_shard(Local local, gpu_call& call, Source source, index_t size, maybe<T>* total, Op op) {
+  if (size == 0) {
+    call.clear(total, sizeof(maybe<T>));
+  } else if constexpr (Op::kind != operation::unknown && std::is_same_v<decltype(op.op), standard_operator<Op::kind>>) {
+    run_reduce(local, call, source, size, sink_into(store_as_present<T>{total}), identity_of<T, Op::kind>(), op);
+  } else {
+    run_reduce(local, call, source_of<maybe<T>>(source.elements, lift_to_maybe<Source>{source}), size, total,
+               maybe<T>{}, combiner<maybe<T>, skip_empty<Op>, Op::commutes>{{op}});
+  }
+}
+
+// Stores init op totals[0] op ... op totals[count - 1], as far as they are present.
+template <class T, class Out, class Op>
+struct fold_totals {
+  const maybe<T>* totals;
+  int count;
+  maybe<T> init;
+  Out out;
+  Op op;
+
+  __device__ void operator()(index_t /*index*/) const {
+    maybe<T> all = init;
+    for (int rank = 0; rank < count; ++rank) {
+      all.append(totals[rank], op);
+    }
+    if constexpr (std::is_same_v<Out, maybe<T>*>) {
+      *out = all;
+    } else {
+      store(out, 0, all.value);
+    }
+  }
+};
+
+template <class Local, class Source, class Out, class T, class Op>
+void run_reduce(across_ranks<Local> strategy, gpu_call& call, Source source, index_t size, Out out, const T& init,
+                Op op) {
+  const nccl_link& link = strategy.link;
+  const scratch<maybe<T>> totals(call, link.ranks());
+  reduce_shard(strategy.local, call, source, size, totals.data() + link.rank(), op);
+  link.all_gather(call, totals.data(), 1);
+  for_each_index(call, 1, fold_totals<T, Out, Op>{totals.data(), link.ranks(), {init, true}, out, op});
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail
