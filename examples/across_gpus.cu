@@ -10,7 +10,7 @@
 #include <iostream>
 
 // One process for each GPU. MPI only introduces them to each other.
-ncclComm_t connect(int rank, int ranks) {
+static ncclComm_t connect(int rank, int ranks) {
   MPI_Comm machine = MPI_COMM_NULL;
   int rank_on_machine = 0;
   int gpus = 0;

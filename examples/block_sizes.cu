@@ -9,7 +9,7 @@
 #include <iostream>
 
 template <int... Threads, class Work, class Policy>
-gpuprim::comparison sweep(const Work& work, const Policy& policy) {
+static gpuprim::comparison sweep(const Work& work, const Policy& policy) {
   return gpuprim::compare(work, gpuprim::with_block_size<Threads>(policy)...);
 }
 

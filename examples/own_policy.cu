@@ -11,6 +11,8 @@
 
 #include <iostream>
 
+namespace {
+
 constexpr int threads = 256;
 
 template <class In, class T, class Op>
@@ -42,6 +44,8 @@ struct stretch_per_thread {
     gpuprim::reduce_into(gpuprim::tuned.on(call.stream()), totals.data(), totals.data() + blocks, out, init, op);
   }
 };
+
+} // namespace
 
 int main() try {
   constexpr auto mine = gpuprim::make_policy<stretch_per_thread>(gpuprim::tuned);

@@ -24,7 +24,7 @@ function(add_executor_program name)
   target_link_libraries(${name} PRIVATE executor on_executor)
 endfunction()
 
-unit_sources(sources ../unit ${executor_subjects})
+list(TRANSFORM executor_subjects REPLACE ".+" "../unit/\\0_test.cu" OUTPUT_VARIABLE sources)
 add_executor_program(executor_tests ${sources})
 target_link_libraries(executor_tests PRIVATE test_support)
 add_unit_tests(executor "${executor_subjects}" executor_tests gpu --small)

@@ -77,14 +77,23 @@ struct shuffle_block {
     if (my_warp() > 0) {
       return warp_total;
     }
-    return warp::reduce(warp_totals[warp::rank() % warps], warp_count, op);
+    return warp::template reduce<warps>(warp_totals[warp::rank() % warps], warp_count, op);
   }
 
   template <class Op>
   __device__ group_prefix<T> scan(const T& value, int count, const Op& op) const {
-    const group_prefix<T> in_warp = warp::scan(value, lanes_in_use(count), op);
-    put(in_warp.total);
+    const int lanes = lanes_in_use(count);
+    const T through = warp::inclusive_scan(value, lanes, op);
+    const maybe<T> in_warp{warp::from_lane(through, warp::rank() - 1, lanes), warp::rank() > 0 && warp::rank() < lanes};
+    group_prefix<T> in_block = scan_warps(through, count, op);
+    in_block.before.append(in_warp, op);
+    return in_block;
+  }
 
+  // From each lane's inclusive prefix in its warp, the fold of the earlier warps.
+  template <class Op>
+  __device__ group_prefix<T> scan_warps(const T& through, int count, const Op& op) const {
+    put(through, lanes_in_use(count) - 1);
     group_prefix<T> in_block{{}, warp_totals[0]};
     for (int next = 1; next < warps && next * warp_size < count; ++next) {
       if (next == my_warp()) {
@@ -92,16 +101,19 @@ struct shuffle_block {
       }
       in_block.total = op(in_block.total, warp_totals[next]);
     }
-    in_block.before.append(in_warp.before, op);
     return in_block;
+  }
+
+  // The first test lets the compiler see that a full block has whole warps.
+  __device__ static int lanes_in_use(int count) {
+    return count == warps * warp_size ? warp_size : min_of(count - my_warp() * warp_size, int{warp_size});
   }
 
 private:
   __device__ static int my_warp() { return static_cast<int>(static_cast<unsigned>(rank()) / warp_size); }
-  __device__ static int lanes_in_use(int count) { return min_of(count - my_warp() * warp_size, int{warp_size}); }
 
-  __device__ void put(const T& warp_total) const {
-    if (warp::rank() == 0) {
+  __device__ void put(const T& warp_total, int lane = 0) const {
+    if (warp::rank() == lane) {
       warp_totals[my_warp()] = warp_total;
     }
     __syncthreads();

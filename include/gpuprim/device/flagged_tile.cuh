@@ -110,7 +110,7 @@ struct flagged_tile {
     }
     __syncthreads(); // elements land where other threads' were
     if (mine != 0) {
-      Element* to = staged.elements.items + before;
+      Element* to = staged.elements.items + before; // NOLINT(misc-const-correctness): it is written through
 #pragma unroll
       for (int item = 0; item < items; ++item) {
         if (is_set(mine, item)) {
@@ -123,7 +123,7 @@ struct flagged_tile {
   // The whole block stores `count` elements wherever `to` starts, with each warp's store within one cache line.
   template <class Out, class Element>
   __device__ static void store_compacted(Out to, const Element* from, int count) {
-    int past_line = 0;
+    int past_line = 0; // NOLINT(misc-const-correctness): for a pointer it changes
     if constexpr (std::is_pointer_v<Out>) {
       past_line = static_cast<int>(reinterpret_cast<std::uintptr_t>(to) / sizeof(*to) % warp_size);
     }

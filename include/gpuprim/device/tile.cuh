@@ -109,8 +109,8 @@ __device__ void for_each_word(T* tile, int rank, Visit visit) {
   constexpr int words_per_run = Layout::run * size_of<T> / size_of<Word>;
 #pragma unroll(packed<T, Layout::items>::unrolled_words)
   for (int i = 0; i < Layout::runs * words_per_run; ++i) {
-    T* const run = tile + Layout::position(rank, i / words_per_run * Layout::run);
-    visit(reinterpret_cast<Word*>(run)[i % words_per_run], i * size_of<Word> / 4);
+    Word* const run = reinterpret_cast<Word*>(tile + Layout::position(rank, i / words_per_run * Layout::run));
+    visit(run[i % words_per_run], i * size_of<Word> / 4);
   }
 }
 

@@ -61,8 +61,8 @@ struct warp_of {
 
   __device__ static int rank() { return static_cast<int>(static_cast<unsigned>(Block::thread()) % size); }
 
-  // The result is in rank 0.
-  template <class T, class Op>
+  // The result is in rank 0. `count` is at most Most.
+  template <int Most = size, class T, class Op>
   __device__ static T reduce(T value, int count, const Op& op) {
     if constexpr (reduces_in_hardware_v<T, Op>) {
       if (count >= size) {
@@ -70,7 +70,7 @@ struct warp_of {
       }
     }
     // After each step a lane holds the fold of 2 * distance lanes, starting with its own.
-    for (int distance = 1; distance < size; distance *= 2) {
+    for (int distance = 1; distance < Most; distance *= 2) {
       const T right = from_lane(value, rank() + distance, count);
       if (rank() + distance < count) {
         value = op(value, right);

@@ -87,9 +87,10 @@ template <class T, int Threads, class Op = detail::plus>
 __device__ T block_inclusive_scan(block_workspace<T, Threads>& workspace, const detail::like<T>& value, Op op = {},
                                   int count = Threads, detail::like<T>* total = nullptr) {
   const auto combine = detail::operator_on<T>(op);
-  const detail::group_prefix<T> prefix = take_over(workspace).scan(value, count, combine);
-  const T result =
-      prefix.before.present && detail::any_block::thread() < count ? combine(prefix.before.value, value) : value;
+  const auto block = take_over(workspace);
+  const T in_warp = detail::any_warp::inclusive_scan(value, block.lanes_in_use(count), combine);
+  const detail::group_prefix<T> prefix = block.scan_warps(in_warp, count, combine);
+  const T result = prefix.before.present && block.rank() < count ? combine(prefix.before.value, in_warp) : in_warp;
   if (total != nullptr) {
     *total = prefix.total;
   }

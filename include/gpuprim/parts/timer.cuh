@@ -12,6 +12,14 @@
 #include <vector>
 
 namespace gpuprim {
+namespace detail {
+
+// Not a private member: nvcc may name any int64_t* of a kernel after the unique_ptr that has this deleter.
+struct free_on_device {
+  void operator()(void* memory) const { succeeded(cudaFree(memory)); }
+};
+
+} // namespace detail
 
 /// In cycles of the multiprocessors' clocks, over the threads that called stop(). All zero if none did.
 struct cycle_summary {
@@ -92,15 +100,11 @@ public:
   }
 
 private:
-  struct free_on_device {
-    void operator()(std::int64_t* memory) const { detail::succeeded(cudaFree(memory)); }
-  };
-
   static void wait() { detail::check(cudaDeviceSynchronize(), "waiting for the timed kernel"); }
   [[nodiscard]] std::size_t bytes() const { return (threads_ + 1) * sizeof(std::int64_t); }
 
   std::int64_t threads_;
-  std::unique_ptr<std::int64_t, free_on_device> cycles_;
+  std::unique_ptr<std::int64_t, detail::free_on_device> cycles_;
 };
 
 } // namespace gpuprim

@@ -18,7 +18,7 @@ struct segmented_reduce_tuning {
   static constexpr int bytes_per_lane = 64;
   static constexpr int blocks_per_multiprocessor = 4; // that are resident
   // More blocks than are resident let the faster multiprocessors do more. That pays only if starting needs no search.
-  static constexpr int most_waves_without_search = 8;
+  static constexpr int most_waves_without_search = 4;
 };
 
 template <class Tuning, class T>
