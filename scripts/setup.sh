@@ -16,7 +16,9 @@ fail() {
 }
 has() { command -v "$1" >/dev/null; }
 has_gpu() { [[ ${CUDA_VISIBLE_DEVICES-all} != "" ]] && nvidia-smi -L 2>/dev/null | grep -q '^GPU'; }
-has_header() { echo "#include <$1>" | g++ -I"$tools/base/include" -E -x c++ - >/dev/null 2>&1; }
+has_header() {
+  printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" | g++ -I"$tools/base/include" -E -x c++ - >/dev/null 2>&1
+}
 
 from_debian() {
   local as_root=()

@@ -58,6 +58,7 @@ template <class T, int Threads, class Block = own_block>
 struct shuffle_block {
   static constexpr int size = Threads;
   static constexpr int warps = divide_up(Threads, warp_size);
+  static constexpr int most_warps_for_one_thread = 8; // whose totals it folds sooner than a warp would
   using warp = warp_of<Block>;
   using storage = raw_array<T, warps>;
 
@@ -74,10 +75,15 @@ struct shuffle_block {
   template <class Op>
   __device__ T reduce_warps(const T& warp_total, int warp_count, const Op& op) const {
     put(warp_total);
-    if (my_warp() > 0) {
-      return warp_total;
+    T total = warp_total;
+    if constexpr (warps <= most_warps_for_one_thread) {
+      for (int next = 1; next < warps && next < warp_count && rank() == 0; ++next) {
+        total = op(total, warp_totals[next]);
+      }
+    } else if (my_warp() == 0) {
+      total = warp::template reduce<warps>(warp_totals[warp::rank() % warps], warp_count, op);
     }
-    return warp::template reduce<warps>(warp_totals[warp::rank() % warps], warp_count, op);
+    return total;
   }
 
   template <class Op>
