@@ -95,7 +95,7 @@ POLICY_TEST("empty segments give init, however many there are and wherever they 
 
 POLICY_TEST("the operator sees only neighbours within a segment, and init once; other elements are left alone") {
   test::random generator;
-  const int64_t size = sized(9000, 1'000'003);
+  const int64_t size = sized(27'000, 1'000'003); // a warp gets several tiles
   const buffer<int> strays(where, std::vector<int>{0});
   int host_strays = 0;
   for (std::vector<int64_t> offsets : ways_to_cut(generator, size - 1000)) {

@@ -45,7 +45,7 @@ struct warp_stretch {
       const int next_count = count_from(now.position + count, Tile::size);
       loaded = Tile::load(in + (now.position + count), next_count); // on its way while this tile is worked on
       if (count == Tile::size && next_end > now.position + count) {
-        carry.append(tile.fold(op), op);
+        carry.append(maybe<T>{tile.fold(op), lane_index() == 0}, op); // the other lanes hold only part of the fold
       } else {
         const int ended = mark_heads(count);
         const T before = tile.scan_in_lanes(carry, op);
