@@ -31,17 +31,7 @@ if(GPUPRIM_BUILD_BENCH OR GPUPRIM_BUILD_TESTS)
 endif()
 
 if(GPUPRIM_BUILD_TESTS)
-  if(NOT TARGET gpuprim::distributed)
-    message(FATAL_ERROR "The tests need NCCL, which was not found. Set NCCL_ROOT to its folder.")
-  endif()
-  set(MPI_CXX_SKIP_MPICXX ON)
-  find_package(MPI REQUIRED COMPONENTS CXX)
-  # Only its C interface, whose compile flags nvcc does not need.
-  add_library(mpi INTERFACE)
-  target_include_directories(mpi SYSTEM INTERFACE ${MPI_CXX_INCLUDE_DIRS})
-  target_compile_definitions(mpi INTERFACE ${MPI_CXX_COMPILE_DEFINITIONS})
-  target_link_libraries(mpi INTERFACE ${MPI_CXX_LIBRARIES})
-
+  include(cmake/mpi.cmake)
   enable_testing()
   add_subdirectory(examples)
   add_subdirectory(tests)

@@ -2,7 +2,6 @@
 
 #include <gpuprim/error.cuh>
 
-#include <cuda_profiler_api.h>
 #include <thrust/version.h>
 
 #include <algorithm>
@@ -12,6 +11,10 @@
 #include <new>
 
 #include <unistd.h>
+
+// The runtime has these, but their header is a package of its own.
+extern "C" cudaError_t cudaProfilerStart();
+extern "C" cudaError_t cudaProfilerStop();
 
 namespace bench {
 namespace {

@@ -1,20 +1,15 @@
 """Draws the charts of docs/performance.md: python3 bench/plot.py <CSV of scripts/compare --suite> <folder>."""
 
-import argparse
-import csv
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 import matplotlib.pyplot as plt
+from charts import PEER_COLOUR, PEERS, TUNED_COLOUR, Row, start
 from matplotlib.axes import Axes
 
-Row = dict[str, str]
-PEERS = ("Thrust", "CUB", "cuBLAS")
 WORKLOAD_COLUMNS = ["primitive", "type", "size", "rows", "bins", "data", "variant"]
 WORKLOAD_COLUMNS += ["channels", "segments", "length", "keep"]
-TUNED_COLOUR = "#0072b2"
-PEER_COLOUR = "#e69f00"
 GIBI = 1 << 30
 HEADLINES = {
     "transform f32": {"primitive": "transform", "type": "f32", "size": GIBI // 4},
@@ -34,13 +29,11 @@ class Workload:
     peer: Row  # the fastest
 
 
-def read_workloads(path: Path) -> list[Workload]:
+def workloads_in(table: list[Row]) -> list[Workload]:
     groups: dict[tuple[str, ...], list[Row]] = {}
-    with path.open(newline="") as file:
-        for row in csv.DictReader(file):
-            if row["result"] == "right":
-                key = tuple(row.get(name, "") for name in WORKLOAD_COLUMNS)
-                groups.setdefault(key, []).append(row)
+    for row in table:
+        if row["result"] == "right":
+            groups.setdefault(tuple(row.get(name, "") for name in WORKLOAD_COLUMNS), []).append(row)
     workloads: list[Workload] = []
     for rows in groups.values():
         tuned = [row for row in rows if row["contender"] == "tuned"]
@@ -52,6 +45,7 @@ def read_workloads(path: Path) -> list[Workload]:
 
 def select(workloads: list[Workload], **wanted: object) -> list[Workload]:
     wanted = {"data": "uniform", "variant": "", **wanted}
+    workloads = [work for work in workloads if work.tuned.get("batch", "") in ("", "1")]
     found = [work for work in workloads if all(work.tuned[name] == str(value) for name, value in wanted.items())]
     if not found:
         raise SystemExit(f"The CSV has no row with {wanted}; it must come from the whole suite.")
@@ -110,14 +104,10 @@ def draw_sweeps(workloads: list[Workload], path: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("csv", type=Path)
-    parser.add_argument("folder", type=Path)
-    arguments = parser.parse_args()
-    plt.rcParams.update({"axes.spines.top": False, "axes.spines.right": False})
-    workloads = read_workloads(arguments.csv)
-    draw_headlines(workloads, arguments.folder / "headlines.png")
-    draw_sweeps(workloads, arguments.folder / "sweeps.png")
+    table, folder = start(__doc__)
+    workloads = workloads_in(table)
+    draw_headlines(workloads, folder / "headlines.png")
+    draw_sweeps(workloads, folder / "sweeps.png")
 
 
 if __name__ == "__main__":

@@ -1,15 +1,13 @@
 """Draws the figures of docs/strategies.md: python3 bench/plot_guide.py <CSV of scripts/compare --explain> <folder>."""
 
-import argparse
-import csv
 from pathlib import Path
 
 import matplotlib.pyplot as plt
+from charts import PEER_COLOUR, PEERS, TUNED_COLOUR, Row, start
 from diagrams import ATOMIC_COLOUR, DIAGRAMS, FILLS, draw_diagram
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from plot import PEER_COLOUR, PEERS, TUNED_COLOUR, Row
 
 
 def count_text(count: str) -> str:
@@ -63,18 +61,13 @@ def draw_primitive(primitive: str, rows: dict[str, Row], path: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("csv", type=Path)
-    parser.add_argument("folder", type=Path)
-    arguments = parser.parse_args()
-    plt.rcParams.update({"axes.spines.top": False, "axes.spines.right": False})
-    with arguments.csv.open(newline="") as file:
-        profiled = [row for row in csv.DictReader(file) if row["kernels"] and row["result"] == "right"]
+    table, folder = start(__doc__)
+    profiled = [row for row in table if row["kernels"] and row["result"] == "right"]
     for primitive, diagrams in DIAGRAMS.items():
         rows = {row["contender"]: row for row in profiled if row["primitive"] == primitive}
         if not diagrams.keys() <= rows.keys():
             raise SystemExit(f"The CSV lacks counters for {primitive}; it must come from scripts/compare --explain.")
-        draw_primitive(primitive, rows, arguments.folder / f"{primitive}.png")
+        draw_primitive(primitive, rows, folder / f"{primitive}.png")
 
 
 if __name__ == "__main__":

@@ -1,13 +1,11 @@
 """Draws a chart for each experiment of scripts/compare --lab: python3 bench/plot_lab.py <its CSV> <folder>."""
 
-import argparse
-import csv
 from pathlib import Path
 
 import matplotlib.pyplot as plt
+from charts import Row, start
 from matplotlib.axes import Axes
 
-Row = dict[str, str]
 COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#555555"]
 MARKERS = "osD^v"
 WIDE_RANGE = 60  # beyond this ratio of largest to smallest, an axis is logarithmic
@@ -61,16 +59,10 @@ def draw_experiment(rows: list[Row], path: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("csv", type=Path)
-    parser.add_argument("folder", type=Path)
-    arguments = parser.parse_args()
-    plt.rcParams.update({"axes.spines.top": False, "axes.spines.right": False})
-    with arguments.csv.open(newline="") as file:
-        experiments = grouped(list(csv.DictReader(file)), "experiment")
-    for name, rows in experiments.items():
-        draw_experiment(rows, arguments.folder / f"{name}.png")
-        print(f"Drew {arguments.folder / name}.png")
+    table, folder = start(__doc__)
+    for name, rows in grouped(table, "experiment").items():
+        draw_experiment(rows, folder / f"{name}.png")
+        print(f"Drew {folder / name}.png")
 
 
 if __name__ == "__main__":

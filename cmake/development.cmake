@@ -35,8 +35,9 @@ target_link_libraries(gpuprim_development INTERFACE gpuprim::gpuprim Threads::Th
 target_compile_options(gpuprim_development INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow>"
                        "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;-Xcompiler=-Wall,-Wextra>")
 
-option(GPUPRIM_QUICK_BUILD "Unoptimised device code and joined sources, for a machine where no kernel will run" OFF)
-if(GPUPRIM_QUICK_BUILD AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13.0)
+option(GPUPRIM_OPTIMISE_DEVICE_CODE "Turn off to build faster where no kernel will run" ON)
+option(GPUPRIM_QUICK_BUILD "Join sources and shrink the host's tests, for a machine with few cores" OFF)
+if(NOT GPUPRIM_OPTIMISE_DEVICE_CODE AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13.0)
   set(is_exempt $<BOOL:$<TARGET_PROPERTY:KEEPS_OWN_FLAGS>>)
   target_compile_options(gpuprim_development INTERFACE
                          $<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<NOT:${is_exempt}>>:--Ofast-compile=max>)

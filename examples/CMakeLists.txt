@@ -3,8 +3,10 @@ foreach(example quick_start switch_policies sparse_product channel_statistics pa
   target_link_libraries(${example} PRIVATE gpuprim_development)
 endforeach()
 
-add_executable(across_gpus across_gpus.cu)
-target_link_libraries(across_gpus PRIVATE gpuprim_development gpuprim::distributed mpi)
+if(TARGET mpi)
+  add_executable(across_gpus across_gpus.cu)
+  target_link_libraries(across_gpus PRIVATE gpuprim_development gpuprim::distributed mpi)
+endif()
 
 find_path(STB_INCLUDE_DIR stb/stb_image.h)
 if(STB_INCLUDE_DIR)

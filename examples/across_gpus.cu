@@ -9,8 +9,10 @@
 
 #include <iostream>
 
+namespace {
+
 // One process for each GPU. MPI only introduces them to each other.
-static ncclComm_t connect(int rank, int ranks) {
+ncclComm_t connect(int rank, int ranks) {
   MPI_Comm machine = MPI_COMM_NULL;
   int rank_on_machine = 0;
   int gpus = 0;
@@ -27,6 +29,8 @@ static ncclComm_t connect(int rank, int ranks) {
   }
   return comm;
 }
+
+} // namespace
 
 int main(int argc, char** argv) try {
   namespace distributed = gpuprim::distributed;

@@ -8,10 +8,14 @@
 
 #include <iostream>
 
+namespace {
+
 template <int... Threads, class Work, class Policy>
-static gpuprim::comparison sweep(const Work& work, const Policy& policy) {
+gpuprim::comparison sweep(const Work& work, const Policy& policy) {
   return gpuprim::compare(work, gpuprim::with_block_size<Threads>(policy)...);
 }
+
+} // namespace
 
 int main() try {
   const thrust::device_vector<int> ones(1 << 27, 1);

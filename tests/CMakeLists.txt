@@ -55,6 +55,11 @@ function(add_gpu_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
+function(add_skipped_test name missing)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "Skipped: ${missing} is not installed.")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped")
+endfunction()
+
 if(GPUPRIM_TEST_WITH_SANITIZER)
   # Otherwise racecheck loses track of kernels that several host threads launch at once.
   set(racecheck_options --force-synchronization-limit 1)
@@ -69,15 +74,20 @@ endif()
 
 foreach(way find_package add_subdirectory fetch_content)
   add_test(NAME build.package_${way} COMMAND ${CMAKE_COMMAND} -DWAY=${way} -DSOURCE=${PROJECT_SOURCE_DIR}
-           -DNVCC=${CMAKE_CUDA_COMPILER} -DNCCL_ROOT=${GPUPRIM_NCCL_INCLUDE_DIR}/..
+           -DNVCC=${CMAKE_CUDA_COMPILER}
+           -DNCCL_ROOT=$<$<BOOL:${GPUPRIM_NCCL_INCLUDE_DIR}>:${GPUPRIM_NCCL_INCLUDE_DIR}/..>
            -P ${CMAKE_CURRENT_SOURCE_DIR}/package/consume.cmake)
 endforeach()
 
 add_subdirectory(builds)
-add_subdirectory(docs)
 add_subdirectory(examples)
 add_subdirectory(tool)
 if(GPUPRIM_TEST_ON_EXECUTOR)
   add_subdirectory(executor)
 endif()
-add_subdirectory(distributed)
+if(TARGET mpi)
+  add_subdirectory(distributed)
+  add_subdirectory(docs)
+else()
+  add_skipped_test(build.distributed_and_docs "NCCL or MPI")
+endif()

@@ -8,6 +8,9 @@ if(GPUPRIM_QUICK_BUILD)
 else()
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${include_directory}/*.cuh)
 endif()
+if(NOT TARGET gpuprim::distributed)
+  list(FILTER headers EXCLUDE REGEX "/gpuprim/distributed")
+endif()
 add_test(NAME build.every_header_alone
          COMMAND sh -c "for header in \"$@\"; do echo \"#include \\\"$header\\\"\" >alone.cu && $0 -ptx alone.cu || exit; done"
                  "${CMAKE_CUDA_COMPILER} -std=c++17 -arch=sm_90 -Werror all-warnings -I${include_directory} -I${GPUPRIM_NCCL_INCLUDE_DIR}" ${headers})
@@ -52,9 +55,13 @@ expect_diagnostics(NARROW_INIT_AFTER_TRANSFORM -I 0 "warning.*init is narrower t
 expect_diagnostics(NONE -I 0 "^$")
 
 # Some instructions must be in the machine code, and some must not.
-find_program(CUOBJDUMP cuobjdump HINTS ${CUDAToolkit_BIN_DIR} REQUIRED)
-add_test(NAME build.atomic_instructions COMMAND ${GPUPRIM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/atomic_instructions_test.py
-                                                ${CMAKE_CUDA_COMPILER} ${CUOBJDUMP} ${include_directory})
+find_program(CUOBJDUMP cuobjdump HINTS ${CUDAToolkit_BIN_DIR})
+if(CUOBJDUMP)
+  add_test(NAME build.atomic_instructions COMMAND ${GPUPRIM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/atomic_instructions_test.py
+                                                  ${CMAKE_CUDA_COMPILER} ${CUOBJDUMP} ${include_directory})
+else()
+  add_skipped_test(build.atomic_instructions cuobjdump)
+endif()
 
 # Unoptimised, so that no template is inlined out of the linker's sight.
 foreach(library scan_for_sm75 scan_for_this_gpu)

@@ -30,5 +30,7 @@ run(${CMAKE_COMMAND} -G Ninja -S consumer -B build --no-warn-unused-cli -DWAY=${
     -DCMAKE_PREFIX_PATH=${work}/moved -DCMAKE_CUDA_COMPILER=${NVCC} -DCMAKE_CUDA_ARCHITECTURES=75 -DNCCL_ROOT=${NCCL_ROOT})
 run(${CMAKE_COMMAND} --build build)
 run(${work}/build/consumer)
-run(${work}/build/with_nccl)
+if(NCCL_ROOT)
+  run(${work}/build/with_nccl)
+endif()
 file(REMOVE_RECURSE ${work})
