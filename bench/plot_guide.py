@@ -35,7 +35,7 @@ def draw_counters(axes: Axes, row: Row) -> None:
 def draw_speed(axes: Axes, row: Row, peer: Row) -> None:
     speed, limit = float(row["gb_per_s"]), float(row["limit_gb_per_s"])
     axes.barh(0, speed, 0.3, color=TUNED_COLOUR)
-    axes.text(0, 0.22, f"{speed:,.0f} GB/s" if speed >= 10 else f"{speed:.1f} GB/s", size=10)
+    axes.text(0.02 * limit, 0.22, f"{speed:,.0f} GB/s" if speed >= 10 else f"{speed:.1f} GB/s", size=10)
     axes.axvline(limit, color="black", lw=1)
     axes.axvline(float(peer["gb_per_s"]), color=PEER_COLOUR, lw=1.5, ls="--")
     axes.set(xlim=(0, 1.06 * limit), ylim=(-0.6, 0.6), yticks=[])

@@ -13,9 +13,7 @@ struct access {
   int stride;
 };
 
-double copy_rate(int64_t size, access from, access to) {
-  const array<float> in(from.start + size * from.stride);
-  const array<float> out(to.start + size * to.stride);
+double copy_rate(const array<float>& in, const array<float>& out, int64_t size, access from, access to) {
   out.poison();
   const double rate = rate_of(2 * size * 4, [&] {
     strided_copy_kernel<<<blocks_for(size), block_threads>>>(in.data() + from.start, from.stride, out.data() + to.start,
@@ -50,15 +48,20 @@ double add_rate(int side, bool x_is_column) {
 } // namespace
 
 panels coalescing() {
+  // Allocated once: just after gigabytes have been freed, kernels run slower for a while.
+  const int64_t size = sized(1 << 15, 1 << 29);
+  const array<float> in(size);
+  const array<float> out(size);
+
   panel strides{"Copying floats with a stride", "stride", "useful GB/s"};
   for (const int stride : {1, 2, 4, 8, 16, 32}) {
-    strides.add("strided reads", stride, copy_rate(sized(1 << 12, 1 << 24), {0, stride}, {0, 1}));
-    strides.add("strided writes", stride, copy_rate(sized(1 << 12, 1 << 24), {0, 1}, {0, stride}));
+    strides.add("strided reads", stride, copy_rate(in, out, size / 32, {0, stride}, {0, 1}));
+    strides.add("strided writes", stride, copy_rate(in, out, size / 32, {0, 1}, {0, stride}));
   }
   panel offsets{"Copying from or to a misaligned start", "floats past a cache line", "GB/s"};
   for (const int start : {0, 1, 4, 8, 12, 16, 24, 31, 32}) {
-    offsets.add("misaligned reads", start, copy_rate(sized(1 << 12, 1 << 26), {start, 1}, {0, 1}));
-    offsets.add("misaligned writes", start, copy_rate(sized(1 << 12, 1 << 26), {0, 1}, {start, 1}));
+    offsets.add("misaligned reads", start, copy_rate(in, out, size / 8, {start, 1}, {0, 1}));
+    offsets.add("misaligned writes", start, copy_rate(in, out, size / 8, {0, 1}, {start, 1}));
   }
   panel matrices{"Adding two row-major matrices", "threadIdx.x picks", "GB/s"};
   matrices.add("a + b", "the column", add_rate(sized(64, 8192), true));
