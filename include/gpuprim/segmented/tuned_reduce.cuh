@@ -17,8 +17,11 @@ struct segmented_reduce_tuning {
   static constexpr int threads = 256;
   static constexpr int bytes_per_lane = 64;
   static constexpr int blocks_per_multiprocessor = 4; // that are resident
-  // More blocks than are resident let the faster multiprocessors do more. That pays only if starting needs no search.
-  static constexpr int most_waves_without_search = 4;
+  // More blocks than are resident let the faster multiprocessors do more. Where each must first search the offsets,
+  // that pays only for short segments, whose tiles cost more than others.
+  static constexpr int most_waves_without_search = 8;
+  static constexpr int most_waves_of_short_segments = 3;
+  static constexpr int short_mean_length = 32;
 };
 
 template <class Tuning, class T>
@@ -107,8 +110,10 @@ void run_segmented_reduce(tuned_strategy<Shape> /*strategy*/, gpu_call& call, In
     constexpr int warps = storage::block::warps;
     const index_t steps = steps_to<Layout>(segments.size, segments.count);
     const index_t tiles = divide_up(steps, warps * storage::tile::size);
+    const int waves_with_search =
+        segments.size / Tuning::short_mean_length < segments.count ? Tuning::most_waves_of_short_segments : 1;
     const index_t most_blocks = index_t{call.multiprocessors()} * Tuning::blocks_per_multiprocessor *
-                                (Layout::may_be_empty ? 1 : Tuning::most_waves_without_search);
+                                (Layout::may_be_empty ? waves_with_search : Tuning::most_waves_without_search);
     const index_t steps_per_warp = divide_up(tiles, most_blocks) * storage::tile::size;
     const index_t blocks = divide_up(steps, steps_per_warp * warps);
     const mailroom_scratch room(call, blocks > 1 ? blocks * mailboxes<T>::bytes_each : 0);
