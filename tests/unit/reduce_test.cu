@@ -136,3 +136,10 @@ GPU_TEST("tuned reduce gives the same bits on every run, stream and alignment") 
     }
   }
 }
+
+POLICY_TEST("a standard operator for a third type keeps its conversion") {
+  std::vector<int> values(497, 1); // the last lane of a warp gets one element
+  values.back() = 256;
+  const buffer<int> in(where, values);
+  CHECK(gpuprim::reduce(policy, in.begin(), in.end(), 0, gpuprim::maximum<std::uint8_t>{}) == 1);
+}

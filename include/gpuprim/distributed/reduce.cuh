@@ -57,7 +57,7 @@ template <class Local, class Source, class T, class Op>
 void reduce_shard(Local local, gpu_call& call, Source source, index_t size, maybe<T>* total, Op op) {
   if (size == 0) {
     call.clear(total, sizeof(maybe<T>));
-  } else if constexpr (Op::kind != operation::unknown && std::is_same_v<decltype(op.op), standard_operator<Op::kind>>) {
+  } else if constexpr (Op::kind != operation::unknown) {
     run_reduce(local, call, source, size, sink_into(store_as_present<T>{total}), identity_of<T, Op::kind>(), op);
   } else {
     run_reduce(local, call, source_of<maybe<T>>(source.elements, lift_to_maybe<Source>{source}), size, total,

@@ -24,7 +24,10 @@ template <class T, class Op, bool Commutes>
 struct combiner {
   using value_type = T;
   static constexpr bool commutes = Commutes;
-  static constexpr operation kind = std::is_arithmetic_v<T> ? operation_v<Op> : operation::unknown;
+  // What the hardware may do in its place. A standard operator for some third type also converts, so it is unknown.
+  static constexpr operation kind = std::is_arithmetic_v<T> && std::is_same_v<Op, standard_operator<operation_v<Op>>>
+                                        ? operation_v<Op>
+                                        : operation::unknown;
 
   mutable Op op; // a user's call operator need not be const
 
