@@ -1,7 +1,18 @@
-foreach(example quick_start switch_policies sparse_product channel_statistics particle_density own_policy block_sizes)
-  add_executable(${example} ${example}.cu)
-  target_link_libraries(${example} PRIVATE gpuprim_development)
-endforeach()
+set(examples quick_start switch_policies sparse_product channel_statistics particle_density own_policy block_sizes)
+if(GPUPRIM_QUICK_BUILD) # they cannot run without a GPU, so they are only compiled, as one file
+  list(TRANSFORM examples REPLACE ".+" "#define main main_of_\\0\n#include \"${CMAKE_CURRENT_SOURCE_DIR}/\\0.cu\"\n#undef main\n")
+  list(JOIN examples "" text)
+  file(CONFIGURE OUTPUT examples.cu CONTENT "@text@" @ONLY)
+  add_library(examples OBJECT ${CMAKE_CURRENT_BINARY_DIR}/examples.cu)
+  target_link_libraries(examples PRIVATE gpuprim_development)
+  # Only main may end without a return.
+  target_compile_options(examples PRIVATE -diag-suppress=940 -Xcompiler=-Wno-return-type)
+else()
+  foreach(example IN LISTS examples)
+    add_executable(${example} ${example}.cu)
+    target_link_libraries(${example} PRIVATE gpuprim_development)
+  endforeach()
+endif()
 
 if(TARGET mpi)
   add_executable(across_gpus across_gpus.cu)

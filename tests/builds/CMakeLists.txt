@@ -60,7 +60,7 @@ if(CUOBJDUMP)
   add_test(NAME build.atomic_instructions COMMAND ${GPUPRIM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/atomic_instructions_test.py
                                                   ${CMAKE_CUDA_COMPILER} ${CUOBJDUMP} ${include_directory})
 else()
-  add_skipped_test(build.atomic_instructions cuobjdump)
+  add_skipped_test(build.atomic_instructions "cuobjdump is not installed")
 endif()
 
 # Unoptimised, so that no template is inlined out of the linker's sight.
