@@ -80,7 +80,9 @@ cudaEvent_t new_event() {
 
 } // namespace
 
-void check_cuda(cudaError_t status) { gpuprim::detail::check(status, "a CUDA call of the comparison tool failed"); }
+void check_cuda(cudaError_t status) {
+  gpuprim::detail::throw_if_failed(status, "a CUDA call of the comparison tool failed");
+}
 
 bool has_gpu() {
   static const bool found = [] {

@@ -10,6 +10,9 @@
 // The last parameter, `checked`, only carries the warning for an `init` that is narrower than the values.
 #pragma once
 
+#include <gpuprim/support/compiler.cuh>
+#ifdef GPUPRIM_COMPILER_SUITS
+
 #include <gpuprim/by_key/front.cuh>
 
 namespace gpuprim {
@@ -58,8 +61,8 @@ template <class Policy, class Keys, class In, class Out, class T = detail::value
 Out exclusive_scan_by_key(const Policy& policy, Keys keys_first, Keys keys_last, In values, Out out,
                           T init = detail::zero<T>(), Equal equal = {}, Op op = {},
                           detail::init_check<In, T, detail::value_t<Out>, Op> /*checked*/ = {}) {
-  return detail::scan_by_key(policy, keys_first, keys_last, values, out, &init, detail::scan_kind::exclusive, equal,
-                             op);
+  return detail::scan_by_key(policy, keys_first, keys_last, values, out, detail::address_of(init),
+                             detail::scan_kind::exclusive, equal, op);
 }
 
 // The same without a policy, under `tuned`.
@@ -90,3 +93,5 @@ Out exclusive_scan_by_key(Keys keys_first, Keys keys_last, In values, Out out, T
 
 } // namespace GPUPRIM_ABI
 } // namespace gpuprim
+
+#endif

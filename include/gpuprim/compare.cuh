@@ -59,8 +59,8 @@ public:
     double best = report.timings_.empty() ? 0 : report.timings_.front().median;
     std::size_t name_width = 14;
     for (const policy_timing& timing : report.timings_) {
-      best = std::min(best, timing.median);
-      name_width = std::max(name_width, timing.name.size());
+      best = detail::min_of(best, timing.median);
+      name_width = detail::max_of(name_width, timing.name.size());
     }
     const auto padded = [&](const std::string& name) { return name + std::string(name_width - name.size(), ' '); };
     out << padded("policy") << "    median us   shortest us    longest us  runs  vs fastest\n";
@@ -91,7 +91,7 @@ policy_timing time_policy(Work& work, const Policy& policy) {
     const auto start = std::chrono::steady_clock::now();
     work(policy);
     if constexpr (!is_host_policy_v<Policy>) {
-      check(cudaDeviceSynchronize(), "waiting for the compared work");
+      detail::throw_if_failed(cudaDeviceSynchronize(), "waiting for the compared work");
     }
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   };

@@ -12,6 +12,9 @@
 // Each result keeps its base's stream and resource.
 #pragma once
 
+#include <gpuprim/support/compiler.cuh>
+#ifdef GPUPRIM_COMPILER_SUITS
+
 #include <gpuprim/custom_policy/reshaped.cuh>
 #include <gpuprim/custom_policy/strategy.cuh>
 
@@ -22,7 +25,7 @@ constexpr auto make_policy(const detail::policy<Base>& base) {
   static_assert(!std::is_same_v<Base, detail::host_strategy>, "gpuprim: a policy's base must be a GPU policy");
   static_assert(detail::members_of<Strategy>::any,
                 "gpuprim: a strategy needs a static transform, reduce, scan, histogram or transpose");
-  return detail::policy<detail::custom_strategy<Strategy, Base>>(options_of(base));
+  return detail::policy<detail::custom_strategy<Strategy, Base>>(detail::policy_access::options_of(base));
 }
 
 template <int Threads, class Strategy>
@@ -39,3 +42,5 @@ constexpr auto with_items_per_thread(const detail::policy<Strategy>& policy) {
 }
 
 } // namespace gpuprim
+
+#endif

@@ -10,6 +10,9 @@
 // - The result is that of the concatenated shards. Of a reduce or histogram, every rank gets all of it.
 #pragma once
 
+#include <gpuprim/support/compiler.cuh>
+#ifdef GPUPRIM_COMPILER_SUITS
+
 #include <gpuprim/distributed/histogram.cuh>
 #include <gpuprim/distributed/reduce.cuh>
 #include <gpuprim/distributed/scan.cuh>
@@ -69,3 +72,5 @@ inline void wait(const communicator& comm, cudaStream_t stream) {
 
 } // namespace GPUPRIM_ABI
 } // namespace gpuprim::distributed
+
+#endif

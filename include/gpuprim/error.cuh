@@ -34,8 +34,8 @@ inline bool succeeded(cudaError_t status) noexcept {
   return status == cudaSuccess;
 }
 
-inline void check(cudaError_t status, const char* context) {
-  if (!succeeded(status)) {
+inline void throw_if_failed(cudaError_t status, const char* context) {
+  if (!detail::succeeded(status)) {
     throw error(status, context);
   }
 }

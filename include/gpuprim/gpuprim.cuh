@@ -1,6 +1,9 @@
 // All of gpuprim that needs only CUDA. The header of a single algorithm compiles faster.
 #pragma once
 
+#include <gpuprim/support/compiler.cuh>
+#ifdef GPUPRIM_COMPILER_SUITS
+
 #include <gpuprim/by_key.cuh>
 #include <gpuprim/compare.cuh>
 #include <gpuprim/custom_policy.cuh>
@@ -15,3 +18,5 @@
 #include <gpuprim/select.cuh>
 #include <gpuprim/transform.cuh>
 #include <gpuprim/transpose.cuh>
+
+#endif

@@ -5,10 +5,14 @@
 //
 // - `bins` is even_bins, edge_bins or index_bins (histogram/bins.cuh), or your own object with count() and a call
 //   operator from a sample to an integer. Samples whose result is outside [0, count()) are not counted.
-// - Counters are 32- or 64-bit integers. Weights are converted to the type of the sums and added in no fixed order.
+// - Counters are 32- or 64-bit integers. Weights are added in no fixed order, in the type of the sums, or in
+//   float if that is a narrow float.
 // - The plain forms overwrite all bins.count() outputs; the _add forms add to them. Each returns the end of the output,
 //   which must not overlap an input.
 #pragma once
+
+#include <gpuprim/support/compiler.cuh>
+#ifdef GPUPRIM_COMPILER_SUITS
 
 #include <gpuprim/histogram/bins.cuh>
 #include <gpuprim/histogram/front.cuh>
@@ -82,3 +86,5 @@ Out weighted_histogram_add(In first, In last, Weights weights, const Bins& bins,
 
 } // namespace GPUPRIM_ABI
 } // namespace gpuprim
+
+#endif

@@ -10,19 +10,22 @@ namespace detail {
 GPUPRIM_CALLS_HOST_OR_DEVICE
 template <bool Largest, class T>
 __host__ __device__ T extreme(const T& a, const T& b) {
-  if constexpr (is_half_v<T>) {
-    return convert<T>(extreme<Largest>(convert<float>(a), convert<float>(b)));
+  if constexpr (is_narrow_float_v<T>) {
+    return detail::convert<T>(detail::extreme<Largest>(detail::convert<float>(a), detail::convert<float>(b)));
   } else if constexpr (std::is_floating_point_v<T>) {
     return (Largest ? a < b : b < a) || b != b ? b : a; // NOLINT(misc-redundant-expression)
   } else {
-    return (Largest ? a < b : b < a) ? b : a;
+    if (Largest ? a < b : b < a) {
+      return b;
+    }
+    return a;
   }
 }
 
 template <bool Largest, class T>
 struct extreme_of {
   GPUPRIM_CALLS_HOST_OR_DEVICE
-  __host__ __device__ T operator()(const T& a, const T& b) const { return extreme<Largest>(a, b); }
+  __host__ __device__ T operator()(const T& a, const T& b) const { return detail::extreme<Largest>(a, b); }
 };
 
 template <bool Largest>
@@ -30,7 +33,7 @@ struct extreme_of<Largest, void> {
   GPUPRIM_CALLS_HOST_OR_DEVICE
   template <class A, class B>
   __host__ __device__ std::common_type_t<A, B> operator()(const A& a, const B& b) const {
-    return extreme<Largest, std::common_type_t<A, B>>(a, b);
+    return detail::extreme<Largest, std::common_type_t<A, B>>(a, b);
   }
 };
 
@@ -41,7 +44,7 @@ struct marked_commutative {
   GPUPRIM_CALLS_HOST_OR_DEVICE
   template <class T>
   __host__ __device__ T operator()(const T& a, const T& b) const {
-    return convert<T>(op(a, b));
+    return detail::convert<T>(op(a, b));
   }
 };
 
@@ -65,7 +68,7 @@ constexpr detail::marked_commutative<Op> commutative(Op op) {
 /// T must convert to `type` and back with static_cast.
 template <class T>
 struct accumulator_type {
-  using type = std::conditional_t<detail::is_half_v<T>, float, T>;
+  using type = detail::promoted_t<T>;
 };
 
 template <class T>

@@ -2,7 +2,12 @@
 // thread's rank is CUDA's, with x changing fastest.
 #pragma once
 
+#include <gpuprim/support/compiler.cuh>
+#ifdef GPUPRIM_COMPILER_SUITS
+
 #include <gpuprim/parts/atomics.cuh>
 #include <gpuprim/parts/block_histogram.cuh>
 #include <gpuprim/parts/collectives.cuh>
 #include <gpuprim/parts/timer.cuh>
+
+#endif

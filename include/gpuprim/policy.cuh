@@ -25,6 +25,8 @@ struct call_options {
   resource_reference resource;
 };
 
+struct policy_access;
+
 template <class Policy>
 class policy_base {
 public:
@@ -48,7 +50,7 @@ public:
   [[nodiscard]] Policy with(Resource& resource) const {
     Policy copy = static_cast<const Policy&>(*this);
     copy.options_.resource = {
-        const_cast<std::remove_const_t<Resource>*>(&resource),
+        const_cast<std::remove_const_t<Resource>*>(__builtin_addressof(resource)),
         [](void* object, cudaStream_t stream, std::size_t bytes, std::size_t alignment) -> void* {
           return static_cast<Resource*>(object)->allocate(stream, bytes, alignment);
         },
@@ -58,10 +60,9 @@ public:
     return copy;
   }
 
-  friend constexpr const call_options& options_of(const policy_base& policy) { return policy.options_; }
-
 private:
   friend Policy;
+  friend struct policy_access;
   constexpr policy_base() = default;
   constexpr explicit policy_base(const call_options& options) : options_(options) {}
 
@@ -76,9 +77,26 @@ public:
 
   [[nodiscard]] static constexpr const char* name() { return Strategy::name; }
 
+private:
+  friend struct policy_access;
+
   template <class Visitor>
-  friend void visit_strategy(const policy& /*policy*/, Visitor visitor) {
+  void visit(Visitor visitor) const {
     visitor(Strategy{});
+  }
+};
+
+// What the library needs of a policy, and users don't.
+struct policy_access {
+  template <class Policy>
+  static constexpr const call_options& options_of(const Policy& policy) {
+    return policy.options_;
+  }
+
+  // Calls visitor(the policy's strategy).
+  template <class Policy, class Visitor>
+  static void visit_strategy(const Policy& policy, Visitor visitor) {
+    policy.visit(visitor);
   }
 };
 
@@ -123,7 +141,7 @@ public:
   /// Keeps the policy's stream and resource.
   template <class Strategy>
   constexpr any_policy(const detail::policy<Strategy>& policy)
-      : policy_base(options_of(policy)), name_(Strategy::name) {
+      : policy_base(detail::policy_access::options_of(policy)), name_(Strategy::name) {
     static_assert(detail::is_plain_gpu_policy_v<detail::policy<Strategy>>,
                   "gpuprim: any_policy holds GPU policies only, and only the four built-in ones as they are; pass any "
                   "other policy to the call itself");
@@ -140,20 +158,22 @@ public:
   }
   friend constexpr bool operator!=(const any_policy& a, const any_policy& b) { return !(a == b); }
 
+private:
+  friend struct detail::policy_access;
+
   template <class Visitor>
-  friend void visit_strategy(const any_policy& policy, Visitor visitor) {
-    if (policy == tuned) {
+  void visit(Visitor visitor) const {
+    if (*this == tuned) {
       visitor(detail::tuned_strategy<>{});
-    } else if (policy == warp_shuffle) {
+    } else if (*this == warp_shuffle) {
       visitor(detail::warp_shuffle_strategy<>{});
-    } else if (policy == shared_memory) {
+    } else if (*this == shared_memory) {
       visitor(detail::shared_memory_strategy<>{});
     } else {
       visitor(detail::naive_strategy<>{});
     }
   }
 
-private:
   const char* name_ = nullptr;
 };
 

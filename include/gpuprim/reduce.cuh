@@ -6,13 +6,16 @@
 //
 // - `op` defaults to +, and `init` to zero. `op` must be associative; the order of its operands is kept.
 // - Elements are converted to the type of `init`, or are summed in their own type without one. A wider `out` of the
-//   same kind widens the sum, and __half and __nv_bfloat16 are summed in float.
+//   same kind widens the sum, and narrow floats, such as __half, are summed in float.
 // - `op` sees only elements, `init` (once) and its own results. An empty range gives `init`.
 // - Under `tuned`, the default policy, the same values give the same bits on every run.
 // - The plain forms wait and return the result. The _into forms write it to `out`, which must not overlap the input.
 //
 // The last parameter, `checked`, only carries the warning for an `init` that is narrower than the elements.
 #pragma once
+
+#include <gpuprim/support/compiler.cuh>
+#ifdef GPUPRIM_COMPILER_SUITS
 
 #include <gpuprim/reduce/derived.cuh>
 
@@ -70,21 +73,29 @@ detail::difference_t<In> count(const Policy& policy, In first, In last, const T&
   return detail::count_matches(policy, first, last, detail::equals_value<T>{value});
 }
 
-/// The first of the smallest elements, or `last` if there is none. `less` must be a strict weak order, so no NaN.
+/// The first of the smallest elements, or `last` if there is none. `less` must be a strict weak order.
+/// Without one, the first NaN is both the smallest and the largest, as in NumPy.
 template <class Policy, class In, class Less = detail::less, detail::if_policy<Policy> = 0>
 In min_element(const Policy& policy, In first, In last, Less less = {}) {
-  return first + detail::find_extremes<detail::located, detail::first_smallest>(policy, first, last, less).index;
+  return first == last
+             ? first
+             : first + detail::find_extremes<detail::located, detail::first_smallest>(policy, first, last, less).index;
 }
 
 /// The first of the largest elements.
 template <class Policy, class In, class Less = detail::less, detail::if_policy<Policy> = 0>
 In max_element(const Policy& policy, In first, In last, Less less = {}) {
-  return first + detail::find_extremes<detail::located, detail::first_largest>(policy, first, last, less).index;
+  return first == last
+             ? first
+             : first + detail::find_extremes<detail::located, detail::first_largest>(policy, first, last, less).index;
 }
 
 /// Both in one pass. The second is the first of the largest, as in Thrust, and not the last, as in std.
 template <class Policy, class In, class Less = detail::less, detail::if_policy<Policy> = 0>
 ::cuda::std::pair<In, In> minmax_element(const Policy& policy, In first, In last, Less less = {}) {
+  if (first == last) {
+    return {first, first};
+  }
   const auto found = detail::find_extremes<detail::located_extremes, detail::first_extremes>(policy, first, last, less);
   return {first + found.smallest.index, first + found.largest.index};
 }
@@ -156,3 +167,5 @@ template <class In, class Less = detail::less>
 
 } // namespace GPUPRIM_ABI
 } // namespace gpuprim
+
+#endif

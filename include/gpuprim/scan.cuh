@@ -8,13 +8,16 @@
 //
 // - `op` defaults to +, and an exclusive scan's `init` to zero. `op` must be associative; order is kept.
 // - Elements are converted to the type of `init`, or keep their own without one. A wider output of the same kind widens
-//   the sums, and __half and __nv_bfloat16 are summed in float.
+//   the sums, and narrow floats, such as __half, are summed in float.
 // - `op` sees only elements, `init` and its own results.
 // - Under `tuned`, the default policy, the same values give the same bits on every run.
 // - `out` may be `first`; any other overlap is refused. Each call returns the end of the output.
 //
 // The last parameter, `checked`, only carries the warning for an `init` that is narrower than the elements.
 #pragma once
+
+#include <gpuprim/support/compiler.cuh>
+#ifdef GPUPRIM_COMPILER_SUITS
 
 #include <gpuprim/scan/front.cuh>
 
@@ -30,13 +33,13 @@ Out inclusive_scan(const Policy& policy, In first, In last, Out out, Op op = {})
 template <class Policy, class In, class Out, class T, class Op, detail::if_policy<Policy> = 0>
 Out inclusive_scan(const Policy& policy, In first, In last, Out out, T init, Op op,
                    detail::init_check<In, T, detail::value_t<Out>, Op> /*checked*/ = {}) {
-  return detail::scan(policy, first, last, out, &init, detail::scan_kind::inclusive, op);
+  return detail::scan(policy, first, last, out, detail::address_of(init), detail::scan_kind::inclusive, op);
 }
 
 template <class Policy, class In, class Out, class T, class Op = detail::plus, detail::if_policy<Policy> = 0>
 Out exclusive_scan(const Policy& policy, In first, In last, Out out, T init, Op op = {},
                    detail::init_check<In, T, detail::value_t<Out>, Op> /*checked*/ = {}) {
-  return detail::scan(policy, first, last, out, &init, detail::scan_kind::exclusive, op);
+  return detail::scan(policy, first, last, out, detail::address_of(init), detail::scan_kind::exclusive, op);
 }
 
 template <class Policy, class In, class Out, detail::if_policy<Policy> = 0>
@@ -54,12 +57,12 @@ Out transform_inclusive_scan(const Policy& policy, In first, In last, Out out, U
 
 template <class Policy, class In, class Out, class Unary, class T, class Op, detail::if_policy<Policy> = 0>
 Out transform_inclusive_scan(const Policy& policy, In first, In last, Out out, Unary unary, T init, Op op) {
-  return detail::scan(policy, first, last, out, &init, detail::scan_kind::inclusive, op, unary);
+  return detail::scan(policy, first, last, out, detail::address_of(init), detail::scan_kind::inclusive, op, unary);
 }
 
 template <class Policy, class In, class Out, class Unary, class T, class Op, detail::if_policy<Policy> = 0>
 Out transform_exclusive_scan(const Policy& policy, In first, In last, Out out, Unary unary, T init, Op op) {
-  return detail::scan(policy, first, last, out, &init, detail::scan_kind::exclusive, op, unary);
+  return detail::scan(policy, first, last, out, detail::address_of(init), detail::scan_kind::exclusive, op, unary);
 }
 
 // The same without a policy, under `tuned`.
@@ -98,3 +101,5 @@ Out transform_exclusive_scan(In first, In last, Out out, Unary unary, T init, Op
 
 } // namespace GPUPRIM_ABI
 } // namespace gpuprim
+
+#endif

@@ -12,6 +12,9 @@
 // The last parameter, `checked`, only carries the warning for an `init` that is narrower than the elements.
 #pragma once
 
+#include <gpuprim/support/compiler.cuh>
+#ifdef GPUPRIM_COMPILER_SUITS
+
 #include <gpuprim/segmented/front.cuh>
 
 namespace gpuprim {
@@ -43,7 +46,8 @@ Out segmented_inclusive_scan(const Policy& policy, In first, In last, const Segm
 template <class Policy, class In, class Segments, class Out, class T, class Op, detail::if_policy<Policy> = 0>
 Out segmented_inclusive_scan(const Policy& policy, In first, In last, const Segments& segments, Out out, T init, Op op,
                              detail::init_check<In, T, detail::value_t<Out>, Op> /*checked*/ = {}) {
-  return detail::segmented_scan(policy, first, last, segments, out, &init, detail::scan_kind::inclusive, op);
+  return detail::segmented_scan(policy, first, last, segments, out, detail::address_of(init),
+                                detail::scan_kind::inclusive, op);
 }
 
 template <class Policy, class In, class Segments, class Out, class T = detail::value_t<In>, class Op = detail::plus,
@@ -51,7 +55,8 @@ template <class Policy, class In, class Segments, class Out, class T = detail::v
 Out segmented_exclusive_scan(const Policy& policy, In first, In last, const Segments& segments, Out out,
                              T init = detail::zero<T>(), Op op = {},
                              detail::init_check<In, T, detail::value_t<Out>, Op> /*checked*/ = {}) {
-  return detail::segmented_scan(policy, first, last, segments, out, &init, detail::scan_kind::exclusive, op);
+  return detail::segmented_scan(policy, first, last, segments, out, detail::address_of(init),
+                                detail::scan_kind::exclusive, op);
 }
 
 /// From k counts, writes the k + 1 offsets of offset_segments, summed in the offsets' type. `offsets` may be `first`.
@@ -97,3 +102,5 @@ Out offsets_from_counts(In first, In last, Out offsets) {
 
 } // namespace GPUPRIM_ABI
 } // namespace gpuprim
+
+#endif

@@ -8,6 +8,9 @@
 // - The plain forms wait, and return the end of the output. The _into forms write its length to `count_out`.
 #pragma once
 
+#include <gpuprim/support/compiler.cuh>
+#ifdef GPUPRIM_COMPILER_SUITS
+
 #include <gpuprim/select/front.cuh>
 
 namespace gpuprim {
@@ -60,3 +63,5 @@ Out unordered_copy_if(In first, In last, Out out, Predicate predicate) {
 
 } // namespace GPUPRIM_ABI
 } // namespace gpuprim
+
+#endif

@@ -8,6 +8,9 @@
 // An allocator in the policy is accepted and not used: gpuprim keeps its own scratch.
 #pragma once
 
+#include <gpuprim/support/compiler.cuh>
+#ifdef GPUPRIM_COMPILER_SUITS
+
 #include <gpuprim/gpuprim.cuh>
 
 #include <thrust/execution_policy.h>
@@ -38,3 +41,5 @@ struct policy_adapter<Policy, std::void_t<decltype(detail::counterpart_of(std::d
 };
 
 } // namespace gpuprim::detail
+
+#endif

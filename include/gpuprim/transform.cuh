@@ -7,6 +7,9 @@
 // - `out` may be either input; any other overlap with an input is refused. Each call returns the end of the output.
 #pragma once
 
+#include <gpuprim/support/compiler.cuh>
+#ifdef GPUPRIM_COMPILER_SUITS
+
 #include <gpuprim/transform/front.cuh>
 
 namespace gpuprim {
@@ -65,3 +68,5 @@ auto transform_if(In first, In last, Rest... rest) {
 
 } // namespace GPUPRIM_ABI
 } // namespace gpuprim
+
+#endif

@@ -5,6 +5,9 @@
 // The two matrices must not overlap. The calls that take iterators return the end of the output.
 #pragma once
 
+#include <gpuprim/support/compiler.cuh>
+#ifdef GPUPRIM_COMPILER_SUITS
+
 #include <gpuprim/transpose/front.cuh>
 
 namespace gpuprim {
@@ -20,7 +23,8 @@ Out transpose(const Policy& policy, In in, Out out, Rows rows, Cols cols) {
   const detail::region output = detail::region_of("out", out, shape.size());
   detail::require_apart(output, input);
   detail::execute(policy, {input, output}, [&](auto strategy, auto& call) {
-    run_transpose(strategy, call, detail::as_input(in), detail::as_output(out), shape);
+    detail::run_transpose(strategy, call, detail::carried_input<detail::is_host_policy_v<Policy>>(in),
+                          detail::as_output(out), shape);
   });
   return out + shape.size();
 }
@@ -41,7 +45,8 @@ Data transpose_in_place(const Policy& policy, Data data, Rows rows, Cols cols) {
   }
   detail::execute(policy, {detail::region_of("data", data, shape.size())}, [&](auto strategy, auto& call) {
     if (shape.rows > 1 && shape.cols > 1) {
-      run_transpose_in_place(detail::transposer_of(strategy), call, detail::as_output(data), shape);
+      detail::run_transpose_in_place(detail::transposer_of(strategy), call,
+                                     detail::carried<detail::is_host_policy_v<Policy>>(detail::as_output(data)), shape);
     }
   });
   return data + shape.size();
@@ -66,3 +71,5 @@ Data transpose_in_place(Data data, Rows rows, Cols cols) {
 
 } // namespace GPUPRIM_ABI
 } // namespace gpuprim
+
+#endif

@@ -16,7 +16,7 @@
 static_assert(THRUST_VERSION / 100 == EXPECTED_THRUST_VERSION, "another CCCL was found than was asked for");
 #endif
 static_assert(std::is_same_v<gpuprim::detail::input_t<thrust::device_vector<int>::iterator>, const int*>);
-static_assert(gpuprim::detail::operation_v<thrust::maximum<int>> == gpuprim::detail::operation::greater);
+static_assert(gpuprim::detail::operation_v<thrust::maximum<int>> == gpuprim::detail::operation::maximum);
 
 namespace {
 

@@ -17,7 +17,7 @@ void check_in_place(const Policy& policy, place where, test::random& generator, 
   const buffer<T> data(where, matrix, generator.misalignment());
   if (panels > 0) {
     gpuprim::detail::execute(policy, {}, [&](auto strategy, auto& call) {
-      transpose_by_panels(strategy, call, data.begin(), {rows, cols}, panels);
+      gpuprim::detail::transpose_by_panels(strategy, call, data.begin(), {rows, cols}, panels);
     });
   } else {
     CHECK(gpuprim::transpose_in_place(policy, data.begin(), rows, cols) == data.end());

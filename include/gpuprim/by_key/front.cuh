@@ -1,6 +1,7 @@
 // From the public overloads for keys to a strategy: checks and the accumulator's type.
 #pragma once
 
+#include <gpuprim/by_key/host.cuh>
 #include <gpuprim/by_key/tuned.cuh>
 #include <gpuprim/runtime/fill.cuh>
 
@@ -11,29 +12,32 @@ inline namespace GPUPRIM_ABI {
 
 template <class Policy, class Keys, class Equal>
 auto runs_of(Keys first, index_t size, Equal equal) {
-  return key_runs<input_t<Keys>, callable<is_host_policy_v<Policy>, bool, Equal>>{size, as_input(first), {equal}};
+  constexpr bool on_host = is_host_policy_v<Policy>;
+  return key_runs<carried_input_t<on_host, Keys>, callable<on_host, bool, Equal>>{
+      size, detail::carried_input<on_host>(first), {equal}};
 }
 
 // Without an init, `init` is a null pointer to the values' type.
 template <class Policy, class Keys, class In, class Out, class Init, class Equal, class Op>
 Out scan_by_key(const Policy& policy, Keys first, Keys last, In values, Out out, const Init* init, scan_kind kind,
                 Equal equal, Op op) {
-  const index_t size = checked_size(first, last);
+  const index_t size = detail::checked_size(first, last);
   if constexpr (is_valid_scan<Policy, In, Init, Op, Equal>()) {
-    using rules = accumulation<Init, value_t<Out>, Op>;
+    using rules = accumulation<is_host_policy_v<Policy>, Init, value_t<Out>, Op>;
     if (size == 0) {
       return out;
     }
-    const region keys = region_of("keys_first", first, size);
-    const region input = region_of("values", values, size);
-    const region output = region_of("out", out, size);
-    require_apart_or_in_place(output, keys);
-    require_apart_or_in_place(output, input);
+    const region keys = detail::region_of("keys_first", first, size);
+    const region input = detail::region_of("values", values, size);
+    const region output = detail::region_of("out", out, size);
+    detail::require_apart_or_in_place(output, keys);
+    detail::require_apart_or_in_place(output, input);
 
-    execute(policy, {keys, input, output}, [&](auto strategy, auto& call) {
-      run_segmented_scan(scanner_of(strategy), call, as_input(values), runs_of<Policy>(first, size, equal),
-                         as_output(out), converted_init<typename rules::type>(init).get(), kind,
-                         rules::combiner_for(op));
+    detail::execute(policy, {keys, input, output}, [&](auto strategy, auto& call) {
+      detail::run_segmented_scan(detail::scanner_of(strategy), call,
+                                 detail::carried_input<is_host_policy_v<Policy>>(values),
+                                 detail::runs_of<Policy>(first, size, equal), detail::as_output(out),
+                                 converted_init<typename rules::type>(init).get(), kind, rules::combiner_for(op));
     });
   }
   return out + size;
@@ -44,28 +48,30 @@ template <class Policy, class Keys, class In, class KeysOut, class ValuesOut, cl
 void reduce_runs(Keys first, index_t size, In values, KeysOut keys_out, ValuesOut values_out,
                  const region& count_output, Equal equal, Op op, Execute execute_with) {
   if constexpr (can_call<Policy, Equal, Op>()) {
-    using rules = accumulation<value_t<In>, value_t<ValuesOut>, Op>;
-    const region keys = region_of("keys_first", first, size);
-    const region input = region_of("values", values, size);
+    using rules = accumulation<is_host_policy_v<Policy>, value_t<In>, value_t<ValuesOut>, Op>;
+    const region keys = detail::region_of("keys_first", first, size);
+    const region input = detail::region_of("values", values, size);
     // How long the outputs are is not known yet, so only their first elements can be checked.
-    const region key_output = region_of("keys_out", keys_out, min_of<index_t>(size, 1));
-    const region value_output = region_of("values_out", values_out, min_of<index_t>(size, 1));
+    const region key_output = detail::region_of("keys_out", keys_out, min_of<index_t>(size, 1));
+    const region value_output = detail::region_of("values_out", values_out, min_of<index_t>(size, 1));
     for (const region& output : {key_output, value_output, count_output}) {
-      require_apart(output, keys);
-      require_apart(output, input);
+      detail::require_apart(output, keys);
+      detail::require_apart(output, input);
     }
-    require_apart(value_output, key_output);
-    require_apart(count_output, key_output);
-    require_apart(count_output, value_output);
+    detail::require_apart(value_output, key_output);
+    detail::require_apart(count_output, key_output);
+    detail::require_apart(count_output, value_output);
 
     execute_with({keys, input, key_output, value_output, count_output}, [&](auto strategy, auto& call, auto count_out) {
       if (size == 0) {
-        fill(call, count_out, 1, index_t{0});
+        detail::fill(call, count_out, 1, index_t{0});
       } else {
-        using outputs =
-            run_outputs<decltype(as_output(keys_out)), decltype(as_output(values_out)), decltype(count_out)>;
-        run_reduce_by_key(scanner_of(strategy), call, as_input(values), runs_of<Policy>(first, size, equal),
-                          outputs{as_output(keys_out), as_output(values_out), count_out}, rules::combiner_for(op));
+        using outputs = run_outputs<decltype(detail::as_output(keys_out)), decltype(detail::as_output(values_out)),
+                                    decltype(count_out)>;
+        detail::run_reduce_by_key(
+            detail::scanner_of(strategy), call, detail::carried_input<is_host_policy_v<Policy>>(values),
+            detail::runs_of<Policy>(first, size, equal),
+            outputs{detail::as_output(keys_out), detail::as_output(values_out), count_out}, rules::combiner_for(op));
       }
     });
   }

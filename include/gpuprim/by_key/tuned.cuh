@@ -75,10 +75,10 @@ void run_segmented_scan(tuned_strategy<Shape> /*strategy*/, gpu_call& call, In i
     }
     const index_t seam_count = may_overwrite_keys && runs.size > tile::size ? divide_up(runs.size, tile::size) : 0;
     const scratch<mark> seams(call, seam_count);
-    for_each_index(call, seam_count, mark_key<key_runs<Keys, Equal>>{runs, seams.data(), tile::size});
-    scan_tiles<tile>(call, in, tile_keys<tile, Keys, Equal>{runs, seams.data()}, out, init, kind, op);
+    detail::for_each_index(call, seam_count, mark_key<key_runs<Keys, Equal>>{runs, seams.data(), tile::size});
+    detail::scan_tiles<tile>(call, in, tile_keys<tile, Keys, Equal>{runs, seams.data()}, out, init, kind, op);
   } else {
-    run_segmented_scan(warp_shuffle_strategy<Shape>{}, call, in, runs, out, init, kind, op);
+    detail::run_segmented_scan(warp_shuffle_strategy<Shape>{}, call, in, runs, out, init, kind, op);
   }
 }
 
@@ -88,13 +88,13 @@ struct reduce_by_key_storage : segmented_storage<Scan, Cuts> {
 };
 
 template <class Tile, class In, class Cuts, class Outputs, class T, class Op>
-__global__ void __launch_bounds__(Tile::threads,
-                                  min_of(Tile::tuning::blocks_per_multiprocessor, blocks_that_fill(Tile::threads)))
+__global__ void __launch_bounds__(Tile::threads, min_of(Tile::tuning::blocks_per_multiprocessor,
+                                                        detail::blocks_that_fill(Tile::threads)))
     reduce_by_key_kernel(In in, Cuts cuts, Outputs out, Op op, mailboxes<T> boxes, mailboxes<index_t> count_boxes) {
   using scanner = tile_scan<Tile, T, Op>;
   auto& storage = block_storage<reduce_by_key_storage<scanner, Cuts>>();
   const tiled_range range = cuts.range();
-  const int tile = take_tile(boxes.room, storage.index, [&](int likely) {
+  const int tile = detail::take_tile(boxes.room, storage.index, [&](int likely) {
     cuts.warm_up(likely);
     range.prefetch_tile(in, likely);
     boxes.warm_up(likely);
@@ -145,11 +145,12 @@ __global__ void __launch_bounds__(Tile::threads,
   if (thread_index() == 0) {
     const maybe<T> carry = storage.scan.carry[0];
     if (heads > 0 && carry.present) {
-      store(out.values, earlier - 1, Tile::is_set(scan.heads, 0) ? carry.value : op(carry.value, totals[0]));
+      detail::store(out.values, earlier - 1, Tile::is_set(scan.heads, 0) ? carry.value : op(carry.value, totals[0]));
     }
     if (tile == block_count() - 1) {
-      store(out.values, earlier + heads - 1, heads > 0 ? prefix.total.value : op(carry.value, prefix.total.value));
-      store(out.count, 0, earlier + heads);
+      detail::store(out.values, earlier + heads - 1,
+                    heads > 0 ? prefix.total.value : op(carry.value, prefix.total.value));
+      detail::store(out.count, 0, earlier + heads);
     }
   }
 }
@@ -165,11 +166,12 @@ void run_reduce_by_key(tuned_strategy<Shape> /*strategy*/, gpu_call& call, In va
     const index_t tiles = cuts.tile_count();
     const index_t total_bytes = tiles > 1 ? tiles * mailboxes<accumulator>::bytes_each : 0;
     const mailroom_scratch room(call, tiles > 1 ? total_bytes + tiles * mailboxes<index_t>::bytes_each : 0);
-    launch(call, reduce_by_key_kernel<tile, In, cuts_type, Outputs, accumulator, Op>,
-           {tiles, tile::threads, sizeof(reduce_by_key_storage<tile_scan<tile, accumulator, Op>, cuts_type>)}, values,
-           cuts, out, op, mailboxes<accumulator>{room.get()}, mailboxes<index_t>{room.get().after(total_bytes)});
+    detail::launch(call, detail::reduce_by_key_kernel<tile, In, cuts_type, Outputs, accumulator, Op>,
+                   {tiles, tile::threads, sizeof(reduce_by_key_storage<tile_scan<tile, accumulator, Op>, cuts_type>)},
+                   values, cuts, out, op, mailboxes<accumulator>{room.get()},
+                   mailboxes<index_t>{room.get().after(total_bytes)});
   } else {
-    run_reduce_by_key(warp_shuffle_strategy<Shape>{}, call, values, runs, out, op);
+    detail::run_reduce_by_key(warp_shuffle_strategy<Shape>{}, call, values, runs, out, op);
   }
 }
 

@@ -5,6 +5,11 @@
 #include <gpuprim/runtime/scratch.cuh>
 
 namespace gpuprim {
+namespace detail {
+struct strategy_call_access;
+} // namespace detail
+
+inline namespace scratch_v2 {
 
 /// Good until the strategy returns. All its work goes to stream(), and it does not wait.
 class strategy_call {
@@ -20,17 +25,23 @@ public:
     return {call_, size};
   }
 
-  friend detail::gpu_call& inner_call(const strategy_call& call) { return call.call_; }
-
 private:
+  friend struct detail::strategy_call_access;
+
   detail::gpu_call& call_;
+};
+
+} // namespace scratch_v2
+
+struct detail::strategy_call_access {
+  static gpu_call& inner(const strategy_call& call) { return call.call_; }
 };
 
 /// launch(call, kernel, {blocks, threads [, shared bytes]}, arguments...). Throws gpuprim::error.
 template <class... Parameters, class... Arguments>
 static void launch(const strategy_call& call, void (*kernel)(Parameters...), detail::grid shape,
                    const Arguments&... arguments) {
-  detail::launch(inner_call(call), kernel, shape, arguments...);
+  detail::launch(detail::strategy_call_access::inner(call), kernel, shape, arguments...);
 }
 
 } // namespace gpuprim

@@ -6,13 +6,26 @@
 namespace gpuprim::detail {
 
 template <class Source>
+struct unboxed_element {
+  Source source;
+
+  __device__ unboxed_t<typename Source::value_type> operator()(index_t i) const { return detail::unboxed(source[i]); }
+};
+
+// The strategy sees the user's own types, and no boxes.
+template <class Source>
 auto indexable_input(const Source& source) {
   using T = typename Source::value_type;
   if constexpr (std::is_same_v<Source, detail::source<T, const T*>>) {
-    return source.elements;
+    return reinterpret_cast<const unboxed_t<T>*>(source.elements);
   } else {
-    return computed_by<T>(lifted_element<false, Source>{source});
+    return detail::computed_by<unboxed_t<T>>(unboxed_element<Source>{source});
   }
+}
+
+template <class T, class Op, bool Commutes>
+combiner<unboxed_t<T>, Op, Commutes> on_unboxed(const combiner<T, Op, Commutes>& op) {
+  return {op.op};
 }
 
 template <class Out>
@@ -21,29 +34,19 @@ struct store_at {
 
   template <class T>
   __device__ void operator()(index_t i, const T& value) const {
-    store(out, i, value);
+    detail::store(out, i, value);
   }
 };
 
 // For values of type T.
 template <class T, class Out>
 auto indexable_output(Out out) {
-  if constexpr (std::is_same_v<Out, T*>) {
+  if constexpr (std::is_same_v<Out, unboxed_t<T>*>) {
     return out;
   } else {
-    return sink_into(store_at<Out>{out});
+    return detail::sink_into(store_at<Out>{out});
   }
 }
-
-template <class Op>
-struct on_copies {
-  mutable Op op;
-
-  template <class... Elements>
-  __device__ auto operator()(Elements... elements) const {
-    return op(elements...);
-  }
-};
 
 template <class Samples, class Bins>
 struct bin_or_none {
@@ -52,7 +55,7 @@ struct bin_or_none {
   index_t count;
 
   __device__ index_t operator()(index_t i) const {
-    const bin_t bin = bin_at(samples, bins, i);
+    const bin_t bin = detail::bin_at(samples, bins, i);
     return bin < static_cast<bin_t>(count) ? static_cast<index_t>(bin) : -1;
   }
 };

@@ -56,7 +56,8 @@ constexpr auto reshaped(const policy<Strategy>& original) {
       !std::is_same_v<Strategy, host_strategy> && std::is_base_of_v<typename Strategy::built_in, Strategy>;
   static_assert(has_shape, "gpuprim: only a built-in GPU policy has a block to change; change the base of your own");
   if constexpr (has_shape) {
-    return policy<decltype(reshape<Threads, Items>(typename Strategy::built_in{}))>(options_of(original));
+    return policy<decltype(detail::reshape<Threads, Items>(typename Strategy::built_in{}))>(
+        detail::policy_access::options_of(original));
   } else {
     return original;
   }

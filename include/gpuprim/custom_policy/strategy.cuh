@@ -3,8 +3,11 @@
 
 #include <gpuprim/custom_policy/call.cuh>
 #include <gpuprim/custom_policy/operands.cuh>
-#include <gpuprim/scan/step.cuh>
-#include <gpuprim/transpose/shape.cuh>
+#include <gpuprim/histogram/front.cuh>
+#include <gpuprim/reduce/front.cuh>
+#include <gpuprim/scan/front.cuh>
+#include <gpuprim/transform/front.cuh>
+#include <gpuprim/transpose/front.cuh>
 
 namespace gpuprim::detail {
 
@@ -18,9 +21,9 @@ class members_of {
   struct both : Strategy, all_names {};
 
 #define GPUPRIM_FIND_MEMBER(member)                                                                                    \
-  template <class Class>                                                                                               \
-  static std::false_type finds_##member(decltype(Class::member)*);                                                     \
-  template <class Class>                                                                                               \
+  template <class Candidate>                                                                                           \
+  static std::false_type finds_##member(decltype(Candidate::member)*);                                                 \
+  template <class Candidate>                                                                                           \
   static std::true_type finds_##member(...);                                                                           \
   static constexpr bool has_##member = decltype(finds_##member<both>(nullptr))::value
 
@@ -50,10 +53,10 @@ template <class Strategy, class Base, class Out, class Op, class... Ins>
 void run_transform(custom_strategy<Strategy, Base> /*strategy*/, gpu_call& call, index_t size, Out out, Op op,
                    Ins... ins) {
   if constexpr (members_of<Strategy>::has_transform) {
-    Strategy::transform(strategy_call(call), size, indexable_output<value_t<Out>>(out), on_copies<Op>{op},
-                        indexable_input(source_of<value_t<Ins>>(ins))...);
+    Strategy::transform(strategy_call(call), size, detail::indexable_output<value_t<Out>>(out), op,
+                        detail::indexable_input(detail::source_of<value_t<Ins>>(ins))...);
   } else {
-    run_transform(Base{}, call, size, out, op, ins...);
+    detail::run_transform(Base{}, call, size, out, op, ins...);
   }
 }
 
@@ -61,9 +64,10 @@ template <class Strategy, class Base, class Source, class Out, class T, class Op
 void run_reduce(custom_strategy<Strategy, Base> /*strategy*/, gpu_call& call, Source source, index_t size, Out out,
                 const T& init, Op op) {
   if constexpr (members_of<Strategy>::has_reduce) {
-    Strategy::reduce(strategy_call(call), indexable_input(source), size, indexable_output<T>(out), init, op);
+    Strategy::reduce(strategy_call(call), detail::indexable_input(source), size, detail::indexable_output<T>(out),
+                     detail::convert<unboxed_t<T>>(init), detail::on_unboxed(op));
   } else {
-    run_reduce(Base{}, call, source, size, out, init, op);
+    detail::run_reduce(Base{}, call, source, size, out, init, op);
   }
 }
 
@@ -71,10 +75,10 @@ template <class Strategy, class Base, class Source, class Out, class T, class Op
 void run_scan(custom_strategy<Strategy, Base> /*strategy*/, gpu_call& call, Source source, index_t size, Out out,
               const T* init, scan_kind kind, Op op) {
   if constexpr (members_of<Strategy>::has_scan) {
-    Strategy::scan(strategy_call(call), indexable_input(source), size, indexable_output<T>(out), init,
-                   kind == scan_kind::exclusive, op);
+    Strategy::scan(strategy_call(call), detail::indexable_input(source), size, detail::indexable_output<T>(out),
+                   converted_init<unboxed_t<T>>(init).get(), kind == scan_kind::exclusive, detail::on_unboxed(op));
   } else {
-    run_scan(Base{}, call, source, size, out, init, kind, op);
+    detail::run_scan(Base{}, call, source, size, out, init, kind, op);
   }
 }
 
@@ -82,11 +86,11 @@ template <class Strategy, class Base, class Job, class Bins>
 void run_histogram(custom_strategy<Strategy, Base> /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
   if constexpr (members_of<Strategy>::has_histogram) {
     const bin_or_none<decltype(job.samples), Bins> bin_of{job.samples, {bins}, job.bin_count};
-    Strategy::histogram(strategy_call(call), computed_by<index_t>(bin_of),
-                        indexable_input(source_of<typename Job::sum_type>(job.weights)), job.size, job.sums,
-                        job.bin_count);
+    Strategy::histogram(strategy_call(call), detail::computed_by<index_t>(bin_of),
+                        detail::indexable_input(detail::source_of<typename Job::sum_type>(job.weights)), job.size,
+                        reinterpret_cast<unboxed_t<typename Job::sum_type>*>(job.sums), job.bin_count);
   } else {
-    run_histogram(Base{}, call, job, bins);
+    detail::run_histogram(Base{}, call, job, bins);
   }
 }
 
@@ -94,12 +98,12 @@ template <class Strategy, class Base, class In, class Out>
 void run_transpose(custom_strategy<Strategy, Base> /*strategy*/, gpu_call& call, In in, Out out, matrix_shape shape) {
   if constexpr (members_of<Strategy>::has_transpose) {
     if (shape.batches == 1 && shape.is_dense()) {
-      Strategy::transpose(strategy_call(call), indexable_input(source_of<value_t<In>>(in)),
-                          indexable_output<value_t<In>>(out), shape.rows, shape.cols);
+      Strategy::transpose(strategy_call(call), detail::indexable_input(detail::source_of<value_t<In>>(in)),
+                          detail::indexable_output<value_t<In>>(out), shape.rows, shape.cols);
       return;
     }
   }
-  run_transpose(Base{}, call, in, out, shape);
+  detail::run_transpose(Base{}, call, in, out, shape);
 }
 
 } // namespace GPUPRIM_ABI

@@ -38,9 +38,9 @@ __device__ Cell hardware_atomic(Cell* cell, Cell value) {
     using word = std::conditional_t<compares && std::is_signed_v<Cell>, std::make_signed_t<bits_t<Cell>>, bits_t<Cell>>;
     auto* const address = reinterpret_cast<word*>(cell);
     const auto operand = static_cast<word>(value);
-    if constexpr (Kind == operation::minimum || Kind == operation::lesser) {
+    if constexpr (Kind == operation::minimum) {
       return static_cast<Cell>(atomicMin(address, operand));
-    } else if constexpr (Kind == operation::maximum || Kind == operation::greater) {
+    } else if constexpr (Kind == operation::maximum) {
       return static_cast<Cell>(atomicMax(address, operand));
     } else if constexpr (Kind == operation::plus) {
       return static_cast<Cell>(atomicAdd(address, operand));
@@ -65,10 +65,10 @@ __device__ T update_by_swapping(T* cell, Update update) {
   for (word seen = atomicCAS(address, word{0}, word{0});;) { // an atomic read
     const word expected = seen;
     const auto old_bits = static_cast<word>(expected >> 8 * offset);
-    const T old = from_bytes<T>(&old_bits);
+    const T old = detail::from_bytes<T>(&old_bits);
     const T updated = update(old);
     word new_bits = 0;
-    memcpy(&new_bits, static_cast<const void*>(&updated), sizeof(T));
+    ::memcpy(&new_bits, detail::address_of(updated), sizeof(T));
     const auto wanted = static_cast<word>((expected & ~mine) | new_bits << 8 * offset);
     seen = wanted == expected ? expected : atomicCAS(address, expected, wanted);
     if (seen == expected) {
@@ -88,9 +88,9 @@ struct atomic_adder {
 
   __device__ void operator()(T* sum, const T& value) const {
     if constexpr (in_hardware) {
-      hardware_atomic<operation::plus>(sum, value);
+      detail::hardware_atomic<operation::plus>(sum, value);
     } else if constexpr (by_swapping) {
-      update_by_swapping(sum, [&](const T& old) { return plus{}(old, value); });
+      detail::update_by_swapping(sum, [&](const T& old) { return plus{}(old, value); });
     } else {
       add_under_lock(sum, value);
     }
@@ -110,7 +110,7 @@ private:
       for (int i = 0; i < packed<T>::word_count; ++i) {
         old.words[i] = atomicOr(words + i, 0U);
       }
-      const packed<T> updated = pack<T>(plus{}(old.get(), value));
+      const packed<T> updated = detail::pack<T>(plus{}(old.get(), value));
       for (int i = 0; i < packed<T>::word_count; ++i) {
         atomicExch(words + i, updated.words[i]);
       }

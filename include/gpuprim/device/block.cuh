@@ -11,7 +11,7 @@ struct tree_block {
   static constexpr int size = Threads;
   using storage = raw_array<T, Threads>;
 
-  storage& slots;
+  storage& values;
 
   __device__ static int rank() { return thread_index(); }
 
@@ -22,9 +22,9 @@ struct tree_block {
       put(value, count);
       const int left = 2 * rank();
       if (left + 1 < count) {
-        value = op(slots[left], slots[left + 1]);
+        value = op(values[left], values[left + 1]);
       } else if (left < count) {
-        value = slots[left];
+        value = values[left];
       }
     }
     return value;
@@ -35,19 +35,19 @@ struct tree_block {
     put(value, count);
     for (int distance = 1; distance < count; distance *= 2) {
       if (rank() >= distance && rank() < count) {
-        value = op(slots[rank() - distance], value);
+        value = op(values[rank() - distance], value);
       }
       put(value, count);
     }
     const bool has_before = rank() > 0 && rank() < count;
-    return {{slots[has_before ? rank() - 1 : 0], has_before}, slots[count - 1]};
+    return {{values[has_before ? rank() - 1 : 0], has_before}, values[count - 1]};
   }
 
 private:
   __device__ void put(const T& value, int count) const {
-    __syncthreads(); // the slots' last contents have been read
+    __syncthreads(); // the last values have been read
     if (rank() < count) {
-      slots[rank()] = value;
+      values[rank()] = value;
     }
     __syncthreads();
   }

@@ -27,19 +27,19 @@ __device__ inline unsigned shared_address(const void* pointer) {
 
 #ifdef GPUPRIM_HAS_BULK_COPY
 __device__ inline bool suits_bulk_copy(const void* global, int bytes) {
-  return is_aligned(global, widest_access) && bytes % widest_access == 0;
+  return detail::is_aligned(global, widest_access) && bytes % widest_access == 0;
 }
 
 // Makes this thread's writes to shared memory visible to the copy engine.
 __device__ inline void fence_copy_engine() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 
 __device__ inline void start_bulk_load(void* shared, const void* global, int bytes, arrival_barrier& arrival) {
-  const unsigned barrier = shared_address(&arrival);
+  const unsigned barrier = detail::shared_address(&arrival);
   asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(barrier) : "memory");
   fence_copy_engine();
   asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(barrier), "r"(bytes) : "memory");
   asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(
-                   shared_address(shared)),
+                   detail::shared_address(shared)),
                "l"(__cvta_generic_to_global(global)), "r"(bytes), "r"(barrier)
                : "memory");
 }
@@ -48,7 +48,7 @@ __device__ inline bool has_arrived(arrival_barrier& arrival) {
   unsigned arrived = 0;
   asm volatile("{ .reg .pred done; mbarrier.try_wait.parity.shared::cta.b64 done, [%1], 0; selp.u32 %0, 1, 0, done; }"
                : "=r"(arrived)
-               : "r"(shared_address(&arrival))
+               : "r"(detail::shared_address(&arrival))
                : "memory");
   return arrived != 0;
 }
@@ -56,7 +56,7 @@ __device__ inline bool has_arrived(arrival_barrier& arrival) {
 // Returns once shared memory has been read, after which the block may end.
 __device__ inline void bulk_store(void* global, const void* shared, int bytes) {
   asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;" ::"l"(__cvta_generic_to_global(global)),
-               "r"(shared_address(shared)), "r"(bytes)
+               "r"(detail::shared_address(shared)), "r"(bytes)
                : "memory");
   asm volatile("cp.async.bulk.commit_group; cp.async.bulk.wait_group.read 0;" ::: "memory");
 }
@@ -66,7 +66,7 @@ __device__ inline void bulk_store(void* global, const void* shared, int bytes) {
 // A block copies `bytes` a word per thread at a time, without waiting for one before it asks for the next.
 template <int Threads>
 __device__ void load_words_asynchronously(void* shared, const void* global, int bytes) {
-  const unsigned to = shared_address(shared);
+  const unsigned to = detail::shared_address(shared);
   const auto from = __cvta_generic_to_global(global);
 #pragma unroll 4
   for (int offset = thread_index() * 4; offset < bytes; offset += Threads * 4) {
@@ -104,7 +104,7 @@ struct pending_load {
 #endif
     __syncthreads(); // after a bulk load too: its barrier is set up before anyone waits on it
 #ifdef GPUPRIM_HAS_BULK_COPY
-    while (bulk_arrival != nullptr && !has_arrived(*bulk_arrival)) {
+    while (bulk_arrival != nullptr && !detail::has_arrived(*bulk_arrival)) {
     }
 #endif
   }
@@ -115,9 +115,9 @@ template <class Layout, class T, class In>
 __device__ pending_load start_block_load(T* shared, In from, int count, [[maybe_unused]] arrival_barrier& arrival) {
 #ifdef GPUPRIM_HAS_BULK_COPY
   if constexpr (copies_bytes_v<T*, In>) {
-    if (suits_bulk_copy(from, count * size_of<T>)) {
+    if (detail::suits_bulk_copy(from, count * size_of<T>)) {
       if (thread_index() == 0) {
-        start_bulk_load(shared, from, count * size_of<T>, arrival);
+        detail::start_bulk_load(shared, from, count * size_of<T>, arrival);
       }
       return {&arrival};
     }
@@ -125,21 +125,22 @@ __device__ pending_load start_block_load(T* shared, In from, int count, [[maybe_
 #endif
 #ifdef GPUPRIM_HAS_ASYNC_COPY
   if constexpr (copies_bytes_v<T*, In>) {
-    if (is_aligned(from, 4) && count * size_of<T> % 4 == 0) {
-      load_words_asynchronously<Layout::threads>(shared, from, count * size_of<T>);
+    if (detail::is_aligned(from, 4) && count * size_of<T> % 4 == 0) {
+      detail::load_words_asynchronously<Layout::threads>(shared, from, count * size_of<T>);
       return {};
     }
   }
 #endif
   if constexpr (std::is_same_v<T, value_t<In>>) {
-    copy_together<Layout::threads>(shared, from, count, thread_index());
+    detail::copy_together<Layout::threads>(shared, from, count, thread_index());
   } else if (std::is_pointer_v<In> && sizeof(value_t<In>) < sizeof(T) && count == Layout::size) {
     // Narrow elements take few registers, so the whole tile can be in flight.
-    const auto items = load_tile<Layout>(from, thread_index(), whole_tile{});
-    store_tile<Layout>(shared, thread_index(), whole_tile{}, [&](int item) { return convert<T>(items.get(item)); });
+    const auto items = detail::load_tile<Layout>(from, thread_index(), whole_tile{});
+    detail::store_tile<Layout>(shared, thread_index(), whole_tile{},
+                               [&](int item) { return detail::convert<T>(items.get(item)); });
   } else {
-    copy_elements<Layout::threads>(shared, from, count, thread_index(),
-                                   [](const value_t<In>& element) { return convert<T>(element); });
+    detail::copy_elements<Layout::threads>(shared, from, count, thread_index(),
+                                           [](const value_t<In>& element) { return detail::convert<T>(element); });
   }
   return {};
 }
@@ -149,18 +150,18 @@ template <class Out, class T>
 __device__ void warp_store(Out to, const T* shared, int count) {
 #ifdef GPUPRIM_HAS_BULK_COPY
   if constexpr (copies_bytes_v<Out, const T*>) {
-    if (suits_bulk_copy(to, count * size_of<T>)) {
+    if (detail::suits_bulk_copy(to, count * size_of<T>)) {
       fence_copy_engine();
       __syncwarp();
       if (lane_index() == 0) {
-        bulk_store(to, shared, count * size_of<T>);
+        detail::bulk_store(to, shared, count * size_of<T>);
       }
       return;
     }
   }
 #endif
   __syncwarp();
-  copy_together<warp_size>(to, shared, count, lane_index());
+  detail::copy_together<warp_size>(to, shared, count, lane_index());
 }
 
 } // namespace gpuprim::detail

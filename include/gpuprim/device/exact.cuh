@@ -13,11 +13,11 @@ __host__ __device__ double to_double(T value) {
 #ifdef __CUDA_ARCH__
   if constexpr (is_floating_v<T> && sizeof(T) <= sizeof(float)) {
     double wide = 0;
-    asm("cvt.f64.f32 %0, %1;" : "=d"(wide) : "f"(convert<float>(value)));
+    asm("cvt.f64.f32 %0, %1;" : "=d"(wide) : "f"(detail::convert<float>(value)));
     return wide;
   }
 #endif
-  return convert<double>(value);
+  return detail::convert<double>(value);
 }
 
 __host__ __device__ inline float round_to_float(double value) {
@@ -64,7 +64,7 @@ __host__ __device__ inline double unfused_multiply_add(double a, double b, doubl
 template <class T>
 __host__ __device__ bool is_nan([[maybe_unused]] T value) {
   if constexpr (is_floating_v<T>) {
-    return std::isnan(convert<std::conditional_t<is_half_v<T>, float, T>>(value));
+    return std::isnan(detail::convert<promoted_t<T>>(value));
   } else {
     return false;
   }
@@ -77,27 +77,28 @@ __host__ __device__ bool exact_less(const A& a, const B& b) {
   if constexpr (!is_number_v<A> || !is_number_v<B> || (std::is_integral_v<A> && std::is_same_v<A, B>)) {
     return a < b;
   } else if constexpr (std::is_integral_v<A> && std::is_integral_v<B>) {
-    return convert<int128_t>(a) < convert<int128_t>(b);
+    return detail::convert<signed_128>(a) < detail::convert<signed_128>(b);
   } else if constexpr (is_floating_v<A> && is_floating_v<B> && sizeof(A) <= 4 && sizeof(B) <= 4) {
-    return float_less(convert<float>(a), convert<float>(b));
+    return detail::float_less(detail::convert<float>(a), detail::convert<float>(b));
   } else {
     if constexpr ((std::is_integral_v<A> && sizeof(A) > 4) || (std::is_integral_v<B> && sizeof(B) > 4)) {
-      if (to_double(a) == to_double(b)) { // the integer may have been rounded, but the other is then whole too
-        return convert<int128_t>(a) < convert<int128_t>(b);
+      if (detail::to_double(a) ==
+          detail::to_double(b)) { // the integer may have been rounded, but the other is then whole too
+        return detail::convert<signed_128>(a) < detail::convert<signed_128>(b);
       }
     }
-    return to_double(a) < to_double(b);
+    return detail::to_double(a) < detail::to_double(b);
   }
 }
 
 // floor(x * factor), for |x| <= 2^64 and 0 < factor <= 2^53.
-__host__ __device__ inline int128_t floor_of_product(double x, index_t factor) {
+__host__ __device__ inline signed_128 floor_of_product(double x, index_t factor) {
   constexpr int significand_bits = 53;
   int exponent = 0;
   const auto significand = static_cast<std::int64_t>(std::ldexp(std::frexp(x, &exponent), significand_bits));
-  const int128_t product = int128_t{significand} * factor;
+  const signed_128 product = signed_128{significand} * factor;
   const int shift = exponent - significand_bits;
-  return shift >= 0 ? product * (int128_t{1} << shift) : product >> min_of(-shift, 127);
+  return shift >= 0 ? product * (signed_128{1} << shift) : product >> min_of(-shift, 127);
 }
 
 } // namespace gpuprim::detail

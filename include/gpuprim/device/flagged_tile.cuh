@@ -36,7 +36,7 @@ struct flagged_tile {
 
     template <class In>
     __device__ pending_load start_load(In from, int count) {
-      return start_block_load<layout>(elements.items, from, count, arrival);
+      return detail::start_block_load<layout>(elements.items, from, count, arrival);
     }
 
     __device__ Element* mine() { return elements.items + thread_index() * items; }
@@ -66,7 +66,7 @@ struct flagged_tile {
     if (my_count(count) >= items) {
 #pragma unroll
       for (int first = 0; first < items; first += chunk::size) {
-        const auto loaded = load_tile<chunk>(mine + first, 0, aligned_tile{});
+        const auto loaded = detail::load_tile<chunk>(mine + first, 0, aligned_tile{});
 #pragma unroll
         for (int k = 0; k < chunk::size; ++k) {
           visit(first + k, loaded.get(k));
@@ -87,8 +87,9 @@ struct flagged_tile {
     if (my_count(count) >= items) {
 #pragma unroll
       for (int first = 0; first < items; first += chunk::size) {
-        const auto loaded = load_tile<chunk>(static_cast<const T*>(mine + first), 0, aligned_tile{});
-        store_tile<chunk>(mine + first, 0, aligned_tile{}, [&](int k) { return make(first + k, loaded.get(k)); });
+        const auto loaded = detail::load_tile<chunk>(static_cast<const T*>(mine + first), 0, aligned_tile{});
+        detail::store_tile<chunk>(mine + first, 0, aligned_tile{},
+                                  [&](int k) { return make(first + k, loaded.get(k)); });
       }
     } else {
 #pragma unroll 1
@@ -105,7 +106,8 @@ struct flagged_tile {
     if (mine != 0) {
 #pragma unroll
       for (int i = 0; i < chunks; ++i) {
-        loaded[i] = load_tile<chunk>(static_cast<const Element*>(staged.mine() + i * chunk::size), 0, aligned_tile{});
+        loaded[i] =
+            detail::load_tile<chunk>(static_cast<const Element*>(staged.mine() + i * chunk::size), 0, aligned_tile{});
       }
     }
     __syncthreads(); // elements land where other threads' were
@@ -130,19 +132,19 @@ struct flagged_tile {
 #pragma unroll 4
     for (int i = thread_index() - past_line; i < count; i += threads) {
       if (i >= 0) {
-        store(to, i, from[i]);
+        detail::store(to, i, from[i]);
       }
     }
   }
 };
 
 // The shape of a tile that waits in shared memory.
-template <int Threads, int BytesPerThread, int Blocks, int Window = 64>
+template <int Threads, int BytesPerThread, int Blocks, int WindowTiles = 64>
 struct tile_tuning {
   static constexpr int threads = Threads;
   static constexpr int bytes_per_thread = BytesPerThread;
   static constexpr int blocks_per_multiprocessor = Blocks;
-  static constexpr int window = Window; // tiles that one look-back reads
+  static constexpr int window = WindowTiles; // tiles that one look-back reads
 };
 
 // A stretch of elements cut into tiles. It may have fewer tiles than the grid has blocks.
@@ -159,7 +161,7 @@ struct tiled_range {
 
   template <class In>
   __device__ void prefetch_tile(In in, int tile) const {
-    prefetch(in + first_of(tile), count_of(tile));
+    detail::prefetch(in + first_of(tile), count_of(tile));
   }
 };
 

@@ -52,7 +52,7 @@ __device__ maybe<typename Op::value_type> fold_items(const Source& source, const
   maybe<typename Op::value_type> total;
 #pragma unroll
   for (int item = 0; item < Layout::items; ++item) {
-    if (within(Layout::position(rank, item), count)) {
+    if (detail::within(Layout::position(rank, item), count)) {
       total.append(source.lift(items.get(item), first + Layout::position(rank, item)), op);
     }
   }
@@ -63,9 +63,9 @@ template <class Layout, class Source, class Op>
 __device__ maybe<typename Op::value_type> fold_tile(const Source& source, index_t first, index_t size, int rank,
                                                     const Op& op) {
   maybe<typename Op::value_type> total;
-  with_tile_count<Layout>(size - first, [&](auto count) {
-    total = fold_items<Layout>(source, load_tile<Layout, reading::once>(source.elements + first, rank, count), rank,
-                               count, op, first);
+  detail::with_tile_count<Layout>(size - first, [&](auto count) {
+    total = detail::fold_items<Layout>(
+        source, detail::load_tile<Layout, reading::once>(source.elements + first, rank, count), rank, count, op, first);
   });
   return total;
 }
@@ -75,11 +75,11 @@ template <class Shape, class Group, class Source, class Op>
 __device__ typename Op::value_type fold_share_in_order(const Group& group, const Source& source, index_t size,
                                                        share part, const Op& op) {
   using layout = typename fold_tiling<Shape, Group::size, Source, Op, true>::layout;
-  const index_range stretch = stretch_of<layout>(part, size);
+  const index_range stretch = detail::stretch_of<layout>(part, size);
   maybe<typename Op::value_type> total;
   for (index_t first = stretch.begin; first < stretch.end; first += layout::size) {
-    const auto mine = fold_tile<layout>(source, first, size, group.rank(), op);
-    const auto tile_total = group.reduce(mine.value, ranks_in_use<layout>(size - first), op);
+    const auto mine = detail::fold_tile<layout>(source, first, size, group.rank(), op);
+    const auto tile_total = group.reduce(mine.value, detail::ranks_in_use<layout>(size - first), op);
     if (group.rank() == 0) {
       total.append(tile_total, op);
     }
@@ -97,11 +97,11 @@ __device__ typename Op::value_type fold_share(const Group& group, const Source& 
     const index_t start = index_t{part.index} * layout::size;
     maybe<typename Op::value_type> mine;
     for (index_t first = start; first < size; first += index_t{part.count} * layout::size) {
-      mine.append(fold_tile<layout>(source, first, size, group.rank(), op), op);
+      mine.append(detail::fold_tile<layout>(source, first, size, group.rank(), op), op);
     }
-    return group.reduce(mine.value, ranks_in_use<layout>(size - start), op);
+    return group.reduce(mine.value, detail::ranks_in_use<layout>(size - start), op);
   } else {
-    return fold_share_in_order<Shape>(group, source, size, part, op);
+    return detail::fold_share_in_order<Shape>(group, source, size, part, op);
   }
 }
 

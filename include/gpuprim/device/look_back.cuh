@@ -16,9 +16,9 @@
 
 namespace gpuprim::detail {
 
-template <class T, int Window>
+template <class T, int WindowTiles>
 struct look_back {
-  using storage = raw_array<T, Window + 1>; // the window, then this tile's total
+  using storage = raw_array<T, WindowTiles + 1>; // the window, then this tile's total
 
   storage& values;
   mailboxes<T> boxes;
@@ -28,7 +28,7 @@ struct look_back {
   template <class Op>
   __device__ T prefix_before(int tile, const T& total, const Op& op, bool restarts = false) const {
     if (lane_index() == 0) {
-      values[Window] = total;
+      values[WindowTiles] = total;
     }
     int start = read_window(tile);
     while (start == not_ready) {
@@ -44,7 +44,7 @@ struct look_back {
       [[maybe_unused]] constexpr int unrolled = Op::kind == operation::unknown ? 1 : 8;
       T through = values[start];
 #pragma unroll(unrolled)
-      for (int slot = start + 1; slot <= (restarts ? Window - 1 : Window); ++slot) {
+      for (int slot = start + 1; slot <= (restarts ? WindowTiles - 1 : WindowTiles); ++slot) {
         before = through;
         through = op(through, values[slot]);
       }
@@ -57,7 +57,7 @@ struct look_back {
   }
 
 private:
-  static constexpr int rows = Window / warp_size;
+  static constexpr int rows = WindowTiles / warp_size;
   static constexpr int not_ready = -1;
 
   // Copies the window to `values`, and gives the slot of the prefix to start from.
@@ -66,7 +66,7 @@ private:
 #pragma unroll
     for (int row = 0; row < rows; ++row) {
       // Slots before the first tile repeat its mailbox, which only ever holds a prefix.
-      letters[row] = boxes.peek(max_of(tile - Window + row * warp_size + lane_index(), 0));
+      letters[row] = boxes.peek(max_of(tile - WindowTiles + row * warp_size + lane_index(), 0));
     }
     int last_prefix = not_ready;
     int last_gap = not_ready;
@@ -87,7 +87,7 @@ private:
 
 // The same for counts. They add up alike in any order, so lanes add them in parallel, and go further back rather than
 // wait for a prefix. Whatever a tile does between its two calls shortens its wait.
-template <int Window>
+template <int WindowTiles>
 struct count_look_back {
   mailboxes<index_t> boxes;
 
@@ -100,7 +100,7 @@ struct count_look_back {
 
   // Then its whole warp calls this. The result is in lane 0.
   [[nodiscard]] __device__ index_t count_before(int tile, int count) const {
-    constexpr int rows = Window / warp_size;
+    constexpr int rows = WindowTiles / warp_size;
     index_t sum = 0;
     for (int next = tile - 1; next >= 0;) { // each row goes back from `next`
       letter<index_t> letters[rows];

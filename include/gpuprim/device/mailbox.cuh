@@ -26,7 +26,7 @@ __device__ int take_tile(const mailroom& room, int& shared_slot, WarmUp warm_up)
   }
   if (thread_index() == 0) {
     warm_up(block_index());
-    shared_slot = draw_ticket(room);
+    shared_slot = detail::draw_ticket(room);
   }
   __syncthreads();
   return shared_slot;
@@ -47,28 +47,28 @@ struct mailboxes {
 
   mailroom room;
 
-  __device__ void post(int box, mail kind, const T& value) const {
-    const packed<T> bits = pack(value);
+  __device__ void post(int mailbox, mail kind, const T& value) const {
+    const packed<T> bits = detail::pack(value);
 #pragma unroll(packed<T>::unrolled_words)
     for (int i = 0; i < packed<T>::word_count; ++i) {
-      words_of(box)[i] = std::uint64_t{tag_of(kind)} << 32U | bits.words[i];
+      words_of(mailbox)[i] = std::uint64_t{tag_of(kind)} << 32U | bits.words[i];
     }
   }
 
   // A hint. A write to a sector that is not in cache makes its reader wait for memory.
-  __device__ void warm_up([[maybe_unused]] int box) const {
+  __device__ void warm_up([[maybe_unused]] int mailbox) const {
 #ifdef __CUDA_ARCH__
-    asm volatile("prefetch.L2 [%0];" ::"l"(words_of(box)));
+    asm volatile("prefetch.L2 [%0];" ::"l"(words_of(mailbox)));
 #endif
   }
 
-  [[nodiscard]] __device__ letter<T> peek(int box) const {
+  [[nodiscard]] __device__ letter<T> peek(int mailbox) const {
     packed<T> bits;
     bool is_total = true;
     bool is_prefix = true;
 #pragma unroll(packed<T>::unrolled_words)
     for (int i = 0; i < packed<T>::word_count; ++i) {
-      const std::uint64_t word = words_of(box)[i];
+      const std::uint64_t word = words_of(mailbox)[i];
       bits.words[i] = static_cast<unsigned>(word);
       is_total &= word >> 32U == tag_of(mail::total);
       is_prefix &= word >> 32U == tag_of(mail::prefix);
@@ -107,8 +107,8 @@ private:
   [[nodiscard]] __device__ unsigned tag_of(mail kind) const { return room.epoch * 2 + static_cast<unsigned>(kind); }
 
   // Volatile accesses are relaxed atomics: they bypass the multiprocessor's own cache.
-  [[nodiscard]] __device__ volatile std::uint64_t* words_of(int box) const {
-    return room.words + index_t{box} * (bytes_each / 8);
+  [[nodiscard]] __device__ volatile std::uint64_t* words_of(int mailbox) const {
+    return room.words + index_t{mailbox} * (bytes_each / 8);
   }
 };
 

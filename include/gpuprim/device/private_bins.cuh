@@ -6,12 +6,14 @@
 namespace gpuprim::detail {
 
 template <class T>
-__device__ bool is_all_zero_bits(const T& value) {
-  unsigned any = 0;
-  for (const unsigned word : pack(value).words) {
-    any |= word;
+__device__ bool have_same_bits(const T& a, const T& b) {
+  const packed<T> a_bits = detail::pack(a);
+  const packed<T> b_bits = detail::pack(b);
+  unsigned differences = 0;
+  for (int i = 0; i < packed<T>::word_count; ++i) {
+    differences |= a_bits.words[i] ^ b_bits.words[i];
   }
-  return any == 0;
+  return differences == 0;
 }
 
 // The whole block calls clear and for_each_used, which each include a barrier.
@@ -33,10 +35,10 @@ struct private_bins {
 
   // Calls take(slot, sum) in one thread for each bin that is not zero.
   template <class Take>
-  __device__ void for_each_used(unsigned count, Take take) const {
+  __device__ void for_each_used(unsigned count, const Sum& zero, Take take) const {
     __syncthreads();
     for (unsigned slot = rank; slot < count; slot += threads) {
-      if (!is_all_zero_bits(sums[slot])) {
+      if (!detail::have_same_bits(sums[slot], zero)) {
         take(slot, sums[slot]);
       }
     }

@@ -12,15 +12,16 @@ __device__ void copy_elements(Out to, In from, int count, int rank, Convert conv
   constexpr int bytes_in_flight = 64;
   using batch = tile_layout<Threads, 1, min_of(elements_in(bytes_in_flight, size_of<value_t<In>>), 16)>;
   for (int first = 0; first < count; first += batch::size) {
-    const auto items = load_tile<batch>(from + first, rank, count - first);
-    store_tile<batch>(to + first, rank, count - first, [&](int item) { return convert_element(items.get(item)); });
+    const auto items = detail::load_tile<batch>(from + first, rank, count - first);
+    detail::store_tile<batch>(to + first, rank, count - first,
+                              [&](int item) { return convert_element(items.get(item)); });
   }
 }
 
 template <int Threads, class Word>
 __device__ void copy_words(void* to, const void* from, int bytes, int rank) {
-  copy_elements<Threads>(static_cast<Word*>(to), static_cast<const Word*>(from), bytes / size_of<Word>, rank,
-                         [](const Word& word) { return word; });
+  detail::copy_elements<Threads>(static_cast<Word*>(to), static_cast<const Word*>(from), bytes / size_of<Word>, rank,
+                                 [](const Word& word) { return word; });
 }
 
 template <class Out, class In>
@@ -34,17 +35,17 @@ __device__ void copy_together(Out to, In from, int count, int rank) {
   if constexpr (copies_bytes_v<Out, In>) {
     const int bytes = count * size_of<value_t<In>>;
     const auto divides_all = [&](int width) {
-      return is_aligned(to, width) && is_aligned(from, width) && bytes % width == 0;
+      return detail::is_aligned(to, width) && detail::is_aligned(from, width) && bytes % width == 0;
     };
     if (divides_all(widest_access)) {
-      copy_words<Threads, memory_word<widest_access>>(to, from, bytes, rank);
+      detail::copy_words<Threads, memory_word<widest_access>>(to, from, bytes, rank);
     } else if (alignof(value_t<In>) >= 4 || divides_all(4)) {
-      copy_words<Threads, memory_word<4>>(to, from, bytes, rank);
+      detail::copy_words<Threads, memory_word<4>>(to, from, bytes, rank);
     } else {
-      copy_words<Threads, unsigned char>(to, from, bytes, rank);
+      detail::copy_words<Threads, unsigned char>(to, from, bytes, rank);
     }
   } else {
-    copy_elements<Threads>(to, from, count, rank, [](const value_t<In>& element) { return element; });
+    detail::copy_elements<Threads>(to, from, count, rank, [](const value_t<In>& element) { return element; });
   }
 }
 

@@ -1,46 +1,17 @@
-// Places to keep values of any copyable type, with or without a default constructor: registers and shared memory.
+// Places to keep values of any trivially copyable type, with or without a default constructor: registers and shared
+// memory.
 #pragma once
 
-#include <gpuprim/support/config.cuh>
-
-#include <cstring>
+#include <gpuprim/support/boxed.cuh>
 
 namespace gpuprim::detail {
 
-// Runs no constructors, so it may live in shared memory.
-template <class T, int Size>
-struct raw_array {
-  union {
-    T items[Size];
-  };
-
-  // NOLINTBEGIN(modernize-use-equals-default): the defaults are deleted when T has its own
-  __host__ __device__ raw_array() {}
-  __host__ __device__ ~raw_array() {}
-  // NOLINTEND(modernize-use-equals-default)
-
-  __host__ __device__ T& operator[](int index) { return items[index]; }
-  __host__ __device__ const T& operator[](int index) const { return items[index]; }
-};
-
-template <class T>
-__host__ __device__ T from_bytes(const void* bytes) {
-  raw_array<T, 1> value;
-  memcpy(static_cast<void*>(value.items), bytes, sizeof(T));
-  return value[0];
-}
-
 // A placeholder for a thread that has no element. It may be copied and shuffled, but never reaches an operator.
-GPUPRIM_CALLS_HOST_OR_DEVICE
 template <class T>
 __host__ __device__ T blank() {
-  if constexpr (may_own_memory_v<T>) {
-    return T();
-  } else {
-    raw_array<T, 1> value;
-    memset(static_cast<void*>(value.items), 0, sizeof(T));
-    return value[0];
-  }
+  raw_array<T, 1> value;
+  ::memset(static_cast<void*>(value.items), 0, sizeof(T));
+  return value[0];
 }
 
 // A running total that may still be empty, which is how reduce and scan do without an identity.
@@ -68,9 +39,9 @@ struct maybe {
 };
 
 // Elements held as 32-bit words: the form in which they are loaded, shuffled and stored. Four bytes share a register.
-template <class T, int Size = 1>
+template <class T, int Length = 1>
 struct packed {
-  static constexpr int word_count = divide_up(Size * size_of<T>, 4);
+  static constexpr int word_count = divide_up(Length * size_of<T>, 4);
   static constexpr int unrolled_words = word_count <= 64 ? word_count : 1; // larger ones are not in registers anyway
   static constexpr bool shares_words = sizeof(T) <= 2;
 
@@ -80,9 +51,9 @@ struct packed {
     const int offset = index * size_of<T>;
     if constexpr (shares_words) {
       const unsigned bits = words[offset / 4] >> (offset % 4 * 8);
-      return from_bytes<T>(&bits);
+      return detail::from_bytes<T>(&bits);
     } else {
-      return from_bytes<T>(reinterpret_cast<const char*>(words) + offset);
+      return detail::from_bytes<T>(reinterpret_cast<const char*>(words) + offset);
     }
   }
 
@@ -91,10 +62,10 @@ struct packed {
     const int offset = index * size_of<T>;
     if constexpr (shares_words) {
       unsigned bits = 0;
-      memcpy(&bits, &value, sizeof(T));
+      ::memcpy(&bits, detail::address_of(value), sizeof(T));
       words[offset / 4] |= bits << (offset % 4 * 8);
     } else {
-      memcpy(reinterpret_cast<char*>(words) + offset, &value, sizeof(T));
+      ::memcpy(reinterpret_cast<char*>(words) + offset, detail::address_of(value), sizeof(T));
     }
   }
 };
@@ -107,10 +78,15 @@ __device__ packed<T> pack(const T& value) {
 }
 
 // The block's shared memory, whose size the launch gives. No kernel has any other.
+template <class T>
+__device__ T* block_array() {
+  extern __shared__ __align__(128) unsigned char dynamic_shared_memory[];
+  return reinterpret_cast<T*>(dynamic_shared_memory);
+}
+
 template <class Storage>
 __device__ Storage& block_storage() {
-  extern __shared__ __align__(128) unsigned char dynamic_shared_memory[];
-  return *reinterpret_cast<Storage*>(dynamic_shared_memory);
+  return *block_array<Storage>();
 }
 
 // The largest block, up to `preferred`, that can keep an element for each thread in shared memory.

@@ -26,7 +26,9 @@ struct whole_tile {};
 // The same for memory that is known to suit the widest access.
 struct aligned_tile : whole_tile {};
 
-__device__ inline bool is_aligned(const void* tile, int bytes, whole_tile /*count*/) { return is_aligned(tile, bytes); }
+__device__ inline bool is_aligned(const void* tile, int bytes, whole_tile /*count*/) {
+  return detail::is_aligned(tile, bytes);
+}
 __device__ inline bool is_aligned(const void* /*tile*/, int /*bytes*/, aligned_tile /*count*/) { return true; }
 
 __device__ constexpr bool within(int /*position*/, whole_tile /*count*/) { return true; }
@@ -97,7 +99,7 @@ template <class Iterator, int Run>
 __host__ __device__ constexpr int access_bytes() {
   if constexpr (std::is_pointer_v<Iterator>) {
     constexpr int bytes = power_of_two_factor(Run * size_of<value_t<Iterator>>, widest_access);
-    return std::is_trivially_copyable_v<value_t<Iterator>> && bytes >= 4 ? bytes : 0;
+    return bytes >= 4 ? bytes : 0;
   } else {
     return 0;
   }
@@ -117,51 +119,60 @@ __device__ void for_each_word(T* tile, int rank, Visit visit) {
 // All loads are issued before any is used, which is what keeps memory busy.
 template <class Layout, reading How = reading::cached, class In, class Count>
 __device__ packed<value_t<In>, Layout::items> load_tile(In tile, int rank, Count count) {
+  static_assert(std::is_trivially_copyable_v<value_t<In>>, "the front boxes any other type");
   packed<value_t<In>, Layout::items> items;
   constexpr int bytes = access_bytes<In, Layout::run>();
   // A run of several words needs the cache, since each of its loads uses only part of a sector.
   [[maybe_unused]] constexpr reading how = bytes == Layout::run * size_of<value_t<In>> ? How : reading::cached;
   if constexpr (bytes > 0 && std::is_base_of_v<whole_tile, Count>) {
-    if (is_aligned(tile, bytes, count)) {
-      for_each_word<Layout, const memory_word<bytes>>(tile, rank, [&](const memory_word<bytes>& in_memory, int place) {
-        const memory_word<bytes> word = load_word<how>(in_memory);
-        for (int part = 0; part < bytes / 4; ++part) {
-          items.words[place + part] = word.parts[part];
-        }
-      });
+    if (detail::is_aligned(tile, bytes, count)) {
+      detail::for_each_word<Layout, const memory_word<bytes>>(
+          tile, rank, [&](const memory_word<bytes>& in_memory, int place) {
+            const memory_word<bytes> word = detail::load_word<how>(in_memory);
+            for (int part = 0; part < bytes / 4; ++part) {
+              items.words[place + part] = word.parts[part];
+            }
+          });
       return items;
     }
   }
 #pragma unroll
   for (int item = 0; item < Layout::items; ++item) {
-    if (within(Layout::position(rank, item), count)) {
-      items.set(item, load(tile, Layout::position(rank, item)));
+    if (detail::within(Layout::position(rank, item), count)) {
+      items.set(item, detail::load(tile, Layout::position(rank, item)));
     }
   }
   return items;
 }
 
+// Whether storing a Value is the same as writing the bytes of a new element. A class's own assignment may read or keep
+// some of the old one.
+template <class Out, class Value, class T = value_t<Out>>
+inline constexpr bool overwrites_whole_v =
+    std::is_pointer_v<Out> && std::is_trivially_copyable_v<T> &&
+    (!std::is_class_v<T> || is_number_v<T> || std::is_same_v<unboxed_t<T>, unboxed_t<std::decay_t<Value>>>);
+
 // `value` as an element of an output of type T.
 template <class T, class Value>
 __device__ T as_element(const Value& value) {
   T element = blank<T>();
-  store(&element, 0, value);
+  detail::store(detail::address_of(element), 0, value);
   return element;
 }
 
 // Stores make(0), make(1), ..., which are called in that order and only for elements that exist.
 template <class Layout, class Out, class Count, class Make>
 __device__ void store_tile(Out tile, int rank, Count count, Make make) {
-  constexpr int bytes = access_bytes<Out, Layout::run>();
+  constexpr int bytes = overwrites_whole_v<Out, decltype(make(0))> ? access_bytes<Out, Layout::run>() : 0;
   if constexpr (bytes > 0 && std::is_base_of_v<whole_tile, Count>) {
     // Computed before the paths part: two copies of the arithmetic might fuse multiply-adds differently.
     packed<value_t<Out>, Layout::items> items;
 #pragma unroll
     for (int item = 0; item < Layout::items; ++item) {
-      items.set(item, as_element<value_t<Out>>(make(item)));
+      items.set(item, detail::as_element<value_t<Out>>(make(item)));
     }
-    if (is_aligned(tile, bytes, count)) {
-      for_each_word<Layout, memory_word<bytes>>(tile, rank, [&](memory_word<bytes>& in_memory, int place) {
+    if (detail::is_aligned(tile, bytes, count)) {
+      detail::for_each_word<Layout, memory_word<bytes>>(tile, rank, [&](memory_word<bytes>& in_memory, int place) {
         memory_word<bytes> word;
         for (int part = 0; part < bytes / 4; ++part) {
           word.parts[part] = items.words[place + part];
@@ -177,8 +188,8 @@ __device__ void store_tile(Out tile, int rank, Count count, Make make) {
   } else {
 #pragma unroll
     for (int item = 0; item < Layout::items; ++item) {
-      if (within(Layout::position(rank, item), count)) {
-        store(tile, Layout::position(rank, item), make(item));
+      if (detail::within(Layout::position(rank, item), count)) {
+        detail::store(tile, Layout::position(rank, item), make(item));
       }
     }
   }

@@ -8,7 +8,7 @@ namespace gpuprim::detail {
 // The value that lane `source` holds, for any type. Lanes are counted modulo 32.
 template <class T>
 __device__ T shuffle(const T& value, int source, unsigned lanes = whole_warp) {
-  packed<T> bits = pack(value);
+  packed<T> bits = detail::pack(value);
 #pragma unroll(packed<T>::unrolled_words)
   for (int i = 0; i < packed<T>::word_count; ++i) {
     bits.words[i] = __shfl_sync(lanes, bits.words[i], source);
@@ -37,9 +37,9 @@ template <operation Kind, class T>
 __device__ T reduce_in_hardware(T value, unsigned lanes) {
   if constexpr (Kind == operation::plus) {
     return __reduce_add_sync(lanes, value);
-  } else if constexpr (Kind == operation::minimum || Kind == operation::lesser) {
+  } else if constexpr (Kind == operation::minimum) {
     return __reduce_min_sync(lanes, value);
-  } else if constexpr (Kind == operation::maximum || Kind == operation::greater) {
+  } else if constexpr (Kind == operation::maximum) {
     return __reduce_max_sync(lanes, value);
   } else if constexpr (Kind == operation::bit_and) {
     return static_cast<T>(__reduce_and_sync(lanes, value));
@@ -66,7 +66,7 @@ struct warp_of {
   __device__ static T reduce(T value, int count, const Op& op) {
     if constexpr (reduces_in_hardware_v<T, Op>) {
       if (count >= size) {
-        return reduce_in_hardware<Op::kind>(value, whole_warp);
+        return detail::reduce_in_hardware<Op::kind>(value, whole_warp);
       }
     }
     // After each step a lane holds the fold of 2 * distance lanes, starting with its own.
@@ -102,7 +102,7 @@ struct warp_of {
   template <class T>
   __device__ static T from_lane(const T& value, int source, int count) {
     const unsigned lanes = Block::lanes(count);
-    return lanes == whole_warp || rank() < count ? shuffle(value, source, lanes) : value;
+    return lanes == whole_warp || rank() < count ? detail::shuffle(value, source, lanes) : value;
   }
 };
 
@@ -113,8 +113,8 @@ template <class Counter>
 __device__ Counter count_together(Counter* counter, unsigned peers, int lane) {
   const int leader = __ffs(static_cast<int>(peers)) - 1;
   const Counter first =
-      lane == leader ? hardware_atomic<operation::plus>(counter, static_cast<Counter>(__popc(peers))) : 0;
-  return plus{}(shuffle(first, leader, peers), static_cast<Counter>(__popc(peers & ((1U << lane) - 1))));
+      lane == leader ? detail::hardware_atomic<operation::plus>(counter, static_cast<Counter>(__popc(peers))) : 0;
+  return plus{}(detail::shuffle(first, leader, peers), static_cast<Counter>(__popc(peers & ((1U << lane) - 1))));
 }
 
 // Folds the values of the lanes in `peers`, a set that includes the caller. The result is in the lowest of them.
@@ -124,8 +124,8 @@ __device__ T reduce_peers(T value, unsigned peers, const Op& op) {
   int next = __ffs(static_cast<int>(peers & (~1U << lane_index()))) - 1;
   // Each step doubles both the run of peers that a lane has folded and the distance to `next`.
   while (__any_sync(whole_warp, next != none)) {
-    const T right = shuffle(value, next);
-    const int after_next = shuffle(next, next);
+    const T right = detail::shuffle(value, next);
+    const int after_next = detail::shuffle(next, next);
     if (next != none) {
       value = op(value, right);
       next = after_next;

@@ -49,7 +49,7 @@ private:
   friend class detail::nccl_link;
 
   ncclComm_t comm_;
-  std::chrono::duration<double> time_limit_ = std::chrono::duration<double>::max();
+  std::chrono::duration<double> time_limit_ = (std::chrono::duration<double>::max)();
 };
 
 } // namespace distributed
@@ -61,7 +61,7 @@ class nccl_link {
 public:
   explicit nccl_link(const distributed::communicator& given) : comm_(given.comm_), time_limit_(given.time_limit_) {
     if (comm_ == nullptr) {
-      refuse("comm is null");
+      detail::refuse("comm is null");
     }
     poll_until([&] { return !is_busy(); });
     check_nccl(ncclCommCount(comm_, &ranks_));
@@ -69,10 +69,10 @@ public:
     int own_device = 0;
     int current_device = 0;
     check_nccl(ncclCommCuDevice(comm_, &own_device));
-    check(cudaGetDevice(&current_device), "finding the current GPU");
+    detail::throw_if_failed(cudaGetDevice(&current_device), "finding the current GPU");
     if (own_device != current_device) {
-      refuse("comm belongs to GPU " + std::to_string(own_device) + ", but the current GPU is " +
-             std::to_string(current_device));
+      detail::refuse("comm belongs to GPU " + std::to_string(own_device) + ", but the current GPU is " +
+                     std::to_string(current_device));
     }
   }
 
@@ -112,7 +112,7 @@ public:
     poll_until([&] {
       const cudaError_t status = cudaStreamQuery(stream);
       if (status != cudaErrorNotReady) {
-        check(status, "waiting for the other ranks");
+        detail::throw_if_failed(status, "waiting for the other ranks");
       }
       return !is_busy() && status == cudaSuccess;
     });

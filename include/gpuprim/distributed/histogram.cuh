@@ -45,7 +45,7 @@ void run_histogram(across_ranks<Local> strategy, gpu_call& call, const Job& job,
   const nccl_link& link = strategy.link;
   const scratch<sum> all(call, type ? 0 : link.ranks() * job.bin_count);
   if (job.size > 0) {
-    run_histogram(strategy.local, call, job, bins);
+    detail::run_histogram(strategy.local, call, job, bins);
   }
 
   if constexpr (type.has_value()) {
@@ -53,10 +53,10 @@ void run_histogram(across_ranks<Local> strategy, gpu_call& call, const Job& job,
       return ncclAllReduce(job.sums, job.sums, job.bin_count, known, ncclSum, comm, stream);
     });
   } else {
-    run_transform(naive_strategy<>{}, call, job.bin_count, all.data() + link.rank() * job.bin_count, identity{},
-                  as_input(job.sums));
+    detail::run_transform(naive_strategy<>{}, call, job.bin_count, all.data() + link.rank() * job.bin_count, identity{},
+                          detail::as_input(job.sums));
     link.all_gather(call, all.data(), job.bin_count);
-    for_each_index(call, job.bin_count, add_ranks_bins<sum>{all.data(), link.ranks(), job.bin_count, job.sums});
+    detail::for_each_index(call, job.bin_count, add_ranks_bins<sum>{all.data(), link.ranks(), job.bin_count, job.sums});
   }
 }
 

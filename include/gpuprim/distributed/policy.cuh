@@ -17,13 +17,12 @@ template <class Local>
 struct distributed_policy {
   Local local;
   nccl_link link;
-
-  friend const call_options& options_of(const distributed_policy& policy) { return options_of(policy.local); }
+  call_options options_ = policy_access::options_of(local);
 
   template <class Visitor>
-  friend void visit_strategy(const distributed_policy& policy, Visitor visitor) {
-    visit_strategy(policy.local,
-                   [&](auto strategy) { visitor(across_ranks<decltype(strategy)>{strategy, policy.link}); });
+  void visit(Visitor visitor) const {
+    policy_access::visit_strategy(local,
+                                  [&](auto strategy) { visitor(across_ranks<decltype(strategy)>{strategy, link}); });
   }
 };
 

@@ -14,9 +14,9 @@ inline namespace GPUPRIM_ABI {
 template <class T, operation Kind>
 T identity_of() {
   using limits = std::numeric_limits<T>;
-  if constexpr (Kind == operation::minimum || Kind == operation::lesser) {
-    return limits::has_infinity ? limits::infinity() : limits::max();
-  } else if constexpr (Kind == operation::maximum || Kind == operation::greater) {
+  if constexpr (Kind == operation::minimum) {
+    return limits::has_infinity ? limits::infinity() : (limits::max)();
+  } else if constexpr (Kind == operation::maximum) {
     return limits::has_infinity ? static_cast<T>(-limits::infinity()) : limits::lowest();
   } else if constexpr (Kind == operation::bit_and) {
     return static_cast<T>(-1);
@@ -39,10 +39,12 @@ struct skip_empty {
 
 template <class Source>
 struct lift_to_maybe {
+  using element_type = typename Source::element_type;
+
   Source source;
 
-  __device__ maybe<typename Source::value_type> operator()(const typename Source::element_type& element) const {
-    return {source.lift(element), true};
+  __device__ maybe<typename Source::value_type> operator()(const unboxed_t<element_type>& element) const {
+    return {source.lift(detail::convert<element_type>(element)), true};
   }
 };
 
@@ -58,10 +60,11 @@ void reduce_shard(Local local, gpu_call& call, Source source, index_t size, mayb
   if (size == 0) {
     call.clear(total, sizeof(maybe<T>));
   } else if constexpr (Op::kind != operation::unknown) {
-    run_reduce(local, call, source, size, sink_into(store_as_present<T>{total}), identity_of<T, Op::kind>(), op);
+    detail::run_reduce(local, call, source, size, detail::sink_into(store_as_present<T>{total}),
+                       identity_of<T, Op::kind>(), op);
   } else {
-    run_reduce(local, call, source_of<maybe<T>>(source.elements, lift_to_maybe<Source>{source}), size, total,
-               maybe<T>{}, combiner<maybe<T>, skip_empty<Op>, Op::commutes>{{op}});
+    detail::run_reduce(local, call, detail::source_of<maybe<T>>(source.elements, lift_to_maybe<Source>{source}), size,
+                       total, maybe<T>{}, combiner<maybe<T>, skip_empty<Op>, Op::commutes>{{op}});
   }
 }
 
@@ -82,7 +85,7 @@ struct fold_totals {
     if constexpr (std::is_same_v<Out, maybe<T>*>) {
       *out = all;
     } else {
-      store(out, 0, all.value);
+      detail::store(out, 0, all.value);
     }
   }
 };
@@ -92,9 +95,9 @@ void run_reduce(across_ranks<Local> strategy, gpu_call& call, Source source, ind
                 Op op) {
   const nccl_link& link = strategy.link;
   const scratch<maybe<T>> totals(call, link.ranks());
-  reduce_shard(strategy.local, call, source, size, totals.data() + link.rank(), op);
+  detail::reduce_shard(strategy.local, call, source, size, totals.data() + link.rank(), op);
   link.all_gather(call, totals.data(), 1);
-  for_each_index(call, 1, fold_totals<T, Out, Op>{totals.data(), link.ranks(), {init, true}, out, op});
+  detail::for_each_index(call, 1, fold_totals<T, Out, Op>{totals.data(), link.ranks(), {init, true}, out, op});
 }
 
 } // namespace GPUPRIM_ABI

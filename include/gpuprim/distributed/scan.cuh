@@ -26,22 +26,22 @@ void run_scan(across_ranks<Local> strategy, gpu_call& call, Source source, index
   const nccl_link& link = strategy.link;
   const scratch<maybe<T>> totals(call, link.ranks());
   maybe<T>* const own = totals.data() + link.rank();
-  reduce_shard(strategy.local, call, source, link.rank() + 1 < link.ranks() ? size : 0, own, op);
+  detail::reduce_shard(strategy.local, call, source, link.rank() + 1 < link.ranks() ? size : 0, own, op);
   link.all_gather(call, totals.data(), 1);
   if (size == 0) {
     return;
   }
   if (link.rank() == 0) {
-    run_scan(strategy.local, call, source, size, out, init, kind, op);
+    detail::run_scan(strategy.local, call, source, size, out, init, kind, op);
     return;
   }
 
   maybe<T>* const earlier = own; // which has been sent
-  for_each_index(call, 1, fold_totals<T, maybe<T>*, Op>{totals.data(), link.rank(), {}, earlier, op});
-  const auto elements = computed_by<T>(after_earlier_shards<Source, T, Op>{source, earlier, op});
-  run_scan(strategy.local, call, source_of<T>(elements), size, out, init, kind, op);
+  detail::for_each_index(call, 1, fold_totals<T, maybe<T>*, Op>{totals.data(), link.rank(), {}, earlier, op});
+  const auto elements = detail::computed_by<T>(after_earlier_shards<Source, T, Op>{source, earlier, op});
+  detail::run_scan(strategy.local, call, detail::source_of<T>(elements), size, out, init, kind, op);
   if (kind == scan_kind::exclusive) { // its first output does not depend on its first element
-    for_each_index(call, 1, fold_totals<T, Out, Op>{earlier, 1, maybe_from(init), out, op});
+    detail::for_each_index(call, 1, fold_totals<T, Out, Op>{earlier, 1, detail::maybe_from(init), out, op});
   }
 }
 

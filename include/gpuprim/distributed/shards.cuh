@@ -39,13 +39,13 @@ public:
 
   static partition of_sizes(const char* name, const std::vector<index_t>& sizes, int ranks) {
     if (sizes.size() != static_cast<std::size_t>(ranks)) {
-      refuse(std::string(name) + " has " + std::to_string(sizes.size()) + " sizes, but there are " +
-             std::to_string(ranks) + " ranks");
+      detail::refuse(std::string(name) + " has " + std::to_string(sizes.size()) + " sizes, but there are " +
+                     std::to_string(ranks) + " ranks");
     }
     partition result;
     for (const index_t size : sizes) {
       const index_t first = result.size();
-      result.shards_.push_back({first, checked_count(name, size, 0, INT64_MAX - first)});
+      result.shards_.push_back({first, detail::checked_count(name, size, 0, INT64_MAX - first)});
     }
     return result;
   }

@@ -16,7 +16,7 @@ struct block_element {
   index_t cols;
   index_t pitch;
 
-  __device__ value_t<In> operator()(index_t i) const { return load(corner, i / cols * pitch + i % cols); }
+  __device__ value_t<In> operator()(index_t i) const { return detail::load(corner, i / cols * pitch + i % cols); }
 };
 
 // One group, so that no message waits for another.
@@ -51,27 +51,28 @@ void transpose_shard(across_ranks<Local> strategy, gpu_call& call, In in, Out ou
     if (const distributed::shard block = plan.in_outbox(peer); block.size > 0) {
       element* const packed = peer == plan.me ? stack.data() + plan.in_stack(peer).first : outbox.data() + block.first;
       const block_element<In> at{in + plan.cols[peer].first, plan.cols[peer].size, plan.cols.size()};
-      run_transform(strategy.local, call, block.size, packed, identity{}, computed_by<element>(at));
+      detail::run_transform(strategy.local, call, block.size, packed, identity{}, detail::computed_by<element>(at));
     }
   }
   strategy.link.exchange(call, [&](ncclComm_t comm, cudaStream_t stream) {
-    return swap_blocks(plan, strategy.link.ranks(), outbox.data(), stack.data(), comm, stream);
+    return detail::swap_blocks(plan, strategy.link.ranks(), outbox.data(), stack.data(), comm, stream);
   });
   if (plan.output_size() > 0) {
-    run_transpose(strategy.local, call, as_input(stack.data()), out,
-                  matrix_shape{plan.rows.size(), plan.cols[plan.me].size});
+    detail::run_transpose(strategy.local, call, detail::as_input(stack.data()), out,
+                          matrix_shape{plan.rows.size(), plan.cols[plan.me].size});
   }
 }
 
 template <class Local, class In, class Out>
 Out transpose_across(const distributed_policy<Local>& policy, In in, Out out, partition rows, partition cols) {
-  checked_shape(rows.size(), cols.size());
+  detail::checked_shape(rows.size(), cols.size());
   const transpose_plan plan{std::move(rows), std::move(cols), policy.link.rank()};
-  const region input = region_of("in", in, plan.input_size());
-  const region output = region_of("out", out, plan.output_size());
-  require_apart(output, input);
-  execute(policy, {input, output},
-          [&](auto strategy, gpu_call& call) { transpose_shard(strategy, call, as_input(in), as_output(out), plan); });
+  const region input = detail::region_of("in", in, plan.input_size());
+  const region output = detail::region_of("out", out, plan.output_size());
+  detail::require_apart(output, input);
+  detail::execute(policy, {input, output}, [&](auto strategy, gpu_call& call) {
+    detail::transpose_shard(strategy, call, detail::carried_input<false>(in), detail::as_output(out), plan);
+  });
   return out + plan.output_size();
 }
 

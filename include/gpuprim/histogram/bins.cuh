@@ -30,11 +30,16 @@ private:
   friend struct bins_access;
 
   template <class Count>
-  explicit bins_base(Count count) : count_(checked_count("the count of bins", count, 1, most_bins)) {}
+  explicit bins_base(Count count) : count_(detail::checked_count("the count of bins", count, 1, most_bins)) {}
 
   index_t count_;
   bool closed_ = false;
 };
+
+// As std::common_type, which does not know narrow floats. An integer beside one may be too large for it.
+template <class Lower, class Upper>
+using bound_t =
+    std::conditional_t<std::is_same_v<Lower, Upper>, Lower, std::common_type_t<promoted_t<Lower>, promoted_t<Upper>>>;
 
 template <class Number>
 std::string describe_number(Number number) {
@@ -42,8 +47,7 @@ std::string describe_number(Number number) {
     return std::to_string(+number);
   } else {
     char text[32];
-    static_cast<void>(
-        std::snprintf(text, sizeof text, "%.*g", sizeof(Number) > 4 ? 17 : 9, static_cast<double>(number)));
+    static_cast<void>(std::snprintf(text, sizeof text, "%.*g", sizeof(Number) > 4 ? 17 : 9, detail::to_double(number)));
     return text;
   }
 }
@@ -54,8 +58,8 @@ std::string describe_number(Number number) {
 /// floating bounds they are those of numpy.linspace for doubles, rounded to the bounds' type.
 template <class Bound>
 class even_bins : public detail::bins_base<even_bins<Bound>> {
-  static_assert(std::is_arithmetic_v<Bound> && sizeof(Bound) <= 8,
-                "gpuprim: the bounds of even_bins must be integers, floats or doubles");
+  static_assert(detail::is_number_v<Bound> && sizeof(Bound) <= 8 && (std::is_integral_v<Bound> || sizeof(Bound) >= 2),
+                "gpuprim: the bounds of even_bins must be integers, or floating numbers of 16 to 64 bits");
 
 public:
   template <class Count, class Lower, class Upper>
@@ -67,7 +71,7 @@ public:
   __host__ __device__ std::int64_t operator()(Sample sample) const {
     static_assert(detail::is_number_v<Sample>, "gpuprim: even_bins takes samples that are numbers");
     if constexpr (std::is_integral_v<Bound> && std::is_integral_v<Sample>) {
-      return edges_.bin_of_integer(detail::convert<detail::int128_t>(sample), this->closed_);
+      return edges_.bin_of_integer(detail::convert<detail::signed_128>(sample), this->closed_);
     } else {
       using real = detail::estimate_t<Sample>;
       if (has_quick_rule<real>()) {
@@ -86,22 +90,22 @@ private:
 
   template <class Lower, class Upper>
   static edges_type checked_edges(detail::index_t count, Lower lower, Upper upper) {
-    const auto require = [&](bool condition, const char* problem) {
+    const auto refuse_unless = [&](bool condition, const char* problem) {
       if (!condition) {
         detail::refuse("even_bins(" + std::to_string(count) + ", lower " + detail::describe_number(lower) + ", upper " +
                        detail::describe_number(upper) + "): " + problem);
       }
     };
-    require(detail::exact_less(lower, upper), "lower must be below upper");
+    refuse_unless(detail::exact_less(lower, upper), "lower must be below upper");
     if constexpr (std::is_integral_v<Bound>) {
-      const auto width = detail::convert<detail::int128_t>(upper) - detail::convert<detail::int128_t>(lower);
-      require(width <= UINT64_MAX, "the width upper - lower does not fit in 64 bits");
-      return {count, detail::convert<detail::int128_t>(lower), static_cast<std::uint64_t>(width)};
+      const auto width = detail::convert<detail::signed_128>(upper) - detail::convert<detail::signed_128>(lower);
+      refuse_unless(width <= UINT64_MAX, "the width upper - lower does not fit in 64 bits");
+      return {count, detail::convert<detail::signed_128>(lower), static_cast<std::uint64_t>(width)};
     } else {
       const double step = width_of(lower, upper) / static_cast<double>(count);
-      require(std::isnormal(width_of(lower, upper)), "the width upper - lower is not a normal number");
-      require(std::isnormal(step), "the step (upper - lower) / count is not a normal number");
-      return {static_cast<Bound>(lower), static_cast<Bound>(upper), step};
+      refuse_unless(std::isnormal(width_of(lower, upper)), "the width upper - lower is not a normal number");
+      refuse_unless(std::isnormal(step), "the step (upper - lower) / count is not a normal number");
+      return {detail::convert<Bound>(lower), detail::convert<Bound>(upper), step};
     }
   }
 
@@ -111,15 +115,15 @@ private:
 
   template <class Lower, class Upper>
   static double width_of(Lower lower, Upper upper) {
-    using wide = std::conditional_t<std::is_integral_v<Bound>, detail::int128_t, double>;
-    return static_cast<double>(detail::convert<wide>(static_cast<exact_t<Upper>>(upper)) -
-                               detail::convert<wide>(static_cast<exact_t<Lower>>(lower)));
+    using wide = std::conditional_t<std::is_integral_v<Bound>, detail::signed_128, double>;
+    return static_cast<double>(detail::convert<wide>(detail::convert<exact_t<Upper>>(upper)) -
+                               detail::convert<wide>(detail::convert<exact_t<Lower>>(lower)));
   }
 
   template <class Real, class Lower, class Upper>
   [[nodiscard]] detail::position_estimate<Real> estimate(Lower lower, Upper upper) const {
-    return {this->count_, static_cast<double>(static_cast<exact_t<Lower>>(lower)), width_of(lower, upper),
-            std::is_same_v<Bound, float> ? FLT_EPSILON : DBL_EPSILON};
+    return {this->count_, detail::to_double(detail::convert<exact_t<Lower>>(lower)), width_of(lower, upper),
+            detail::rounding_error_of<Bound>()};
   }
 
   template <class Real>
@@ -143,7 +147,7 @@ private:
 };
 
 template <class Count, class Lower, class Upper>
-even_bins(Count, Lower, Upper) -> even_bins<std::common_type_t<Lower, Upper>>;
+even_bins(Count, Lower, Upper) -> even_bins<detail::bound_t<Lower, Upper>>;
 
 /// One bin between each two neighbours of the rising edges [first, last), which lie where the samples do and must
 /// outlive the call. Edges on the GPU that do not rise give unspecified counts, but never an access out of bounds.

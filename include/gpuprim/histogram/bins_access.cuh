@@ -35,8 +35,8 @@ struct bins_access {
   template <class Sample, class Bound, class Use>
   static void with_rule(const even_bins<Bound>& bins, Use use) {
     if constexpr (std::is_integral_v<Bound> && is_narrow_integer_v<Sample>) {
-      const auto least = convert<int128_t>(std::numeric_limits<Sample>::min());
-      const auto most = convert<int128_t>(std::numeric_limits<Sample>::max());
+      const auto least = detail::convert<signed_128>((std::numeric_limits<Sample>::min)());
+      const auto most = detail::convert<signed_128>((std::numeric_limits<Sample>::max)());
       if (bins.edges_.needs_one_fraction_word()) {
         use(bins.edges_.template rule_for<1>(least, most, bins.closed_));
       } else {
@@ -57,7 +57,7 @@ struct bins_access {
   static void with_rule(const index_bins& bins, Use use) {
     if constexpr (is_narrow_integer_v<Sample>) {
       const rational_edges unit_edges(bins.count(), 0, static_cast<std::uint64_t>(bins.count()));
-      use(unit_edges.rule_for<1>(0, convert<int128_t>(std::numeric_limits<Sample>::max()), bins.closed_));
+      use(unit_edges.rule_for<1>(0, detail::convert<signed_128>((std::numeric_limits<Sample>::max)()), bins.closed_));
     } else {
       use(general_rule<index_bins>{bins});
     }
@@ -76,7 +76,7 @@ struct bins_access {
 
   template <class Edges>
   static region memory_of(const edge_bins<Edges>& bins) {
-    return region_of("edges", bins.edges_, bins.count() + 1);
+    return detail::region_of("edges", bins.edges_, bins.count() + 1);
   }
 
   // Only the host can check edges without waiting.
@@ -86,10 +86,10 @@ struct bins_access {
   template <class Edges>
   static void require_rising_edges(const edge_bins<Edges>& bins) {
     for (index_t i = 0; i <= bins.count(); ++i) {
-      const auto edge = load(bins.edges_, i);
-      if (is_nan(edge) || (i > 0 && exact_less(edge, load(bins.edges_, i - 1)))) {
-        refuse("edges must rise, but edges[" + std::to_string(i) + "] is " +
-               (is_nan(edge) ? "NaN" : "below the one before"));
+      const auto edge = detail::load(bins.edges_, i);
+      if (detail::is_nan(edge) || (i > 0 && detail::exact_less(edge, detail::load(bins.edges_, i - 1)))) {
+        detail::refuse("edges must rise, but edges[" + std::to_string(i) + "] is " +
+                       (detail::is_nan(edge) ? "NaN" : "below the one before"));
       }
     }
   }

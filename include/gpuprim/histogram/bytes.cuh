@@ -13,18 +13,18 @@ struct byte_counters {
 
   unsigned of_lane[values][warp_size];
 
-  template <class Byte>
-  __device__ void count(const Byte& sample) {
-    atomicAdd(&of_lane[from_bytes<unsigned char>(&sample)][lane_index()], 1U);
+  template <class Sample>
+  __device__ void count(const Sample& sample) {
+    atomicAdd(&of_lane[detail::from_bytes<unsigned char>(detail::address_of(sample))][lane_index()], 1U);
   }
 
   // The whole block calls these two.
   __device__ static byte_counters* cleared(int channels) {
     for (int i = thread_index(); i < channels * size_of<byte_counters> / widest_access; i += block_size()) {
-      (&block_storage<memory_word<widest_access>>())[i] = {};
+      block_array<memory_word<widest_access>>()[i] = {};
     }
     __syncthreads();
-    return &block_storage<byte_counters>();
+    return block_array<byte_counters>();
   }
 
   template <class Job, class Bins>
@@ -34,10 +34,10 @@ struct byte_counters {
       const int value = i % values;
       unsigned total = 0;
       for (int lane = 0; lane < warp_size; ++lane) { // each thread starts in another bank
-        total += (&block_storage<byte_counters>())[i / values].of_lane[value][(value + lane) % warp_size];
+        total += block_array<byte_counters>()[i / values].of_lane[value][(value + lane) % warp_size];
       }
       if (total > 0) { // bins see only real samples
-        const auto bin = static_cast<bin_t>(bins(from_bytes<typename Job::sample_type>(&value)));
+        const auto bin = static_cast<bin_t>(bins(detail::from_bytes<typename Job::sample_type>(&value)));
         if (bin < static_cast<bin_t>(bins_per_channel)) {
           job.add(i / values * bins_per_channel + static_cast<index_t>(bin), total);
         }
@@ -50,19 +50,21 @@ template <class Block, class Job, class Bins>
 __global__ void __launch_bounds__(Block::threads) byte_histogram_kernel(Job job, Bins bins) {
   byte_counters* const counters = byte_counters::cleared(1);
   const auto value_of = [](const typename Job::sample_type& byte) -> unsigned {
-    return from_bytes<unsigned char>(&byte);
+    return detail::from_bytes<unsigned char>(detail::address_of(byte));
   };
-  for_each_bin<Block>(job, value_of, share{block_index(), block_count()}, [&](unsigned value, unsigned /*one*/) {
-    if (value < byte_counters::values) {
-      counters->count(static_cast<unsigned char>(value));
-    }
-  });
+  detail::for_each_bin<Block>(job, value_of, share{block_index(), block_count()},
+                              [&](unsigned value, unsigned /*one*/) {
+                                if (value < byte_counters::values) {
+                                  counters->count(static_cast<unsigned char>(value));
+                                }
+                              });
   byte_counters::add_to_bins(job, bins, 1, job.bin_count);
 }
 
 template <class Block, class Job, class Bins>
 void count_bytes(gpu_call& call, const Job& job, const Bins& bins, int blocks) {
-  launch(call, byte_histogram_kernel<Block, Job, Bins>, {blocks, Block::threads, sizeof(byte_counters)}, job, bins);
+  detail::launch(call, byte_histogram_kernel<Block, Job, Bins>, {blocks, Block::threads, sizeof(byte_counters)}, job,
+                 bins);
 }
 
 // The channels repeat every Repeat bytes, so each byte of a word has its counters at a place known when compiling.
@@ -72,7 +74,7 @@ __global__ void __launch_bounds__(Block::threads) byte_image_kernel(Job job, Bin
   byte_counters* const counters = byte_counters::cleared(counted_channels);
   const auto period = static_cast<unsigned>(image.period);
 
-  for_each_word<Block::threads, unsigned>(image, share{block_index(), block_count()}, [&](const auto& word) {
+  detail::for_each_word<Block::threads, unsigned>(image, share{block_index(), block_count()}, [&](const auto& word) {
     byte_counters* of_byte[Repeat];
 #pragma unroll
     for (unsigned k = 0; k < Repeat; ++k) {
@@ -95,12 +97,12 @@ void count_bytes(gpu_call& call, const image_job<T, Sum>& job, const Bins& bins,
   const index_t channels = max_of(job.samples.period, job.samples.channel_count);
   if (job.samples.per_word == widest_access &&
       channels <= min_of(4, call.max_shared_bytes() / size_of<byte_counters>)) {
-    launch(call,
-           job.samples.period == 3 ? byte_image_kernel<Block, 3, job_type, Bins>
-                                   : byte_image_kernel<Block, 4, job_type, Bins>,
-           {blocks, Block::threads, channels * sizeof(byte_counters)}, job, bins, static_cast<int>(channels));
+    detail::launch(call,
+                   job.samples.period == 3 ? byte_image_kernel<Block, 3, job_type, Bins>
+                                           : byte_image_kernel<Block, 4, job_type, Bins>,
+                   {blocks, Block::threads, channels * sizeof(byte_counters)}, job, bins, static_cast<int>(channels));
   } else {
-    run_histogram(shared_memory_strategy<Block>{}, call, job, bins);
+    detail::run_histogram(shared_memory_strategy<Block>{}, call, job, bins);
   }
 }
 

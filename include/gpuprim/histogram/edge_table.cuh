@@ -23,7 +23,7 @@ struct edge_table {
 
   template <class Number>
   [[nodiscard]] __device__ int cell_of(Number number) const {
-    return static_cast<int>(std::fmin(std::fmax((convert<Real>(number) - lower) * scale, Real{0}), last_cell));
+    return static_cast<int>(std::fmin(std::fmax((detail::convert<Real>(number) - lower) * scale, Real{0}), last_cell));
   }
 
   // Beyond the last bin for a sample outside.
@@ -33,12 +33,12 @@ struct edge_table {
     unsigned reached = cell & 0xffffU;
     for (unsigned beyond = cell >> 16U; reached < beyond;) {
       const unsigned middle = (reached + beyond) / 2;
-      const bool is_below = exact_less(sample, edges[middle]);
+      const bool is_below = detail::exact_less(sample, edges[middle]);
       beyond = is_below ? middle : beyond;
       reached = is_below ? reached : middle + 1;
     }
-    const unsigned last_bin = closed && !exact_less(top, sample) ? count - 1 : count;
-    return is_nan(sample) || reached == 0 ? UINT32_MAX : min_of(reached - 1, last_bin);
+    const unsigned last_bin = closed && !detail::exact_less(top, sample) ? count - 1 : count;
+    return detail::is_nan(sample) || reached == 0 ? UINT32_MAX : min_of(reached - 1, last_bin);
   }
 };
 
@@ -61,13 +61,13 @@ struct edge_table_recipe {
     auto* const copies = reinterpret_cast<edge*>(shared);
     auto* const cells = reinterpret_cast<unsigned*>(shared + edge_bytes());
     for (int i = thread_index(); i <= count; i += block_size()) {
-      copies[i] = load(edges, i);
+      copies[i] = detail::load(edges, i);
     }
     __syncthreads();
 
     // The outermost edges are often infinite, or far from the rest.
-    const auto lower = convert<real>(copies[1]);
-    const real scale = static_cast<real>(cell_count) / (convert<real>(copies[count - 1]) - lower);
+    const auto lower = detail::convert<real>(copies[1]);
+    const real scale = static_cast<real>(cell_count) / (detail::convert<real>(copies[count - 1]) - lower);
     const bool spreads = std::isfinite(lower) && std::isfinite(scale) && scale > 0;
     const edge_table<edge, real> table{copies,
                                        cells,

@@ -17,6 +17,23 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
+// In custom_policy/ and distributed/.
+template <class Strategy, class Base, class Job, class Bins>
+void run_histogram(custom_strategy<Strategy, Base> strategy, gpu_call& call, const Job& job, const Bins& bins);
+template <class Local, class Job, class Bins>
+void run_histogram(across_ranks<Local> strategy, gpu_call& call, const Job& job, const Bins& bins);
+
+// The user's bins, for samples that travel boxed.
+template <class Bins>
+struct unboxing_bins {
+  mutable Bins bins;
+
+  template <class Sample>
+  __device__ auto operator()(const Sample& sample) const {
+    return bins(detail::unboxed(sample));
+  }
+};
+
 enum class old_sums : std::uint8_t { overwritten, kept };
 
 // An output that only swallows values, such as a discard iterator, gets 64-bit counts, or sums of the weights' type.
@@ -30,16 +47,16 @@ void fill_with_zeros(gpu_call& call, Sum* sums, index_t count) {
   if constexpr (is_number_v<Sum>) {
     call.clear(sums, count * sizeof(Sum));
   } else {
-    fill(call, sums, count, zero<Sum>());
+    detail::fill(call, sums, count, zero<Sum>());
   }
 }
 
 template <class Sum>
 void fill_with_zeros(host_call& call, Sum* sums, index_t count) {
-  fill(call, sums, count, zero<Sum>());
+  detail::fill(call, sums, count, zero<Sum>());
 }
 
-// What a histogram needs beside its output: contiguous sums if that is a fancy iterator, and locks for some types.
+// What a histogram needs beside its output: contiguous sums if it cannot add up in that, and locks for some types.
 template <class Sum, class Call>
 struct histogram_scratch {
   using copier = naive_strategy<>;
@@ -68,9 +85,11 @@ struct histogram_scratch<Sum, host_call> {
 template <old_sums Old, class Strategy, class Call, class In, class Weights, class Bins, class Out>
 void histogram_into(Strategy strategy, Call& call, In samples, Weights weights, index_t size, const Bins& bins,
                     index_t bin_count, Out out) {
-  using sum = sum_t<Weights, Out>;
+  // Narrow floats add up in float, as they do in reduce.
+  using plain_sum = accumulator_type_t<unboxed_t<sum_t<Weights, Out>>>;
+  using sum = carried_t<is_host_call_v<Call>, plain_sum>;
   using copier = typename histogram_scratch<sum, Call>::copier;
-  constexpr bool is_contiguous = std::is_pointer_v<Out>;
+  constexpr bool is_contiguous = std::is_same_v<Out, sum*>;
   // NOLINTBEGIN(misc-const-correctness): for some arguments these do change
   histogram_scratch<sum, Call> memory(call, is_contiguous ? 0 : bin_count);
   histogram_job<In, Weights, sum> job{samples, weights, size, bin_count, memory.sums.data(), memory.adder()};
@@ -79,16 +98,20 @@ void histogram_into(Strategy strategy, Call& call, In samples, Weights weights, 
   if constexpr (is_contiguous) {
     job.sums = out;
   } else if constexpr (Old == old_sums::kept) {
-    run_transform(copier{}, call, bin_count, job.sums, identity{}, out);
+    detail::run_transform(copier{}, call, bin_count, job.sums, identity{}, detail::carried<is_host_call_v<Call>>(out));
   }
   if constexpr (Old == old_sums::overwritten) {
-    fill_with_zeros(call, job.sums, bin_count);
+    detail::fill_with_zeros(call, job.sums, bin_count);
   }
   if (size > 0 || spans_ranks_v<Strategy>) {
-    run_histogram(strategy, call, job, bins);
+    if constexpr (is_boxed_v<value_t<In>>) {
+      detail::run_histogram(strategy, call, job, unboxing_bins<Bins>{bins});
+    } else {
+      detail::run_histogram(strategy, call, job, bins);
+    }
   }
   if constexpr (!is_contiguous) {
-    run_transform(copier{}, call, bin_count, out, identity{}, as_input(job.sums));
+    detail::run_transform(copier{}, call, bin_count, out, identity{}, detail::as_input(job.sums));
   }
 }
 
@@ -107,17 +130,18 @@ template <old_sums Old, class Policy, class In, class Weights, class Bins, class
 Out histogram_of(const Policy& policy, In samples, index_t size, const region& sample_memory, Weights weights,
                  const Bins& bins, index_t bin_count, Out out) {
   if constexpr (has_valid_sums<Weights, Out>()) {
-    const region output = region_of(std::is_same_v<Weights, unit_weights> ? "counts" : "sums", out, bin_count);
-    const region weighting = region_of("weights", weights, size);
+    const region output = detail::region_of(std::is_same_v<Weights, unit_weights> ? "counts" : "sums", out, bin_count);
+    const region weighting = detail::region_of("weights", weights, size);
     const region edges = bins_access::memory_of(bins);
     for (const region& input : {sample_memory, weighting, edges}) {
-      require_apart(output, input);
+      detail::require_apart(output, input);
     }
-    execute(policy, {sample_memory, weighting, edges, output}, [&](auto strategy, auto& call) {
+    detail::execute(policy, {sample_memory, weighting, edges, output}, [&](auto strategy, auto& call) {
       if constexpr (is_host_policy_v<Policy>) {
         bins_access::require_rising_edges(bins);
       }
-      histogram_into<Old>(strategy, call, samples, as_input(weights), size, bins, bin_count, as_output(out));
+      detail::histogram_into<Old>(strategy, call, samples, detail::carried_input<is_host_policy_v<Policy>>(weights),
+                                  size, bins, bin_count, detail::as_output(out));
     });
   }
   return out + bin_count;
@@ -125,23 +149,27 @@ Out histogram_of(const Policy& policy, In samples, index_t size, const region& s
 
 template <old_sums Old, class Policy, class In, class Weights, class Bins, class Out>
 Out histogram(const Policy& policy, In first, In last, Weights weights, Bins bins, Out out) {
-  const index_t size = checked_size(first, last);
-  const index_t bin_count = checked_count("bins.count()", bins.count(), 1);
-  return histogram_of<Old>(policy, as_input(first), size, region_of("first", first, size), weights, bins, bin_count,
-                           out);
+  const index_t size = detail::checked_size(first, last);
+  const index_t bin_count = detail::checked_count("bins.count()", bins.count(), 1);
+  return detail::histogram_of<Old>(policy, detail::carried_input<is_host_policy_v<Policy>>(first), size,
+                                   detail::region_of("first", first, size), weights, bins, bin_count, out);
 }
 
 template <old_sums Old, class Policy, class Span, class Bins, class Out>
 Out image_histogram(const Policy& policy, const Span& span, Bins bins, Out counts) {
-  const view image = checked_view("image", span);
+  const view image = detail::checked_view("image", span);
   const index_t channels = image.axes[2].extent;
-  const index_t bin_count = checked_count("bins.count()", bins.count(), 1, INT64_MAX / max_of<index_t>(channels, 1));
+  const index_t bin_count =
+      detail::checked_count("bins.count()", bins.count(), 1, INT64_MAX / max_of<index_t>(channels, 1));
   if (channels == 0) {
     return counts;
   }
-  const image_samples<typename Span::value_type> samples(span.data_handle(), image, bin_count);
+  const auto pixels =
+      detail::carried<is_host_policy_v<Policy>>(static_cast<const typename Span::value_type*>(span.data_handle()));
+  const image_samples samples(pixels, image, bin_count);
   const index_t size = image.size() > 0 ? samples.line_count() * samples.line_length : 0;
-  return histogram_of<Old>(policy, samples, size, image.memory, unit_weights{}, bins, channels * bin_count, counts);
+  return detail::histogram_of<Old>(policy, samples, size, image.memory, unit_weights{}, bins, channels * bin_count,
+                                   counts);
 }
 
 } // namespace GPUPRIM_ABI

@@ -49,7 +49,7 @@ struct image_samples {
       join_line(cols);
     }
     const bool lines_are_aligned =
-        is_aligned(data, per_word * sizeof(T)) && (rows.stride | cols.stride | planes.stride) % per_word == 0;
+        detail::is_aligned(data, per_word * sizeof(T)) && (rows.stride | cols.stride | planes.stride) % per_word == 0;
     const index_t least_words = divide_up(line_length + (lines_are_aligned ? 0 : per_word - 1), parts * per_word);
     const index_t whole_cache_lines = period * (line_bytes / widest_access);
     words_per_part = round_up(least_words, least_words > 16 * whole_cache_lines ? whole_cache_lines : period);
@@ -124,7 +124,7 @@ __device__ Word load_image_word(const T* line, index_t along, index_t line_lengt
   word.end = static_cast<int>(max_of<index_t>(min_of<index_t>(line_length - along, per_word), 0));
   if (known_whole || word.end - word.begin == per_word) {
     using known = std::conditional_t<image_samples<T>::has_words, aligned_tile, whole_tile>;
-    word.samples = load_tile<tile_layout<1, per_word, 1>>(line + along, 0, known{});
+    word.samples = detail::load_tile<tile_layout<1, per_word, 1>>(line + along, 0, known{});
   } else {
 #pragma unroll
     for (int k = 0; k < per_word; ++k) {
@@ -153,12 +153,12 @@ __device__ void for_each_word(const image_samples<T>& image, share part, Visit v
         place.along * per_word - static_cast<int>(reinterpret_cast<std::uintptr_t>(place.line) / sizeof(T) % per_word);
     const bool is_inside = along >= 0 && along + (parts - 1) * part_length + per_word <= length;
 
-    with_constant(__all_sync(whole_warp, is_inside ? 1 : 0), [&](auto all_whole) {
+    detail::with_constant(__all_sync(whole_warp, is_inside ? 1 : 0), [&](auto all_whole) {
       using word = image_word<T, Channel, decltype(all_whole)>;
       word loaded[parts];
 #pragma unroll
       for (int i = 0; i < parts; ++i) {
-        loaded[i] = load_image_word<word>(place.line, along + i * part_length, length, all_whole);
+        loaded[i] = detail::load_image_word<word>(place.line, along + i * part_length, length, all_whole);
       }
       const auto phase = static_cast<Channel>((along + per_word * image.period) % image.period);
 #pragma unroll
@@ -182,7 +182,7 @@ __device__ void for_each_bin(const image_job<T, Sum>& job, Bins& bins, share par
   const auto bins_each = static_cast<bin_type>(image.bins_per_channel);
   const T stand_in = image.data[0]; // for what is no sample: bins see only real ones, and the loop has no branch
 
-  for_each_word<Block::threads, bin_type>(image, part, [&](const auto& word) {
+  detail::for_each_word<Block::threads, bin_type>(image, part, [&](const auto& word) {
     bin_type phase = word.phase;
 #pragma unroll
     for (int k = 0; k < image_samples<T>::per_word; ++k) {

@@ -35,7 +35,9 @@ struct histogram_job {
   Sum* sums;
   atomic_adder<Sum> adder;
 
-  __device__ void add(index_t bin, const partial_type& partial) const { adder(sums + bin, convert<Sum>(partial)); }
+  __device__ void add(index_t bin, const partial_type& partial) const {
+    adder(sums + bin, detail::convert<Sum>(partial));
+  }
 
   // Enough blocks to give each thread a few samples, but no more than `most` unless the counts need them.
   [[nodiscard]] int share_count(int threads, index_t most) const {
@@ -47,7 +49,7 @@ struct histogram_job {
 GPUPRIM_CALLS_HOST_OR_DEVICE
 template <class In, class Bins>
 __host__ __device__ bin_t bin_at(const In& samples, const Bins& bins, index_t index) {
-  return bins(load(samples, index));
+  return bins(detail::load(samples, index));
 }
 
 // A rule gives 32 bits, and other bins anything. For decltype alone.
@@ -67,7 +69,7 @@ __device__ int elements_before_boundary([[maybe_unused]] In first) {
 }
 
 template <class Shape, int UsualThreads>
-using histogram_block = block_shape<large_block(Shape::threads_or(UsualThreads)), Shape::items>;
+using histogram_block = block_shape<detail::large_block(Shape::threads_or(UsualThreads)), Shape::items>;
 
 // Calls visit(bin, weight) for each sample of a block's share, from all its threads together. Where a thread has no
 // sample, the bin is the largest of its type. Block is a block_shape that gives its threads.
@@ -83,16 +85,16 @@ __device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit
   constexpr int threads = Block::threads;
   using layout = tile_layout<threads, run, items / run>;
 
-  const index_t head = min_of<index_t>(elements_before_boundary(job.samples), job.size);
+  const index_t head = min_of<index_t>(detail::elements_before_boundary(job.samples), job.size);
   // A small input gets no tiles, which would leave most blocks without work.
   const bool is_small = job.size <= index_t{part.count} * threads * Job::least_per_thread;
   const index_t tiled = is_small ? 0 : (job.size - head) / layout::size * layout::size;
   for (index_t first = index_t{part.index} * layout::size; first < tiled; first += index_t{part.count} * layout::size) {
-    const auto samples = load_tile<layout>(job.samples + (head + first), thread_index(), whole_tile{});
-    const auto weights = load_tile<layout>(job.weights + (head + first), thread_index(), whole_tile{});
+    const auto samples = detail::load_tile<layout>(job.samples + (head + first), thread_index(), whole_tile{});
+    const auto weights = detail::load_tile<layout>(job.weights + (head + first), thread_index(), whole_tile{});
 #pragma unroll
     for (int item = 0; item < layout::items; ++item) {
-      visit(static_cast<bin_type>(bins(samples.get(item))), convert<partial>(weights.get(item)));
+      visit(static_cast<bin_type>(bins(samples.get(item))), detail::convert<partial>(weights.get(item)));
     }
   }
 
@@ -108,8 +110,8 @@ __device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit
     for (int item = 0; item < batch; ++item) {
       const index_t place = min_of(place_of(item), rest - 1);
       const index_t i = place < head ? place : place + tiled;
-      samples.set(item, load(job.samples, i));
-      weights.set(item, convert<partial>(load(job.weights, i)));
+      samples.set(item, detail::load(job.samples, i));
+      weights.set(item, detail::convert<partial>(detail::load(job.weights, i)));
     }
 #pragma unroll
     for (int item = 0; item < batch; ++item) {

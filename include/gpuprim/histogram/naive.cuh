@@ -13,16 +13,16 @@ inline namespace GPUPRIM_ABI {
 template <class Job, class Bins>
 __global__ void naive_histogram_kernel(Job job, Bins bins) {
   for (index_t i = grid_rank(); i < job.size; i += grid_size()) {
-    const bin_t bin = bin_at(job.samples, callable<false, bin_t, Bins>{bins}, i);
+    const bin_t bin = detail::bin_at(job.samples, callable<false, bin_t, Bins>{bins}, i);
     if (bin < static_cast<bin_t>(job.bin_count)) {
-      job.add(static_cast<index_t>(bin), convert<typename Job::partial_type>(load(job.weights, i)));
+      job.add(static_cast<index_t>(bin), detail::convert<typename Job::partial_type>(detail::load(job.weights, i)));
     }
   }
 }
 
 template <class Shape, class Job, class Bins>
 void run_histogram(naive_strategy<Shape> /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
-  launch(call, naive_histogram_kernel<Job, Bins>, thread_per_element<Shape>(job.size), job, bins);
+  detail::launch(call, naive_histogram_kernel<Job, Bins>, detail::thread_per_element<Shape>(job.size), job, bins);
 }
 
 } // namespace GPUPRIM_ABI

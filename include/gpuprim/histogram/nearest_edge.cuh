@@ -3,8 +3,7 @@
 #pragma once
 
 #include <gpuprim/histogram/rational_edges.cuh>
-
-#include <cfloat>
+#include <gpuprim/histogram/rounded_edges.cuh>
 
 namespace gpuprim::detail {
 
@@ -19,8 +18,7 @@ struct position_estimate {
   Real count = 0;
   bool within_half_a_bin = false;
 
-  // `edge_precision` is the relative error with which the edges themselves are rounded.
-  position_estimate(index_t bin_count, double exact_lower, double width, double edge_precision) {
+  position_estimate(index_t bin_count, double exact_lower, double width, rounding_error of_edges) {
     constexpr bool is_float = std::is_same_v<Real, float>;
     constexpr double precision = is_float ? FLT_EPSILON : DBL_EPSILON;
     constexpr double largest = is_float ? FLT_MAX : DBL_MAX;
@@ -29,9 +27,9 @@ struct position_estimate {
     if (magnitude < largest / 16 && step > 16 / largest) {
       // More than the worst case of rounding the difference and the product, of moving the sample or an edge by its own
       // rounding, and of flushing a subnormal.
-      const double subnormal = is_float || edge_precision > DBL_EPSILON ? FLT_MIN : DBL_MIN;
+      const double subnormal = max_of(rounding_error_of<Real>().absolute, of_edges.absolute);
       const double error = 2 * precision * static_cast<double>(bin_count + 1) +
-                           (magnitude * (precision + edge_precision + 4 * DBL_EPSILON) + 8 * subnormal) / step;
+                           (magnitude * (precision + of_edges.relative + 4 * DBL_EPSILON) + 8 * subnormal) / step;
       lower = static_cast<Real>(exact_lower);
       scale = static_cast<Real>(1 / step);
       count = static_cast<Real>(bin_count);
@@ -42,7 +40,7 @@ struct position_estimate {
   // From 0 to the count; 0 for NaN.
   template <class Sample>
   [[nodiscard]] __host__ __device__ Real nearest_edge(Sample sample) const {
-    return std::rint(std::fmin(std::fmax((convert<Real>(sample) - lower) * scale, Real{0}), count));
+    return std::rint(std::fmin(std::fmax((detail::convert<Real>(sample) - lower) * scale, Real{0}), count));
   }
 };
 

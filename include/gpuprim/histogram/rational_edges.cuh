@@ -24,7 +24,7 @@ struct fixed_point_rule {
   // Beyond any bin for a sample outside.
   template <class Sample>
   __host__ __device__ unsigned operator()(Sample sample) const {
-    const unsigned offset = convert<unsigned>(sample) - first;
+    const unsigned offset = detail::convert<unsigned>(sample) - first;
     std::uint64_t column = 0;
     for (int word = 0; word < words; ++word) {
       column = std::uint64_t{offset} * slope[word] + position[word] + (column >> 32U);
@@ -35,32 +35,32 @@ struct fixed_point_rule {
 
 class rational_edges {
 public:
-  rational_edges(index_t count, int128_t lower, std::uint64_t width)
-      : lower_(lower), width_(width), count_(count), slope_(divide(static_cast<uint128_t>(count), width)),
+  rational_edges(index_t count, signed_128 lower, std::uint64_t width)
+      : lower_(lower), width_(width), count_(count), slope_(divide(static_cast<unsigned_128>(count), width)),
         in_doubles_{static_cast<double>(count), static_cast<double>(lower * count), static_cast<double>(width),
                     static_cast<double>(lower + width)} {}
 
-  [[nodiscard]] __host__ __device__ index_t bin_of_integer(int128_t sample, bool closed) const {
-    const auto distance = static_cast<uint128_t>(sample - lower_);
+  [[nodiscard]] __host__ __device__ index_t bin_of_integer(signed_128 sample, bool closed) const {
+    const auto distance = static_cast<unsigned_128>(sample - lower_);
     if (distance >= width_) {
       return closed && distance == width_ ? count_ - 1 : no_bin;
     }
     const auto offset = static_cast<std::uint64_t>(distance);
-    const uint128_t low = uint128_t{offset} * static_cast<std::uint64_t>(slope_.fraction);
-    const uint128_t high = uint128_t{offset} * static_cast<std::uint64_t>(slope_.fraction >> 64U) + (low >> 64U);
+    const unsigned_128 low = unsigned_128{offset} * static_cast<std::uint64_t>(slope_.fraction);
+    const unsigned_128 high = unsigned_128{offset} * static_cast<std::uint64_t>(slope_.fraction >> 64U) + (low >> 64U);
     return static_cast<index_t>(offset * slope_.whole + static_cast<std::uint64_t>(high >> 64U));
   }
 
   // Three words of fraction always do. One does for narrow ranges, and when nothing is rounded, as with unit bins.
   [[nodiscard]] bool needs_one_fraction_word() const {
-    return width_ < (1U << 16U) || (static_cast<uint128_t>(count_) << 32U) % width_ == 0;
+    return width_ < (1U << 16U) || (static_cast<unsigned_128>(count_) << 32U) % width_ == 0;
   }
 
   // For fewer than 2^31 bins, and samples from `least` to `most`.
   template <int FractionWords>
-  [[nodiscard]] fixed_point_rule<FractionWords> rule_for(int128_t least, int128_t most, bool closed) const {
-    const int128_t first = max_of(lower_, least);
-    const int128_t last = min_of(lower_ + width_ - (closed ? 0 : 1), most);
+  [[nodiscard]] fixed_point_rule<FractionWords> rule_for(signed_128 least, signed_128 most, bool closed) const {
+    const signed_128 first = max_of(lower_, least);
+    const signed_128 last = min_of(lower_ + width_ - (closed ? 0 : 1), most);
     fixed_point_rule<FractionWords> rule{};
     if (first > last) { // no sample is inside
       rule.position[FractionWords] = rule.last_bin = UINT32_MAX;
@@ -70,45 +70,46 @@ public:
     rule.span = static_cast<unsigned>(last - first);
     rule.last_bin = static_cast<unsigned>(count_ - 1);
     split(slope_, rule.slope);
-    split(divide(static_cast<uint128_t>((first - lower_) * count_), width_), rule.position);
+    split(divide(static_cast<unsigned_128>((first - lower_) * count_), width_), rule.position);
     return rule;
   }
 
   // The rest is for floating samples. The quick tests hold while the edges, times the count, are exact as doubles.
 
-  [[nodiscard]] bool has_quick_tests() const { return max_of(-lower_, lower_ + width_) * count_ < int128_t{1} << 52; }
+  [[nodiscard]] bool has_quick_tests() const { return max_of(-lower_, lower_ + width_) * count_ < signed_128{1} << 52; }
 
   template <class Sample>
   [[nodiscard]] __host__ __device__ bool quickly_reaches(Sample sample, int edge) const {
     // Rounded only once, so the sign is right.
-    return std::fma(to_double(sample), in_doubles_.count, -(edge * in_doubles_.width + in_doubles_.scaled_lower)) >= 0;
+    return std::fma(detail::to_double(sample), in_doubles_.count,
+                    -(edge * in_doubles_.width + in_doubles_.scaled_lower)) >= 0;
   }
 
   template <class Sample>
   [[nodiscard]] __host__ __device__ bool quickly_passes_top(Sample sample, bool closed) const {
-    return closed ? to_double(sample) > in_doubles_.upper : to_double(sample) >= in_doubles_.upper;
+    return closed ? detail::to_double(sample) > in_doubles_.upper : detail::to_double(sample) >= in_doubles_.upper;
   }
 
   template <class Sample>
   [[nodiscard]] __host__ __device__ bool contains(Sample sample, bool closed) const {
-    const double x = to_double(sample);
+    const double x = detail::to_double(sample);
     if (!(std::fabs(x) <= 0x1p64)) {
       return false;
     }
-    const int128_t upper = lower_ + width_;
-    const int128_t floor = floor_of_product(x, 1);
+    const signed_128 upper = lower_ + width_;
+    const signed_128 floor = detail::floor_of_product(x, 1);
     return floor >= lower_ && (floor < upper || (closed && floor == upper && std::floor(x) == x));
   }
 
   template <class Sample>
   [[nodiscard]] __host__ __device__ bool reaches(Sample sample, index_t edge) const {
-    return floor_of_product(to_double(sample), count_) >= lower_ * count_ + int128_t{edge} * width_;
+    return detail::floor_of_product(detail::to_double(sample), count_) >= lower_ * count_ + signed_128{edge} * width_;
   }
 
 private:
   struct fixed_point {
     std::uint64_t whole;
-    uint128_t fraction;
+    unsigned_128 fraction;
   };
 
   struct double_terms {
@@ -119,9 +120,9 @@ private:
   };
 
   // Rounded up.
-  static fixed_point divide(uint128_t numerator, std::uint64_t denominator) {
-    const uint128_t high = numerator % denominator << 64U;
-    const uint128_t low = high % denominator << 64U;
+  static fixed_point divide(unsigned_128 numerator, std::uint64_t denominator) {
+    const unsigned_128 high = numerator % denominator << 64U;
+    const unsigned_128 low = high % denominator << 64U;
     return {static_cast<std::uint64_t>(numerator / denominator),
             (high / denominator << 64U) + divide_up(low, denominator)};
   }
@@ -129,14 +130,14 @@ private:
   template <int Words>
   static void split(fixed_point number, unsigned (&words)[Words]) {
     constexpr unsigned fraction_bits = 32 * (Words - 1);
-    const uint128_t all =
-        (uint128_t{number.whole} << fraction_bits) + divide_up(number.fraction, uint128_t{1} << (128 - fraction_bits));
+    const unsigned_128 all = (unsigned_128{number.whole} << fraction_bits) +
+                             divide_up(number.fraction, unsigned_128{1} << (128 - fraction_bits));
     for (unsigned word = 0; word < Words; ++word) {
       words[word] = static_cast<unsigned>(all >> (32 * word));
     }
   }
 
-  int128_t lower_;
+  signed_128 lower_;
   std::uint64_t width_;
   index_t count_;
   fixed_point slope_;

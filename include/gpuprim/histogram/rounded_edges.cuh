@@ -3,12 +3,34 @@
 
 #include <gpuprim/device/exact.cuh>
 
+#include <cfloat>
+
 namespace gpuprim::detail {
+
+// How far rounding to a type moves a number: by a share of its size, and by a fixed amount near zero.
+struct rounding_error {
+  double relative;
+  double absolute;
+};
+
+// Subnormal floats count in full, since they may be flushed to zero.
+template <class T>
+constexpr rounding_error rounding_error_of() {
+  if constexpr (narrow_format_v<T> == narrow_format::half) {
+    return {0x1p-10, 0x1p-24};
+  } else if constexpr (narrow_format_v<T> == narrow_format::bfloat16) {
+    return {0x1p-7, FLT_MIN};
+  } else if constexpr (std::is_same_v<T, float>) {
+    return {FLT_EPSILON, FLT_MIN};
+  } else {
+    return {DBL_EPSILON, DBL_MIN};
+  }
+}
 
 template <class Bound>
 class rounded_edges {
 public:
-  rounded_edges(Bound lower, Bound upper, double step) : lower_(lower), step_(step), upper_(upper) {}
+  rounded_edges(Bound lower, Bound upper, double step) : lower_(detail::to_double(lower)), step_(step), upper_(upper) {}
 
   template <class Sample>
   [[nodiscard]] __host__ __device__ bool contains(Sample sample, bool closed) const {
@@ -18,13 +40,13 @@ public:
   // Not for the top edge, which is `upper` itself.
   template <class Sample, class Index>
   [[nodiscard]] __host__ __device__ bool reaches(Sample sample, Index edge) const {
-    const double position = unfused_multiply_add(static_cast<double>(edge), step_, lower_);
+    const double position = detail::unfused_multiply_add(static_cast<double>(edge), step_, lower_);
     if constexpr (std::is_same_v<Bound, float> && is_floating_v<Sample> && sizeof(Sample) <= sizeof(float)) {
-      return float_at_least(convert<float>(sample), round_to_float(position));
+      return detail::float_at_least(detail::convert<float>(sample), detail::round_to_float(position));
     } else if constexpr (std::is_same_v<Bound, float>) {
-      return !exact_less(sample, round_to_float(position)) && !is_nan(sample);
+      return !detail::exact_less(sample, detail::round_to_float(position)) && !detail::is_nan(sample);
     } else {
-      return !exact_less(sample, position) && !is_nan(sample);
+      return !detail::exact_less(sample, detail::convert<Bound>(position)) && !detail::is_nan(sample);
     }
   }
 
@@ -37,7 +59,7 @@ public:
 
   template <class Sample>
   [[nodiscard]] __host__ __device__ bool quickly_passes_top(Sample sample, bool closed) const {
-    return closed ? exact_less(upper_, sample) : !exact_less(sample, upper_);
+    return closed ? detail::exact_less(upper_, sample) : !detail::exact_less(sample, upper_);
   }
 
 private:

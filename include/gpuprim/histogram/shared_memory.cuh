@@ -45,20 +45,21 @@ __global__ void __launch_bounds__(Block::threads)
   using partial = typename Job::partial_type;
   const unsigned first_bin = block_index() % windows * window_size;
   const unsigned own_bins = min_of(window_size, static_cast<unsigned>(job.bin_count) - first_bin);
-  const private_bins<partial> window{&block_storage<partial>(), threadIdx.x, Block::threads, {job.adder.locks}};
+  const private_bins<partial> window{block_array<partial>(), threadIdx.x, Block::threads, {job.adder.locks}};
 
-  const auto& rule = prepare_rule(unprepared, &block_storage<unsigned char>() + window_bytes<partial>(window_size));
+  const auto& rule =
+      detail::prepare_rule(unprepared, block_array<unsigned char>() + detail::window_bytes<partial>(window_size));
   window.clear(own_bins + 1, zero); // its barrier serves the rule too
 
   const share part{block_index() / windows, block_count() / windows};
-  for_each_bin<Block>(job, rule, part, [&](unsigned bin, const partial& weight) {
+  detail::for_each_bin<Block>(job, rule, part, [&](unsigned bin, const partial& weight) {
     // Increments of one address merge in hardware, so counting the samples outside is cheaper than a branch.
     const unsigned slot = min_of(bin - first_bin, own_bins);
     if (!Job::is_weighted || slot < own_bins) {
       window.add(slot, weight);
     }
   });
-  window.for_each_used(own_bins, [&](unsigned slot, const partial& sum) { job.add(first_bin + slot, sum); });
+  window.for_each_used(own_bins, zero, [&](unsigned slot, const partial& sum) { job.add(first_bin + slot, sum); });
 }
 
 template <class Job>
@@ -69,13 +70,13 @@ index_t window_count(const gpu_call& call, const Job& job) {
 template <class Tuning, class Job, class Rule>
 void count_privately(gpu_call& call, const Job& job, const Rule& rule, std::size_t rule_bytes = 0) {
   using partial = typename Job::partial_type;
-  const index_t window_size = divide_up(job.bin_count, window_count(call, job));
+  const index_t window_size = divide_up(job.bin_count, detail::window_count(call, job));
   const index_t windows = divide_up(job.bin_count, window_size);
   const index_t resident_blocks = index_t{call.multiprocessors()} * Tuning::blocks_per_multiprocessor;
   const int shares = job.share_count(Tuning::threads, resident_blocks / windows);
-  const grid shape{shares * windows, Tuning::threads, window_bytes<partial>(window_size) + rule_bytes};
-  launch(call, shared_memory_histogram_kernel<typename Tuning::block, Job, Rule>, shape, job, rule,
-         static_cast<int>(windows), static_cast<unsigned>(window_size), zero<partial>());
+  const grid shape{shares * windows, Tuning::threads, detail::window_bytes<partial>(window_size) + rule_bytes};
+  detail::launch(call, shared_memory_histogram_kernel<typename Tuning::block, Job, Rule>, shape, job, rule,
+                 static_cast<int>(windows), static_cast<unsigned>(window_size), zero<partial>());
 }
 
 // Uneven edges become private too, if they fit beside the bins. False for other bins.
@@ -93,11 +94,11 @@ bool count_with_edge_table([[maybe_unused]] gpu_call& call, [[maybe_unused]] con
         min_of(job.size / call.multiprocessors() / Tuning::samples_per_cell + 1, Tuning::cells_per_bin * job.bin_count);
     auto recipe = bins_access::table_recipe<typename Job::sample_type>(bins);
     const auto used_bytes =
-        static_cast<index_t>(window_bytes<typename Job::partial_type>(job.bin_count) + recipe.edge_bytes());
+        static_cast<index_t>(detail::window_bytes<typename Job::partial_type>(job.bin_count) + recipe.edge_bytes());
     const index_t fitting_cells = (call.max_shared_bytes() - used_bytes) / size_of<unsigned>;
     if (job.bin_count <= recipe.most_bins && fitting_cells > 0) {
       recipe.cell_count = static_cast<int>(min_of(cells, fitting_cells));
-      count_privately<Tuning>(call, job, recipe, recipe.shared_bytes());
+      detail::count_privately<Tuning>(call, job, recipe, recipe.shared_bytes());
       return true;
     }
   }
@@ -107,10 +108,10 @@ bool count_with_edge_table([[maybe_unused]] gpu_call& call, [[maybe_unused]] con
 template <class Shape, class Job, class Bins>
 void run_histogram(shared_memory_strategy<Shape> /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
   if (job.bin_count >= INT32_MAX) { // tens of thousands of windows, each reading every sample
-    run_histogram(naive_strategy<Shape>{}, call, job, bins);
-  } else if (!count_with_edge_table<private_bins_tuning<Shape>>(call, job, bins)) {
+    detail::run_histogram(naive_strategy<Shape>{}, call, job, bins);
+  } else if (!detail::count_with_edge_table<private_bins_tuning<Shape>>(call, job, bins)) {
     bins_access::with_rule<typename Job::sample_type>(
-        bins, [&](const auto& rule) { count_privately<private_bins_tuning<Shape>>(call, job, rule); });
+        bins, [&](const auto& rule) { detail::count_privately<private_bins_tuning<Shape>>(call, job, rule); });
   }
 }
 

@@ -30,19 +30,19 @@ __global__ void __launch_bounds__(Block::threads)
     caching_histogram_kernel(Job job, Rule rule, unsigned slot_mask, typename Job::partial_type zero) {
   using partial = typename Job::partial_type;
   constexpr unsigned unclaimed = UINT32_MAX;
-  kept_bin<partial>* const slots = &block_storage<kept_bin<partial>>();
+  kept_bin<partial>* const table = block_array<kept_bin<partial>>();
   for (unsigned slot = threadIdx.x; slot <= slot_mask; slot += Block::threads) {
-    slots[slot] = {unclaimed, zero};
+    table[slot] = {unclaimed, zero};
   }
   __syncthreads();
 
   const atomic_adder<partial> add_privately{job.adder.locks};
-  for_each_bin<Block>(job, rule, share{block_index(), block_count()}, [&](unsigned bin, const partial& weight) {
-    merge_equal_bins(job, bin, weight, [&](const partial& total) {
-      kept_bin<partial>& slot = slots[bin & slot_mask];
+  detail::for_each_bin<Block>(job, rule, share{block_index(), block_count()}, [&](unsigned bin, const partial& weight) {
+    detail::merge_equal_bins(job, bin, weight, [&](const partial& total) {
+      kept_bin<partial>& slot = table[bin & slot_mask];
       const unsigned owner = atomicCAS(&slot.bin, unclaimed, bin);
       if (owner == bin || owner == unclaimed) {
-        add_privately(&slot.sum, total);
+        add_privately(detail::address_of(slot.sum), total);
       } else {
         job.add(bin, total);
       }
@@ -51,8 +51,8 @@ __global__ void __launch_bounds__(Block::threads)
   __syncthreads();
 
   for (unsigned slot = threadIdx.x; slot <= slot_mask; slot += Block::threads) {
-    if (slots[slot].bin != unclaimed) {
-      job.add(slots[slot].bin, slots[slot].sum);
+    if (table[slot].bin != unclaimed) {
+      job.add(table[slot].bin, table[slot].sum);
     }
   }
 }
@@ -64,22 +64,23 @@ void run_histogram(tuned_strategy<Shape> /*strategy*/, gpu_call& call, const Job
   constexpr int threads = block::threads;
 
   if constexpr (sizeof(typename Job::sample_type) == 1 && !Job::is_weighted) {
-    count_bytes<block>(call, job, bins,
-                       job.share_count(threads, call.multiprocessors() * Shape::blocks_like(1, Tuning::threads)));
+    detail::count_bytes<block>(
+        call, job, bins, job.share_count(threads, call.multiprocessors() * Shape::blocks_like(1, Tuning::threads)));
   } else if (job.bin_count > min_of<index_t>(max_of<index_t>(job.size, threads), INT32_MAX)) {
     // Too few samples to pay for private bins.
-    run_histogram(warp_shuffle_strategy<Shape>{}, call, job, bins);
-  } else if (window_count(call, job) <= Tuning::most_windows) {
-    run_histogram(shared_memory_strategy<Shape>{}, call, job, bins);
+    detail::run_histogram(warp_shuffle_strategy<Shape>{}, call, job, bins);
+  } else if (detail::window_count(call, job) <= Tuning::most_windows) {
+    detail::run_histogram(shared_memory_strategy<Shape>{}, call, job, bins);
   } else {
-    unsigned slots = 1;
-    while (2 * sizeof(kept_bin<partial>) * slots <= static_cast<std::size_t>(call.max_shared_bytes())) {
-      slots *= 2;
+    unsigned slot_count = 1;
+    while (2 * sizeof(kept_bin<partial>) * slot_count <= static_cast<std::size_t>(call.max_shared_bytes())) {
+      slot_count *= 2;
     }
     bins_access::with_rule<typename Job::sample_type>(bins, [&](auto rule) {
-      launch(call, caching_histogram_kernel<block, Job, decltype(rule)>,
-             {job.share_count(threads, call.multiprocessors()), threads, slots * sizeof(kept_bin<partial>)}, job, rule,
-             slots - 1, zero<partial>());
+      detail::launch(
+          call, detail::caching_histogram_kernel<block, Job, decltype(rule)>,
+          {job.share_count(threads, call.multiprocessors()), threads, slot_count * sizeof(kept_bin<partial>)}, job,
+          rule, slot_count - 1, zero<partial>());
     });
   }
 }

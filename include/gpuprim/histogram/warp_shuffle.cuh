@@ -17,7 +17,7 @@ __device__ void merge_equal_bins(const Job& job, Bin bin, typename Job::partial_
   const bool counted = bin != ~Bin{0} && bin < static_cast<bin_t>(job.bin_count);
   const unsigned peers = __match_any_sync(whole_warp, bin);
   if constexpr (Job::is_weighted) {
-    weight = reduce_peers(weight, counted ? peers : 0, plus{});
+    weight = detail::reduce_peers(weight, counted ? peers : 0, plus{});
   } else {
     weight = static_cast<unsigned>(__popc(peers));
   }
@@ -28,8 +28,8 @@ __device__ void merge_equal_bins(const Job& job, Bin bin, typename Job::partial_
 
 template <class Block, class Job, class Bins>
 __global__ void __launch_bounds__(Block::threads) warp_shuffle_histogram_kernel(Job job, Bins bins) {
-  for_each_bin<Block>(job, bins, share{block_index(), block_count()}, [&](auto bin, const auto& weight) {
-    merge_equal_bins(job, bin, weight, [&](const auto& total) { job.add(static_cast<index_t>(bin), total); });
+  detail::for_each_bin<Block>(job, bins, share{block_index(), block_count()}, [&](auto bin, const auto& weight) {
+    detail::merge_equal_bins(job, bin, weight, [&](const auto& total) { job.add(static_cast<index_t>(bin), total); });
   });
 }
 
@@ -38,7 +38,7 @@ void run_histogram(warp_shuffle_strategy<Shape> /*strategy*/, gpu_call& call, co
   using block = histogram_block<Shape, 256>;
   constexpr index_t blocks_per_multiprocessor = Shape::blocks_like(8, 256);
   const grid shape{job.share_count(block::threads, call.multiprocessors() * blocks_per_multiprocessor), block::threads};
-  launch(call, warp_shuffle_histogram_kernel<block, Job, Bins>, shape, job, bins);
+  detail::launch(call, detail::warp_shuffle_histogram_kernel<block, Job, Bins>, shape, job, bins);
 }
 
 } // namespace GPUPRIM_ABI

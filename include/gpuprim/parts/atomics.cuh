@@ -36,15 +36,15 @@ inline constexpr bool subtracts_v = false;
 
 template <class T, template <class> class Template, class Operand>
 inline constexpr bool subtracts_v<T, Template<Operand>> =
-    name_of_template<Template>().is_standard() && name_of_template<Template>().name == "minus" && is_number_v<T> &&
-    !std::is_same_v<T, bool> && (std::is_void_v<Operand> || std::is_same_v<Operand, T>);
+    name_of_template<Template>().is_standard("minus") && is_number_v<T> && !std::is_same_v<T, bool> &&
+    (std::is_void_v<Operand> || std::is_same_v<Operand, T>);
 
 template <class T>
 __device__ T negated(const T& value) {
   if constexpr (std::is_integral_v<T>) {
     return static_cast<T>(0 - static_cast<wrapping_t<T>>(value));
   } else {
-    return convert<T>(-convert<std::conditional_t<is_half_v<T>, float, T>>(value));
+    return detail::convert<T>(-detail::convert<promoted_t<T>>(value));
   }
 }
 
@@ -57,7 +57,7 @@ __device__ T atomic_update(T* address, const detail::like<T>& value, [[maybe_unu
   static_assert(detail::fits_atomic_word_v<T> && std::is_trivially_copyable_v<T>,
                 "gpuprim: an atomic value is trivially copyable, has 1, 2, 4 or 8 bytes, and is aligned to its size; "
                 "for a struct, add alignas");
-  constexpr auto kind = detail::is_standard_on_v<T, Op> ? detail::operation_v<Op> : detail::operation::unknown;
+  constexpr auto kind = decltype(detail::operator_on<T>(op))::kind;
   if constexpr (!detail::fits_atomic_word_v<T>) {
     return value;
   } else if constexpr (detail::subtracts_v<T, Op>) {
@@ -66,7 +66,7 @@ __device__ T atomic_update(T* address, const detail::like<T>& value, [[maybe_unu
     return detail::hardware_atomic<kind>(address, value);
   } else if constexpr (std::is_same_v<Op, exchange> && sizeof(T) >= 4) {
     using word = detail::bits_t<T>;
-    const word old = atomicExch(reinterpret_cast<word*>(address), detail::from_bytes<word>(&value));
+    const word old = atomicExch(reinterpret_cast<word*>(address), detail::from_bytes<word>(detail::address_of(value)));
     return detail::from_bytes<T>(&old);
   } else if constexpr (std::is_same_v<Op, wrapping_increment> && std::is_same_v<T, unsigned>) {
     return atomicInc(address, value);

@@ -32,7 +32,7 @@ public:
   /// All threads call this. It adds the sums atomically to `count` totals, with a barrier before and after.
   template <class Total>
   __device__ void add_to(Total* totals) const {
-    bins_.for_each_used(count_, [&](unsigned bin, const Sum& sum) {
+    bins_.for_each_used(count_, detail::blank<Sum>(), [&](unsigned bin, const Sum& sum) {
       gpuprim::atomic_update(totals + bin, detail::convert<Total>(sum));
     });
     __syncthreads(); // so that the memory can take the next histogram

@@ -25,13 +25,15 @@ inline constexpr bool is_standard_on_v =
 template <class T, class Op>
 __device__ auto operator_on([[maybe_unused]] const Op& op) {
   if constexpr (is_standard_on_v<T, Op>) {
-    return combiner<T, standard_operator<operation_v<Op>>, true>{};
+    return combiner<T, stand_in_t<Op, T>, true>{};
   } else {
     return combiner<T, Op, false>{op};
   }
 }
 
 using any_warp = warp_of<any_block>;
+
+struct workspace_access;
 
 } // namespace detail
 
@@ -63,14 +65,17 @@ __device__ T warp_exclusive_scan(const T& value, const detail::like<T>& init, Op
 template <class T, int Threads>
 class block_workspace {
   static_assert(Threads >= 1 && Threads <= 1024, "gpuprim: a block has 1 to 1024 threads");
-  using block = detail::shuffle_block<T, Threads, detail::any_block>;
+  friend struct detail::workspace_access;
 
-  __device__ friend block take_over(block_workspace& workspace) {
+  alignas(T) unsigned char bytes_[sizeof(T) * detail::divide_up(Threads, detail::warp_size)];
+};
+
+struct detail::workspace_access {
+  template <class T, int Threads>
+  __device__ static shuffle_block<T, Threads, any_block> take_over(block_workspace<T, Threads>& workspace) {
     __syncthreads(); // the last call has read it
-    return {*reinterpret_cast<typename block::storage*>(workspace.bytes_)};
+    return {*reinterpret_cast<typename shuffle_block<T, Threads, any_block>::storage*>(workspace.bytes_)};
   }
-
-  alignas(T) unsigned char bytes_[sizeof(typename block::storage)];
 };
 
 // All threads must make these three calls, with one `count`, from 1 up.
@@ -79,7 +84,7 @@ class block_workspace {
 template <class T, int Threads, class Op = detail::plus>
 __device__ T block_reduce(block_workspace<T, Threads>& workspace, const detail::like<T>& value, Op op = {},
                           int count = Threads) {
-  return take_over(workspace).reduce(value, count, detail::operator_on<T>(op));
+  return detail::workspace_access::take_over(workspace).reduce(value, count, detail::operator_on<T>(op));
 }
 
 /// If given, `*total` becomes the fold of all the values, in every thread.
@@ -87,7 +92,7 @@ template <class T, int Threads, class Op = detail::plus>
 __device__ T block_inclusive_scan(block_workspace<T, Threads>& workspace, const detail::like<T>& value, Op op = {},
                                   int count = Threads, detail::like<T>* total = nullptr) {
   const auto combine = detail::operator_on<T>(op);
-  const auto block = take_over(workspace);
+  const auto block = detail::workspace_access::take_over(workspace);
   const T in_warp = detail::any_warp::inclusive_scan(value, block.lanes_in_use(count), combine);
   const detail::group_prefix<T> prefix = block.scan_warps(in_warp, count, combine);
   const T result = prefix.before.present && block.rank() < count ? combine(prefix.before.value, in_warp) : in_warp;
@@ -103,7 +108,7 @@ __device__ T block_exclusive_scan(block_workspace<T, Threads>& workspace, const 
                                   const detail::like<T>& init, Op op = {}, int count = Threads,
                                   detail::like<T>* total = nullptr) {
   const auto combine = detail::operator_on<T>(op);
-  const detail::group_prefix<T> prefix = take_over(workspace).scan(value, count, combine);
+  const detail::group_prefix<T> prefix = detail::workspace_access::take_over(workspace).scan(value, count, combine);
   const T result = prefix.before.present ? combine(init, prefix.before.value) : init;
   if (total != nullptr) {
     *total = prefix.total;

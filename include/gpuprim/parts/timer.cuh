@@ -16,7 +16,7 @@ namespace detail {
 
 // Not a private member: nvcc may name any int64_t* of a kernel after the unique_ptr that has this deleter.
 struct free_on_device {
-  void operator()(void* memory) const { succeeded(cudaFree(memory)); }
+  void operator()(void* memory) const { detail::succeeded(cudaFree(memory)); }
 };
 
 } // namespace detail
@@ -61,7 +61,7 @@ class kernel_timer {
 public:
   explicit kernel_timer(std::int64_t threads) : threads_(detail::checked_count("threads", threads, 1, INT64_MAX / 16)) {
     void* memory = nullptr;
-    detail::check(cudaMalloc(&memory, bytes()), "allocating a timer");
+    detail::throw_if_failed(cudaMalloc(&memory, bytes()), "allocating a timer");
     cycles_.reset(static_cast<std::int64_t*>(memory));
     reset();
   }
@@ -72,7 +72,7 @@ public:
 
   void reset() {
     wait();
-    detail::check(cudaMemsetAsync(cycles_.get(), 0, bytes(), nullptr), "clearing a timer");
+    detail::throw_if_failed(cudaMemsetAsync(cycles_.get(), 0, bytes(), nullptr), "clearing a timer");
     wait();
   }
 
@@ -80,7 +80,8 @@ public:
   [[nodiscard]] cycle_summary summary() const {
     std::vector<std::int64_t> cycles(threads_ + 1);
     wait();
-    detail::check(cudaMemcpy(cycles.data(), cycles_.get(), bytes(), cudaMemcpyDeviceToHost), "reading a timer");
+    detail::throw_if_failed(cudaMemcpy(cycles.data(), cycles_.get(), bytes(), cudaMemcpyDeviceToHost),
+                            "reading a timer");
     if (cycles.back() != 0) {
       detail::refuse("the timer has room for " + std::to_string(threads_) + " threads, but the grid had more");
     }
@@ -100,7 +101,7 @@ public:
   }
 
 private:
-  static void wait() { detail::check(cudaDeviceSynchronize(), "waiting for the timed kernel"); }
+  static void wait() { detail::throw_if_failed(cudaDeviceSynchronize(), "waiting for the timed kernel"); }
   [[nodiscard]] std::size_t bytes() const { return (threads_ + 1) * sizeof(std::int64_t); }
 
   std::int64_t threads_;

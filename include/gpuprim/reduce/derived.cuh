@@ -23,14 +23,14 @@ struct equals_value {
   }
 };
 
-// An element and its index, which is negative in `init` alone.
+// An element and its index, which is negative in a blank `init` alone.
 template <class T>
 struct located {
   T value;
   index_t index;
 
   GPUPRIM_CALLS_HOST_OR_DEVICE
-  __host__ __device__ located(const T& element, index_t position) : value(element), index(position) {}
+  __host__ __device__ located(const T& element, index_t position) : value(element), index{position} {}
 };
 
 // Reduce keeps the order of its operands, so the left one wins ties without a look at the indices.
@@ -41,7 +41,23 @@ struct first_extreme {
   GPUPRIM_CALLS_HOST_OR_DEVICE
   template <class T>
   __host__ __device__ located<T> operator()(const located<T>& left, const located<T>& right) const {
-    return left.index < 0 || (Largest ? less(left.value, right.value) : less(right.value, left.value)) ? right : left;
+    if (left.index < 0 || beats(right.value, left.value)) {
+      return right;
+    }
+    return left;
+  }
+
+  // In the default order the first NaN is both extremes, as in NumPy.
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  template <class T>
+  [[nodiscard]] __host__ __device__ bool beats(const T& later, const T& earlier) const {
+    if constexpr (is_floating_v<T> && std::is_same_v<decltype(less.function.function), detail::less>) {
+      const auto x = detail::convert<promoted_t<T>>(later);
+      const auto best = detail::convert<promoted_t<T>>(earlier);
+      return !(Largest ? x <= best : x >= best) && best == best; // NOLINT(misc-redundant-expression)
+    } else {
+      return Largest ? less(earlier, later) : less(later, earlier);
+    }
   }
 };
 
@@ -73,13 +89,21 @@ using first_smallest = first_extreme<false, Less>;
 template <class Less>
 using first_largest = first_extreme<true, Less>;
 
-// For an empty range, the index is 0.
+// The range is not empty. A type that may own memory has no blank value, so the host starts from the first element.
 template <template <class> class Found, template <class> class Op, class Policy, class In, class Less>
-Found<value_t<In>> find_extremes(const Policy& policy, In first, In last, Less less) {
-  const Found<value_t<In>> init(blank<value_t<In>>(), first == last ? 0 : -1);
+auto find_extremes(const Policy& policy, In first, In last, Less less) {
+  constexpr bool on_host = is_host_policy_v<Policy>;
+  using element = carried_t<on_host, value_t<In>>;
+  const auto init = [&] {
+    if constexpr (std::is_trivially_copyable_v<element>) {
+      return Found<element>(blank<element>(), -1);
+    } else {
+      detail::require_host_can_reach(detail::region_of("first", first, detail::checked_size(first, last)));
+      return Found<element>(detail::load(first, 0), 0);
+    }
+  }();
   if constexpr (can_call<Policy, Less>()) {
-    return reduce_to_value(policy, first, last, with_index{}, init,
-                           Op<callable<is_host_policy_v<Policy>, bool, Less>>{{less}});
+    return detail::reduce_to_value(policy, first, last, with_index{}, init, Op<callable<on_host, bool, Less>>{{less}});
   } else {
     return init;
   }
@@ -89,7 +113,13 @@ template <class Policy, class In, class Predicate>
 difference_t<In> count_matches(const Policy& policy, In first, In last, Predicate predicate) {
   if constexpr (can_call<Policy, Predicate>()) {
     const callable<is_host_policy_v<Policy>, bool, Predicate> matches{predicate};
-    return static_cast<difference_t<In>>(reduce_to_value(policy, first, last, matches, index_t{0}, plus{}));
+    if constexpr (is_zip_v<In>) {
+      const auto flags = detail::computed_by<bool>(transformed_element<bool, In, decltype(matches)>{first, matches});
+      return static_cast<difference_t<In>>(detail::reduce_to_value(
+          policy, flags, flags + detail::checked_size(first, last), identity{}, index_t{0}, plus{}));
+    } else {
+      return static_cast<difference_t<In>>(detail::reduce_to_value(policy, first, last, matches, index_t{0}, plus{}));
+    }
   } else {
     return 0;
   }
@@ -102,10 +132,11 @@ struct product_in {
   template <class A, class B>
   __host__ __device__ T operator()(const A& a, const B& b) const {
     if constexpr (is_number_v<A> && is_number_v<B> && is_number_v<T>) {
-      using common = std::common_type_t<comparable_t<A>, comparable_t<B>, comparable_t<T>>;
-      return convert<T>(standard_operator<operation::multiplies>{}(convert<common>(a), convert<common>(b)));
+      using common = std::common_type_t<promoted_t<A>, promoted_t<B>, promoted_t<T>>;
+      return detail::convert<T>(
+          standard_operator<operation::multiplies>{}(detail::convert<common>(a), detail::convert<common>(b)));
     } else {
-      return convert<T>(a * b);
+      return detail::convert<T>(a * b);
     }
   }
 };
@@ -122,28 +153,30 @@ struct product_at {
   Product product;
 
   GPUPRIM_CALLS_HOST_OR_DEVICE
-  __host__ __device__ T operator()(index_t i) const { return product(load(first, i), load(second, i)); }
+  __host__ __device__ T operator()(index_t i) const { return product.at(i, first, second); }
 };
 
 template <class Policy, class In1, class In2, class Init, class Op, class Product>
 Init inner_product(const Policy& policy, In1 first1, In1 last1, In2 first2, const Init& init, Op op, Product product) {
-  using rules = accumulation<Init, void, Op>;
+  using rules = accumulation<is_host_policy_v<Policy>, Init, void, Op>;
   using accumulator = typename rules::type;
-  const index_t size = checked_size(first1, last1);
-  auto total = convert<accumulator>(init);
+  const index_t size = detail::checked_size(first1, last1);
+  auto total = detail::convert<accumulator>(init);
   if constexpr (can_call<Policy, Op, Product>()) {
     if (size > 0) {
       using at =
           product_at<input_t<In1>, input_t<In2>, accumulator, callable<is_host_policy_v<Policy>, accumulator, Product>>;
-      const auto products = computed_by<accumulator>(at{as_input(first1), as_input(first2), {product}});
-      execute_for_value(policy, {region_of("first1", first1, size), region_of("first2", first2, size)}, total,
-                        [&](auto strategy, auto& call, accumulator* cell) {
-                          run_reduce(strategy, call, source_of<accumulator>(products), size, cell, total,
-                                     rules::combiner_for(op));
-                        });
+      const auto products =
+          detail::computed_by<accumulator>(at{detail::as_input(first1), detail::as_input(first2), {product}});
+      detail::execute_for_value(policy,
+                                {detail::region_of("first1", first1, size), detail::region_of("first2", first2, size)},
+                                total, [&](auto strategy, auto& call, accumulator* cell) {
+                                  detail::run_reduce(strategy, call, detail::source_of<accumulator>(products), size,
+                                                     cell, total, rules::combiner_for(op));
+                                });
     }
   }
-  return convert<Init>(total);
+  return detail::convert<Init>(total);
 }
 
 } // namespace GPUPRIM_ABI

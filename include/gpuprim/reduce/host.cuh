@@ -11,9 +11,9 @@ void run_reduce(host_strategy /*strategy*/, host_call& /*call*/, Source source, 
                 Op op) {
   T total = init;
   for (index_t i = 0; i < size; ++i) {
-    total = convert<T>(op.op(std::as_const(total), source.on_host(i)));
+    total = detail::convert<T>(op.op(std::as_const(total), source.on_host(i)));
   }
-  store(out, 0, total);
+  detail::store(out, 0, total);
 }
 
 } // namespace gpuprim::detail

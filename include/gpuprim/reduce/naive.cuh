@@ -32,20 +32,20 @@ struct naive_reduce_pass {
 
   template <class Source, class Op>
   static void run(gpu_call& call, Source source, index_t size, Op /*op*/, atomic_sink<Op> sink) {
-    launch(call, naive_reduce_kernel<Source, Op>, thread_per_element<Shape>(size), source, size, sink);
+    detail::launch(call, naive_reduce_kernel<Source, Op>, detail::thread_per_element<Shape>(size), source, size, sink);
   }
 
   template <class Source, class Op, class T>
   static void run(gpu_call& call, Source source, index_t size, Op op, array_sink<T> sink) {
-    launch(call, reduce_pairs_kernel<Source, Op, T>, thread_per_element<Shape>(divide_up(size, 2)), source, size, op,
-           sink);
+    detail::launch(call, reduce_pairs_kernel<Source, Op, T>, detail::thread_per_element<Shape>(divide_up(size, 2)),
+                   source, size, op, sink);
   }
 };
 
 template <class Shape, class Source, class Out, class T, class Op>
 void run_reduce(naive_strategy<Shape> /*strategy*/, gpu_call& call, Source source, index_t size, Out out, const T& init,
                 Op op) {
-  reduce_in_passes<naive_reduce_pass<Shape>>(call, source, size, out, init, op);
+  detail::reduce_in_passes<naive_reduce_pass<Shape>>(call, source, size, out, init, op);
 }
 
 } // namespace GPUPRIM_ABI

@@ -21,7 +21,7 @@ struct atomic_sink {
   cell_type* cell;
 
   __device__ void operator()(index_t /*place*/, typename Op::value_type partial) const {
-    hardware_atomic<Op::kind>(cell, convert<cell_type>(partial));
+    detail::hardware_atomic<Op::kind>(cell, detail::convert<cell_type>(partial));
   }
 };
 
@@ -34,12 +34,12 @@ struct array_sink {
 
 template <class T, class Cell, class Out>
 __global__ void store_cell_kernel(const Cell* cell, Out out) {
-  store(out, 0, convert<T>(*cell));
+  detail::store(out, 0, detail::convert<T>(*cell));
 }
 
 template <class T, class Out, class Op>
 __global__ void store_total_kernel(const T* total, Out out, T init, Op op) {
-  store(out, 0, op(init, *total));
+  detail::store(out, 0, op(init, *total));
 }
 
 // Pass::run gives the sink its partial results, and Pass::partial_count says how many those will be.
@@ -49,9 +49,9 @@ void reduce_in_passes(gpu_call& call, Source source, index_t size, Out out, cons
   if constexpr (reduces_atomically_v<Op>) {
     using cell_type = atomic_cell_t<T>;
     const scratch<cell_type> cell(call, 1);
-    fill(call, cell.data(), 1, convert<cell_type>(init));
+    detail::fill(call, cell.data(), 1, detail::convert<cell_type>(init));
     Pass::run(call, source, size, op, atomic_sink<Op>{cell.data()});
-    launch(call, store_cell_kernel<T, cell_type, Out>, one_thread, cell.data(), out);
+    detail::launch(call, store_cell_kernel<T, cell_type, Out>, one_thread, cell.data(), out);
   } else {
     using partial_source = detail::source<T, const T*>;
     index_t count = Pass::template partial_count<Source, Op>(call, size);
@@ -64,7 +64,7 @@ void reduce_in_passes(gpu_call& call, Source source, index_t size, Out out, cons
       Pass::run(call, partial_source{partials, {}}, count, op, array_sink<T>{spare});
       std::swap(partials, spare);
     }
-    launch(call, store_total_kernel<T, Out, Op>, one_thread, partials, out, init, op);
+    detail::launch(call, store_total_kernel<T, Out, Op>, one_thread, partials, out, init, op);
   }
 }
 

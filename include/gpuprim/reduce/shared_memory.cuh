@@ -17,7 +17,7 @@ template <class Shape, class Block, class Source, class Op, class Sink>
 __global__ void __launch_bounds__(Block::size)
     shared_memory_reduce_kernel(Source source, index_t size, Op op, Sink sink) {
   const Block block{block_storage<typename Block::storage>()};
-  const auto total = fold_share<Shape>(block, source, size, share{block_index(), block_count()}, op);
+  const auto total = detail::fold_share<Shape>(block, source, size, share{block_index(), block_count()}, op);
   if (block.rank() == 0) {
     sink(block_index(), total);
   }
@@ -29,7 +29,7 @@ struct shared_memory_reduce_pass {
   static constexpr int blocks_per_multiprocessor = Shape::blocks_like(8, 256);
 
   template <class T>
-  using block = tree_block<T, threads_that_fit(preferred_threads, size_of<T>)>;
+  using block = tree_block<T, detail::threads_that_fit(preferred_threads, size_of<T>)>;
 
   template <class Source, class Op>
   static int partial_count(const gpu_call& call, index_t size) {
@@ -41,14 +41,15 @@ struct shared_memory_reduce_pass {
   static void run(gpu_call& call, Source source, index_t size, Op op, Sink sink) {
     using group = block<typename Op::value_type>;
     const grid shape{partial_count<Source, Op>(call, size), group::size, sizeof(typename group::storage)};
-    launch(call, shared_memory_reduce_kernel<Shape, group, Source, Op, Sink>, shape, source, size, op, sink);
+    detail::launch(call, detail::shared_memory_reduce_kernel<Shape, group, Source, Op, Sink>, shape, source, size, op,
+                   sink);
   }
 };
 
 template <class Shape, class Source, class Out, class T, class Op>
 void run_reduce(shared_memory_strategy<Shape> /*strategy*/, gpu_call& call, Source source, index_t size, Out out,
                 const T& init, Op op) {
-  reduce_in_passes<shared_memory_reduce_pass<Shape>>(call, source, size, out, init, op);
+  detail::reduce_in_passes<shared_memory_reduce_pass<Shape>>(call, source, size, out, init, op);
 }
 
 } // namespace GPUPRIM_ABI

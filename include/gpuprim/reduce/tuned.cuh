@@ -18,7 +18,7 @@ inline namespace GPUPRIM_ABI {
 template <class Shape>
 struct reduce_tuning {
   using shape = Shape;
-  static constexpr int threads = large_block(Shape::threads_or(512));
+  static constexpr int threads = detail::large_block(Shape::threads_or(512));
   static constexpr int blocks_per_multiprocessor = min_of(Shape::blocks_like(2, 512), 16); // that are resident
   static constexpr int totals_per_thread = 4;                                              // of the collecting block
   static constexpr int tiles_per_warp = 8; // at least, before there are more blocks than are resident
@@ -33,21 +33,22 @@ struct tuned_reduce_storage {
 
 template <class Tuning, class Source, class Out, class T, class Op>
 __global__ void __launch_bounds__(Tuning::threads,
-                                  min_of(Tuning::blocks_per_multiprocessor, blocks_that_fill(Tuning::threads)))
+                                  min_of(Tuning::blocks_per_multiprocessor, detail::blocks_that_fill(Tuning::threads)))
     tuned_reduce_kernel(Source source, index_t size, int warps, Out out, T init, Op op, mailboxes<T> totals) {
   using block = shuffle_block<T, Tuning::threads>;
   auto& storage = block_storage<tuned_reduce_storage<block>>();
   const bool alone = block_count() == 1;
 
   // Drawn first and used last, so that its round trip hides behind the loads.
-  const int ticket = thread_index() == 0 && !alone ? draw_ticket(totals.room) : 0;
+  const int ticket = thread_index() == 0 && !alone ? detail::draw_ticket(totals.room) : 0;
   if (thread_index() == 0 && !alone) {
     totals.warm_up(block_index());
   }
 
   const int first_warp = block_index() * block::warps;
   const share part{first_warp + warp_index(), warps};
-  T total = part.index < warps ? fold_share<typename Tuning::shape>(warp_group{}, source, size, part, op) : blank<T>();
+  T total = part.index < warps ? detail::fold_share<typename Tuning::shape>(warp_group{}, source, size, part, op)
+                               : blank<T>();
   if (thread_index() == 0) {
     storage.collects = ticket == block_count() - 1;
   }
@@ -67,7 +68,7 @@ __global__ void __launch_bounds__(Tuning::threads,
     total = block{storage.all_blocks}.reduce(mine.value, divide_up(block_count(), each), op);
   }
   if (thread_index() == 0) {
-    store(out, 0, op(init, total));
+    detail::store(out, 0, op(init, total));
   }
 }
 
@@ -86,9 +87,9 @@ void run_reduce(tuned_strategy<Shape> /*strategy*/, gpu_call& call, Source sourc
   const int blocks = divide_up(warps, block::warps);
 
   const mailroom_scratch room(call, blocks > 1 ? index_t{blocks} * mailboxes<T>::bytes_each : 0);
-  launch(call, tuned_reduce_kernel<tuning, Source, Out, T, Op>,
-         {blocks, block::size, sizeof(tuned_reduce_storage<block>)}, source, size, warps, out, init, op,
-         mailboxes<T>{room.get()});
+  detail::launch(call, tuned_reduce_kernel<tuning, Source, Out, T, Op>,
+                 {blocks, block::size, sizeof(tuned_reduce_storage<block>)}, source, size, warps, out, init, op,
+                 mailboxes<T>{room.get()});
 }
 
 } // namespace GPUPRIM_ABI

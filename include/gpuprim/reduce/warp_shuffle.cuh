@@ -16,7 +16,7 @@ __global__ void __launch_bounds__(Threads)
     warp_shuffle_reduce_kernel(Source source, index_t size, int warps, Op op, Sink sink) {
   const int warp = static_cast<int>(grid_rank() / warp_size);
   if (warp < warps) {
-    const auto total = fold_share<Shape>(warp_group{}, source, size, share{warp, warps}, op);
+    const auto total = detail::fold_share<Shape>(warp_group{}, source, size, share{warp, warps}, op);
     if (lane_index() == 0) {
       sink(warp, total);
     }
@@ -38,14 +38,15 @@ struct warp_shuffle_reduce_pass {
   static void run(gpu_call& call, Source source, index_t size, Op op, Sink sink) {
     const int warps = partial_count<Source, Op>(call, size);
     const grid shape{divide_up(warps * warp_size, threads), threads};
-    launch(call, warp_shuffle_reduce_kernel<Shape, threads, Source, Op, Sink>, shape, source, size, warps, op, sink);
+    detail::launch(call, warp_shuffle_reduce_kernel<Shape, threads, Source, Op, Sink>, shape, source, size, warps, op,
+                   sink);
   }
 };
 
 template <class Shape, class Source, class Out, class T, class Op>
 void run_reduce(warp_shuffle_strategy<Shape> /*strategy*/, gpu_call& call, Source source, index_t size, Out out,
                 const T& init, Op op) {
-  reduce_in_passes<warp_shuffle_reduce_pass<Shape>>(call, source, size, out, init, op);
+  detail::reduce_in_passes<warp_shuffle_reduce_pass<Shape>>(call, source, size, out, init, op);
 }
 
 } // namespace GPUPRIM_ABI

@@ -12,10 +12,10 @@ namespace gpuprim::detail {
 // While any thread captures a graph, CUDA by default fails allocations and waits on all streams, and the capture too.
 class relaxed_capture_mode {
 public:
-  relaxed_capture_mode() { check(cudaThreadExchangeStreamCaptureMode(&mode_), "starting CUDA"); }
+  relaxed_capture_mode() { detail::throw_if_failed(cudaThreadExchangeStreamCaptureMode(&mode_), "starting CUDA"); }
   relaxed_capture_mode(const relaxed_capture_mode&) = delete;
   relaxed_capture_mode& operator=(const relaxed_capture_mode&) = delete;
-  ~relaxed_capture_mode() { succeeded(cudaThreadExchangeStreamCaptureMode(&mode_)); }
+  ~relaxed_capture_mode() { detail::succeeded(cudaThreadExchangeStreamCaptureMode(&mode_)); }
 
 private:
   cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
@@ -27,9 +27,9 @@ public:
 
   gpu_call(cudaStream_t stream, const resource_reference& resource, bool waits)
       : stream_(stream), resource_(resource), waits_(waits) {
-    check(cudaGetDevice(&device_), "finding the current GPU");
+    detail::throw_if_failed(cudaGetDevice(&device_), "finding the current GPU");
     cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-    check(cudaStreamIsCapturing(stream_, &capture), "checking whether the stream is being captured");
+    detail::throw_if_failed(cudaStreamIsCapturing(stream_, &capture), "checking whether the stream is being captured");
     capturing_ = capture != cudaStreamCaptureStatusNone;
     if (capturing_ && waits) {
       throw error(cudaErrorStreamCaptureUnsupported,
@@ -62,7 +62,7 @@ public:
                     "the scratch resource gave null for " + std::to_string(bytes) + " bytes");
       }
     } else if (capturing_) { // the graph owns this memory, so it outlives release_scratch()
-      check(cudaMallocAsync(&memory, bytes, stream_), "adding scratch to the graph");
+      detail::throw_if_failed(cudaMallocAsync(&memory, bytes, stream_), "adding scratch to the graph");
     } else {
       memory = store().allocate(bytes, stream_);
     }
@@ -76,20 +76,22 @@ public:
     if (resource_.object != nullptr) {
       resource_.deallocate(resource_.object, stream_, memory, bytes, scratch_alignment);
     } else {
-      succeeded(cudaFreeAsync(memory, stream_));
+      detail::succeeded(cudaFreeAsync(memory, stream_));
     }
   }
 
   // For when work that is not yet in the stream may still come to use it.
   void abandon_scratch() { abandons_scratch_ = true; }
 
-  void clear(void* memory, std::size_t bytes) { check(cudaMemsetAsync(memory, 0, bytes, stream_), "clearing memory"); }
+  void clear(void* memory, std::size_t bytes) {
+    detail::throw_if_failed(cudaMemsetAsync(memory, 0, bytes, stream_), "clearing memory");
+  }
 
   // Null if none is free, or if kept memory will not do: a graph would replay its epoch, and a resource wants it all.
   workspace* kept_workspace() {
     if (workspace_ == nullptr && !capturing_ && resource_.object == nullptr) {
       unsigned long long stream_id = 0; // unlike the handle, never reused
-      check(cudaStreamGetId(stream_, &stream_id), "identifying the stream");
+      detail::throw_if_failed(cudaStreamGetId(stream_, &stream_id), "identifying the stream");
       workspace_ = store().lease(stream_id);
     }
     return workspace_;
@@ -97,7 +99,7 @@ public:
 
   void wait() {
     if (!finished_) {
-      check(cudaStreamSynchronize(stream_), "waiting for the GPU");
+      detail::throw_if_failed(cudaStreamSynchronize(stream_), "waiting for the GPU");
       finished_ = true;
     }
   }
@@ -105,7 +107,7 @@ public:
 private:
   [[nodiscard]] int attribute(cudaDeviceAttr which) const {
     int value = 0;
-    check(cudaDeviceGetAttribute(&value, which, device_), "querying the GPU");
+    detail::throw_if_failed(cudaDeviceGetAttribute(&value, which, device_), "querying the GPU");
     return value;
   }
 

@@ -19,7 +19,7 @@ template <class Iterator>
 index_t checked_size(Iterator first, Iterator last) {
   const auto size = static_cast<index_t>(last - first);
   if (size < 0) {
-    refuse("last is before first: last - first is " + std::to_string(size));
+    detail::refuse("last is before first: last - first is " + std::to_string(size));
   }
   return size;
 }
@@ -29,10 +29,10 @@ template <class Integer>
 index_t checked_count(const char* name, Integer count, index_t least = 0, index_t most = INT64_MAX) {
   static_assert(std::is_integral_v<Integer> || std::is_enum_v<Integer>,
                 "gpuprim: a count of rows, columns or bins must be an integer");
-  const auto value = static_cast<int128_t>(count);
+  const auto value = static_cast<signed_128>(count);
   if (value < least || value > most) {
-    refuse(std::string(name) + " is " + std::to_string(+count) + ", but must be " +
-           (value < least ? "at least " + std::to_string(least) : "at most " + std::to_string(most)));
+    detail::refuse(std::string(name) + " is " + std::to_string(+count) + ", but must be " +
+                   (value < least ? "at least " + std::to_string(least) : "at most " + std::to_string(most)));
   }
   return static_cast<index_t>(count);
 }
@@ -56,14 +56,15 @@ using regions = std::initializer_list<region>;
 inline region checked_region(const char* name, const void* start, index_t size, std::size_t element_bytes,
                              std::size_t alignment) {
   if (size > PTRDIFF_MAX / static_cast<index_t>(element_bytes)) {
-    refuse(std::string(name) + " has " + std::to_string(size) + " elements, whose size in bytes overflows");
+    detail::refuse(std::string(name) + " has " + std::to_string(size) + " elements, whose size in bytes overflows");
   }
   const region memory{name, start, static_cast<std::size_t>(size) * element_bytes, element_bytes};
   if (size > 0 && start == nullptr) {
-    refuse(std::string(name) + " is a null pointer, with " + std::to_string(size) + " elements");
+    detail::refuse(std::string(name) + " is a null pointer, with " + std::to_string(size) + " elements");
   }
-  if (size > 0 && !is_aligned(start, alignment)) {
-    refuse(memory.describe() + " is not aligned to the " + std::to_string(alignment) + " bytes that its type needs");
+  if (size > 0 && !detail::is_aligned(start, alignment)) {
+    detail::refuse(memory.describe() + " is not aligned to the " + std::to_string(alignment) +
+                   " bytes that its type needs");
   }
   return memory;
 }
@@ -72,7 +73,8 @@ template <class Iterator>
 region region_of([[maybe_unused]] const char* name, [[maybe_unused]] Iterator iterator, [[maybe_unused]] index_t size) {
   using unwrapped = input_t<Iterator>;
   if constexpr (std::is_pointer_v<unwrapped>) {
-    return checked_region(name, as_input(iterator), size, sizeof(value_t<unwrapped>), alignof(value_t<unwrapped>));
+    return detail::checked_region(name, detail::as_input(iterator), size, sizeof(value_t<unwrapped>),
+                                  alignof(value_t<unwrapped>));
   } else {
     return {};
   }
@@ -85,15 +87,15 @@ inline bool overlap(const region& a, const region& b) {
 }
 
 inline void require_apart(const region& output, const region& input) {
-  if (overlap(output, input)) {
-    refuse(output.describe() + " overlaps " + input.describe());
+  if (detail::overlap(output, input)) {
+    detail::refuse(output.describe() + " overlaps " + input.describe());
   }
 }
 
 inline void require_apart_or_in_place(const region& output, const region& input) {
-  if (overlap(output, input) && (output.start != input.start || output.element_bytes != input.element_bytes)) {
-    refuse(output.describe() + " overlaps " + input.describe() +
-           "; to work in place they must start together and have elements of one size");
+  if (detail::overlap(output, input) && (output.start != input.start || output.element_bytes != input.element_bytes)) {
+    detail::refuse(output.describe() + " overlaps " + input.describe() +
+                   "; to work in place they must start together and have elements of one size");
   }
 }
 
@@ -109,18 +111,20 @@ inline void require_gpu_can_reach(const region& memory, int device, bool capturi
     return;
   }
   cudaPointerAttributes attributes{};
-  check(cudaPointerGetAttributes(&attributes, memory.start), "looking up a pointer");
+  detail::throw_if_failed(cudaPointerGetAttributes(&attributes, memory.start), "looking up a pointer");
   if (attributes.type == cudaMemoryTypeUnregistered) {
     int reaches_host_memory = 0;
-    check(cudaDeviceGetAttribute(&reaches_host_memory, cudaDevAttrPageableMemoryAccess, device), "querying the GPU");
+    detail::throw_if_failed(cudaDeviceGetAttribute(&reaches_host_memory, cudaDevAttrPageableMemoryAccess, device),
+                            "querying the GPU");
     // Memory that the graph under capture has yet to allocate is unregistered too.
-    if (reaches_host_memory == 0 && (!capturing || host_can_read(memory.start))) {
-      refuse(memory.describe() + " is host memory that the GPU cannot reach; copy it to the GPU, or use gpuprim::host");
+    if (reaches_host_memory == 0 && (!capturing || detail::host_can_read(memory.start))) {
+      detail::refuse(memory.describe() +
+                     " is host memory that the GPU cannot reach; copy it to the GPU, or use gpuprim::host");
     }
   }
   if (attributes.type == cudaMemoryTypeDevice && attributes.device != device && attributes.devicePointer == nullptr) {
-    refuse(memory.describe() + " is on GPU " + std::to_string(attributes.device) + ", which the current GPU " +
-           std::to_string(device) + " cannot reach");
+    detail::refuse(memory.describe() + " is on GPU " + std::to_string(attributes.device) + ", which the current GPU " +
+                   std::to_string(device) + " cannot reach");
   }
 }
 
@@ -134,9 +138,10 @@ inline bool cuda_driver_is_loaded() {
 inline void require_host_can_reach(const region& memory) {
   // Without the driver there is no device memory, and asking CUDA would load it.
   cudaPointerAttributes attributes{};
-  if (memory.bytes > 0 && cuda_driver_is_loaded() && succeeded(cudaPointerGetAttributes(&attributes, memory.start)) &&
+  if (memory.bytes > 0 && cuda_driver_is_loaded() &&
+      detail::succeeded(cudaPointerGetAttributes(&attributes, memory.start)) &&
       attributes.type == cudaMemoryTypeDevice) {
-    refuse(memory.describe() + " is device memory, which gpuprim::host cannot reach; use a GPU policy");
+    detail::refuse(memory.describe() + " is device memory, which gpuprim::host cannot reach; use a GPU policy");
   }
 }
 

@@ -32,23 +32,23 @@ enum class result : std::uint8_t { stays_in_memory, is_returned };
 template <class Policy, class Work>
 void execute(const Policy& given, regions memory, Work work, [[maybe_unused]] result kind = result::stays_in_memory) {
   const auto& policy = policy_adapter<Policy>::adapt(given);
-  const call_options& options = options_of(policy);
+  const call_options& options = detail::policy_access::options_of(policy);
   if constexpr (is_host_policy_v<Policy>) {
     for (const region& argument : memory) {
-      require_host_can_reach(argument);
+      detail::require_host_can_reach(argument);
     }
     if (options.has_stream && cuda_driver_is_loaded()) { // the host takes its turn in the stream
-      gpu_call(stream_of(options), {}, true).wait();
+      gpu_call(detail::stream_of(options), {}, true).wait();
     }
     host_call call;
     work(host_strategy{}, call);
   } else {
     const bool waits = !options.has_stream || kind == result::is_returned;
-    gpu_call call(stream_of(options), options.resource, waits);
+    gpu_call call(detail::stream_of(options), options.resource, waits);
     for (const region& argument : memory) {
-      require_gpu_can_reach(argument, call.device(), call.is_capturing());
+      detail::require_gpu_can_reach(argument, call.device(), call.is_capturing());
     }
-    visit_strategy(policy, [&](auto strategy) { work(strategy, call); });
+    detail::policy_access::visit_strategy(policy, [&](auto strategy) { work(strategy, call); });
     if (waits) {
       call.wait();
     }
@@ -60,14 +60,14 @@ template <class Policy, class T, class Work>
 void execute_for_value(const Policy& policy, regions memory, T& value, Work work) {
   const auto write_and_read = [&](auto strategy, auto& call) {
     if constexpr (is_host_policy_v<Policy>) {
-      work(strategy, call, &value);
+      work(strategy, call, detail::address_of(value));
     } else {
       const result_scratch<T> cell(call);
       work(strategy, call, cell.data());
       cell.wait_and_read(value);
     }
   };
-  execute(policy, memory, write_and_read, result::is_returned);
+  detail::execute(policy, memory, write_and_read, result::is_returned);
 }
 
 } // namespace GPUPRIM_ABI

@@ -13,12 +13,12 @@ struct store_value {
   T value;
 
   GPUPRIM_CALLS_HOST_OR_DEVICE
-  __host__ __device__ void operator()(index_t index) const { store(out, index, value); }
+  __host__ __device__ void operator()(index_t index) const { detail::store(out, index, value); }
 };
 
 template <class Call, class Out, class T>
 void fill(Call& call, Out out, index_t size, const T& value) {
-  for_each_index(call, size, store_value<Out, T>{out, value});
+  detail::for_each_index(call, size, store_value<Out, T>{out, value});
 }
 
 } // namespace GPUPRIM_ABI

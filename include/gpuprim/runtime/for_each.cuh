@@ -17,7 +17,7 @@ __global__ void for_each_index_kernel(index_t size, Function function) {
 template <class Function>
 void for_each_index(gpu_call& call, index_t size, Function function) {
   if (size > 0) {
-    launch(call, for_each_index_kernel<Function>, thread_per_element(size), size, function);
+    detail::launch(call, for_each_index_kernel<Function>, detail::thread_per_element(size), size, function);
   }
 }
 

@@ -29,16 +29,16 @@ static void launch(const gpu_call& call, void (*kernel)(Parameters...), grid sha
   }
   if (shape.shared_bytes > shared_bytes_without_opting_in) {
     // Always the same value, or threads with different needs would race on it.
-    check(cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel), cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               call.max_shared_bytes()),
-          "raising a kernel's shared-memory limit");
+    detail::throw_if_failed(cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel),
+                                                 cudaFuncAttributeMaxDynamicSharedMemorySize, call.max_shared_bytes()),
+                            "raising a kernel's shared-memory limit");
   }
   cudaLaunchConfig_t config{};
   config.gridDim = dim3(static_cast<unsigned>(shape.blocks));
   config.blockDim = dim3(static_cast<unsigned>(shape.threads));
   config.dynamicSmemBytes = shape.shared_bytes;
   config.stream = call.stream();
-  check(cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
+  detail::throw_if_failed(::cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
 }
 
 } // namespace gpuprim::detail

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <gpuprim/runtime/call.cuh>
+#include <gpuprim/support/iterator.cuh>
 
 #include <cstring>
+#include <memory>
 
 namespace gpuprim::detail {
 
@@ -19,8 +21,14 @@ public:
     if (size > 0) {
       data_ = static_cast<T*>(call.allocate(bytes_));
     }
+  }
+
+  // On the host, elements that have constructors start as copies of `*example`.
+  template <class Iterator>
+  scratch(Call& call, index_t size, [[maybe_unused]] Iterator example) : scratch(call, size) {
     if constexpr (constructs) {
-      std::uninitialized_value_construct_n(data_, size);
+      std::uninitialized_fill_n(data_, size, detail::load(example, 0));
+      constructed_ = size;
     }
   }
 
@@ -29,7 +37,7 @@ public:
 
   ~scratch() {
     if constexpr (constructs) {
-      std::destroy_n(data_, bytes_ / sizeof(T));
+      std::destroy_n(data_, constructed_);
     }
     if (data_ != nullptr) {
       call_.deallocate(data_, bytes_);
@@ -45,11 +53,12 @@ public:
   }
 
 private:
-  static constexpr bool constructs = is_host_call_v<Call> && may_own_memory_v<T>;
+  static constexpr bool constructs = is_host_call_v<Call> && !std::is_trivially_copyable_v<T>;
 
   Call& call_;
   std::size_t bytes_;
   T* data_ = nullptr;
+  index_t constructed_ = 0;
 };
 
 // A mailroom for one kernel: the kept one if possible, otherwise fresh memory.
@@ -105,7 +114,8 @@ public:
 
   void wait_and_read(T& result) const {
     if (kept_ == nullptr) {
-      check(cudaMemcpyAsync(&result, data(), sizeof(T), cudaMemcpyDeviceToHost, call_.stream()), "copying the result");
+      detail::throw_if_failed(cudaMemcpyAsync(&result, data(), sizeof(T), cudaMemcpyDeviceToHost, call_.stream()),
+                              "copying the result");
     }
     call_.wait();
     if (kept_ != nullptr) {

@@ -35,8 +35,8 @@ public:
   explicit scratch_store(int device) : device_(device) {
     try {
       create_pool();
-      check(cudaHostAlloc(&results_, workspace_count * workspace::result_bytes, cudaHostAllocMapped),
-            "allocating pinned memory for results");
+      detail::throw_if_failed(cudaHostAlloc(&results_, workspace_count * workspace::result_bytes, cudaHostAllocMapped),
+                              "allocating pinned memory for results");
     } catch (...) {
       free_all();
       throw;
@@ -51,17 +51,17 @@ public:
 
   ~scratch_store() {
     int current = device_;
-    succeeded(cudaGetDevice(&current));
-    succeeded(cudaSetDevice(device_));
-    succeeded(cudaDeviceSynchronize());
+    detail::succeeded(cudaGetDevice(&current));
+    detail::succeeded(cudaSetDevice(device_));
+    detail::succeeded(cudaDeviceSynchronize());
     free_all();
-    succeeded(cudaSetDevice(current));
+    detail::succeeded(cudaSetDevice(current));
   }
 
   void* allocate(std::size_t bytes, cudaStream_t stream) {
     void* memory = nullptr;
     const cudaError_t status = cudaMallocFromPoolAsync(&memory, bytes, pool_, stream);
-    if (!succeeded(status)) {
+    if (!detail::succeeded(status)) {
       throw error(status, "allocating " + std::to_string(bytes) + " bytes of scratch");
     }
     return memory;
@@ -98,26 +98,28 @@ private:
     properties.allocType = cudaMemAllocationTypePinned;
     properties.location.type = cudaMemLocationTypeDevice;
     properties.location.id = device_;
-    check(cudaMemPoolCreate(&pool_, &properties), "creating the scratch pool");
+    detail::throw_if_failed(cudaMemPoolCreate(&pool_, &properties), "creating the scratch pool");
 
     // By default a pool returns its memory at every wait, and makes one stream wait for what another has yet to free.
     std::uint64_t keep_everything = UINT64_MAX;
     int never = 0;
-    check(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &keep_everything), "setting up the pool");
-    check(cudaMemPoolSetAttribute(pool_, cudaMemPoolReuseAllowInternalDependencies, &never), "setting up the pool");
+    detail::throw_if_failed(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &keep_everything),
+                            "setting up the pool");
+    detail::throw_if_failed(cudaMemPoolSetAttribute(pool_, cudaMemPoolReuseAllowInternalDependencies, &never),
+                            "setting up the pool");
   }
 
   void free_all() noexcept {
     for (const workspace& kept : workspaces_) {
       if (kept.memory != nullptr) {
-        succeeded(cudaFree(kept.memory));
+        detail::succeeded(cudaFree(kept.memory));
       }
     }
     if (results_ != nullptr) {
-      succeeded(cudaFreeHost(results_));
+      detail::succeeded(cudaFreeHost(results_));
     }
     if (pool_ != nullptr) {
-      succeeded(cudaMemPoolDestroy(pool_));
+      detail::succeeded(cudaMemPoolDestroy(pool_));
     }
   }
 

@@ -40,24 +40,24 @@ view checked_view(const char* name, const Span& span) {
                     std::is_convertible_v<typename Span::data_handle_type, element*>,
                 "gpuprim: an mdspan must have a strided layout over plain memory");
   view result;
-  int128_t size = 1;
-  int128_t last = 0;
+  signed_128 size = 1;
+  signed_128 last = 0;
   for (std::size_t i = 0; i < Span::rank(); ++i) {
     axis& along = result.axes[i];
-    along.extent = checked_count((std::string("an extent of ") + name).c_str(), span.extent(i));
-    size = min_of(size * along.extent, int128_t{INT64_MAX});
+    along.extent = detail::checked_count((std::string("an extent of ") + name).c_str(), span.extent(i));
+    size = min_of(size * along.extent, signed_128{INT64_MAX});
   }
   for (std::size_t i = 0; i < Span::rank() && size > 0 && size < INT64_MAX; ++i) {
     if (axis& along = result.axes[i]; along.extent > 1) {
-      along.stride = checked_count((std::string("a stride of ") + name).c_str(), span.stride(i));
-      last += int128_t{along.extent - 1} * along.stride;
+      along.stride = detail::checked_count((std::string("a stride of ") + name).c_str(), span.stride(i));
+      last += signed_128{along.extent - 1} * along.stride;
     }
   }
   if (size >= INT64_MAX || last >= INT64_MAX) {
-    refuse(std::string(name) + " is " + describe_extents(span) + ", which overflows");
+    detail::refuse(std::string(name) + " is " + detail::describe_extents(span) + ", which overflows");
   }
   result.memory =
-      region_of(name, static_cast<element*>(span.data_handle()), size > 0 ? static_cast<index_t>(last) + 1 : 0);
+      detail::region_of(name, static_cast<element*>(span.data_handle()), size > 0 ? static_cast<index_t>(last) + 1 : 0);
   return result;
 }
 
@@ -89,12 +89,12 @@ inline bool interleave(const view& a, const view& b, index_t least_stride) {
 inline void require_apart(const view& output, const view& input) {
   for (const view& one : {output, input}) {
     for (const axis& along : one.axes) {
-      if (interleave(output, input, along.stride * static_cast<index_t>(one.memory.element_bytes))) {
+      if (detail::interleave(output, input, along.stride * static_cast<index_t>(one.memory.element_bytes))) {
         return;
       }
     }
   }
-  require_apart(output.memory, input.memory);
+  detail::require_apart(output.memory, input.memory);
 }
 
 // An output's elements must not overlap each other either: each axis steps over all that the smaller ones span.
@@ -105,8 +105,8 @@ inline void require_distinct_elements(const view& output) {
       spanned += &other != &along && other.stride <= along.stride ? (other.extent - 1) * other.stride : 0;
     }
     if (along.extent > 1 && along.stride < spanned) {
-      refuse(output.memory.describe() + " overlaps itself: it has a stride of " + std::to_string(along.stride) +
-             " where it needs at least " + std::to_string(spanned));
+      detail::refuse(output.memory.describe() + " overlaps itself: it has a stride of " + std::to_string(along.stride) +
+                     " where it needs at least " + std::to_string(spanned));
     }
   }
 }

@@ -14,6 +14,14 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
+// In custom_policy/ and distributed/.
+template <class Strategy, class Base, class Source, class Out, class T, class Op>
+void run_scan(custom_strategy<Strategy, Base> strategy, gpu_call& call, Source source, index_t size, Out out,
+              const T* init, scan_kind kind, Op op);
+template <class Local, class Source, class Out, class T, class Op>
+void run_scan(across_ranks<Local> strategy, gpu_call& call, Source source, index_t size, Out out, const T* init,
+              scan_kind kind, Op op);
+
 template <class Policy, class In, class Init, class Op, class... Functions>
 constexpr bool is_valid_scan() {
   constexpr bool operator_as_init = looks_like_operator_v<Init, value_t<In>>;
@@ -32,11 +40,11 @@ public:
   template <class Init>
   explicit converted_init(const Init* init) {
     if (init != nullptr) {
-      value_.emplace(convert<T>(*init));
+      value_.emplace(detail::convert<T>(*init));
     }
   }
 
-  [[nodiscard]] const T* get() const { return value_ ? &*value_ : nullptr; }
+  [[nodiscard]] const T* get() const { return value_ ? detail::address_of(*value_) : nullptr; }
 
 private:
   std::optional<T> value_;
@@ -56,22 +64,22 @@ auto* result_pointer() {
 // Without an init, `init` is a null pointer to the type of the transformed elements.
 template <class Policy, class In, class Out, class Init, class Op, class Unary = identity>
 Out scan(const Policy& policy, In first, In last, Out out, const Init* init, scan_kind kind, Op op, Unary unary = {}) {
-  const index_t size = checked_size(first, last);
+  const index_t size = detail::checked_size(first, last);
   if constexpr (is_valid_scan<Policy, In, Init, Op, Unary>()) {
-    using rules = accumulation<Init, value_t<Out>, Op>;
+    using rules = accumulation<is_host_policy_v<Policy>, Init, value_t<Out>, Op>;
     using accumulator = typename rules::type;
     if (size == 0 && !spans_ranks_v<Policy>) {
       return out;
     }
-    const region input = region_of("first", first, size);
-    const region output = region_of("out", out, size);
-    require_apart_or_in_place(output, input);
+    const region input = detail::region_of("first", first, size);
+    const region output = detail::region_of("out", out, size);
+    detail::require_apart_or_in_place(output, input);
 
-    execute(policy, {input, output}, [&](auto strategy, auto& call) {
+    detail::execute(policy, {input, output}, [&](auto strategy, auto& call) {
       const auto source =
-          source_of<accumulator>(transformed<is_host_policy_v<Policy>, accumulator>(as_input(first), unary));
-      run_scan(strategy, call, source, size, as_output(out), converted_init<accumulator>(init).get(), kind,
-               rules::combiner_for(op));
+          detail::source_of<accumulator>(detail::transformed<is_host_policy_v<Policy>, accumulator>(first, unary));
+      detail::run_scan(strategy, call, source, size, detail::as_output(out), converted_init<accumulator>(init).get(),
+                       kind, rules::combiner_for(op));
     });
   }
   return out + size;

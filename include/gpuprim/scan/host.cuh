@@ -11,20 +11,23 @@ template <class Source, class Out, class T, class Op>
 void run_scan(host_strategy /*strategy*/, host_call& /*call*/, Source input, index_t size, Out out, const T* init,
               scan_kind kind, Op op) {
   // Each element is read before its output is written, since they may be the same.
-  const auto element = [&](index_t i) { return convert<T>(load(input.elements, i)); };
-  const auto combine = [&](const T& a, const T& b) { return convert<T>(op.op(a, b)); };
+  const auto element = [&](index_t i) { return detail::convert<T>(detail::load(input.elements, i)); };
+  const auto combine = [&](const T& a, const T& b) { return detail::convert<T>(op.op(a, b)); };
 
-  T running = init != nullptr ? combine(*init, element(0)) : element(0);
+  T running = element(0);
+  if (init != nullptr) {
+    running = combine(*init, running);
+  }
   if (kind == scan_kind::exclusive && init != nullptr) {
-    store(out, 0, *init);
+    detail::store(out, 0, *init);
     for (index_t i = 1; i < size; ++i) {
-      store(out, i, std::exchange(running, combine(running, element(i))));
+      detail::store(out, i, std::exchange(running, combine(running, element(i))));
     }
   } else {
-    store(out, 0, running);
+    detail::store(out, 0, running);
     for (index_t i = 1; i < size; ++i) {
       running = combine(running, element(i));
-      store(out, i, running);
+      detail::store(out, i, running);
     }
   }
 }

@@ -28,7 +28,7 @@ __global__ void naive_scan_output_kernel(const T* scanned, index_t size, Out out
     if (const index_t last = kind == scan_kind::exclusive ? i - 1 : i; last >= 0) {
       result.append(scanned[last], op);
     }
-    store(out, i, result.value);
+    detail::store(out, i, result.value);
   }
 }
 
@@ -36,19 +36,20 @@ template <class Shape, class Source, class Out, class T, class Op>
 void run_scan(naive_strategy<Shape> /*strategy*/, gpu_call& call, Source input, index_t size, Out out, const T* init,
               scan_kind kind, Op op) {
   using scratch_source = source<T, const T*>;
-  const grid shape = thread_per_element<Shape>(size);
+  const grid shape = detail::thread_per_element<Shape>(size);
   const scratch<T> first_buffer(call, size);
   const scratch<T> second_buffer(call, size);
   T* scanned = first_buffer.data();
   T* spare = second_buffer.data();
 
-  launch(call, naive_scan_pass_kernel<Source, T, Op>, shape, input, size, 1, scanned, op);
+  detail::launch(call, naive_scan_pass_kernel<Source, T, Op>, shape, input, size, 1, scanned, op);
   for (index_t distance = 2; distance < size; distance *= 2) {
-    launch(call, naive_scan_pass_kernel<scratch_source, T, Op>, shape, scratch_source{scanned, {}}, size, distance,
-           spare, op);
+    detail::launch(call, naive_scan_pass_kernel<scratch_source, T, Op>, shape, scratch_source{scanned, {}}, size,
+                   distance, spare, op);
     std::swap(scanned, spare);
   }
-  launch(call, naive_scan_output_kernel<T, Out, Op>, shape, scanned, size, out, maybe_from(init), kind, op);
+  detail::launch(call, naive_scan_output_kernel<T, Out, Op>, shape, scanned, size, out, detail::maybe_from(init), kind,
+                 op);
 }
 
 } // namespace GPUPRIM_ABI

@@ -25,7 +25,7 @@ __global__ void __launch_bounds__(Groups::threads)
     fold_shares_kernel(Source source, index_t size, int shares, T* totals, Op op) {
   const share part{group_index<Groups>(), shares};
   if (part.index < shares) {
-    const T total = fold_share_in_order<typename Groups::shape>(Groups::mine(), source, size, part, op);
+    const T total = detail::fold_share_in_order<typename Groups::shape>(Groups::mine(), source, size, part, op);
     if (Groups::group::rank() == 0) {
       totals[part.index] = total;
     }
@@ -44,19 +44,20 @@ __global__ void __launch_bounds__(Groups::threads)
   }
   const auto group = Groups::mine();
   const int rank = group.rank();
-  const index_range stretch = stretch_of<layout>(part, size);
+  const index_range stretch = detail::stretch_of<layout>(part, size);
 
   maybe<T> carry = part.index == 0 ? init : maybe<T>{through[part.index - 1], true};
   for (index_t first = stretch.begin; first < stretch.end; first += layout::size) {
-    with_tile_count<layout>(size - first, [&](auto count) {
-      const auto items = load_tile<layout>(source.elements + first, rank, count);
-      const maybe<T> mine = fold_items<layout>(source, items, rank, count, op);
-      const auto prefix = group.scan(mine.value, ranks_in_use<layout>(size - first), op);
+    detail::with_tile_count<layout>(size - first, [&](auto count) {
+      const auto items = detail::load_tile<layout>(source.elements + first, rank, count);
+      const maybe<T> mine = detail::fold_items<layout>(source, items, rank, count, op);
+      const auto prefix = group.scan(mine.value, detail::ranks_in_use<layout>(size - first), op);
 
       maybe<T> running = carry;
       running.append(prefix.before, op);
-      store_tile<layout>(out + first, rank, count,
-                         [&](int item) { return scan_step(running, source.lift(items.get(item)), kind, op); });
+      detail::store_tile<layout>(out + first, rank, count, [&](int item) {
+        return detail::scan_step(running, source.lift(items.get(item)), kind, op);
+      });
       carry.append(prefix.total, op);
     });
   }
@@ -73,12 +74,14 @@ void reduce_then_scan(gpu_call& call, Source input, index_t size, Out out, const
   const scratch<T> totals(call, shares > 1 ? shares : 0);
 
   if (shares > 1) {
-    launch(call, fold_shares_kernel<Groups, Source, T, Op>, grid_for(shares), input, size, shares, totals.data(), op);
-    launch(call, scan_shares_kernel<Groups, totals_source, T*, T, Op>, grid_for(1), totals_source{totals.data(), {}},
-           shares, 1, nullptr, totals.data(), maybe_from(init), scan_kind::inclusive, op);
+    detail::launch(call, fold_shares_kernel<Groups, Source, T, Op>, grid_for(shares), input, size, shares,
+                   totals.data(), op);
+    detail::launch(call, scan_shares_kernel<Groups, totals_source, T*, T, Op>, grid_for(1),
+                   totals_source{totals.data(), {}}, shares, 1, nullptr, totals.data(), detail::maybe_from(init),
+                   scan_kind::inclusive, op);
   }
-  launch(call, scan_shares_kernel<Groups, Source, Out, T, Op>, grid_for(shares), input, size, shares, totals.data(),
-         out, maybe_from(init), kind, op);
+  detail::launch(call, scan_shares_kernel<Groups, Source, Out, T, Op>, grid_for(shares), input, size, shares,
+                 totals.data(), out, detail::maybe_from(init), kind, op);
 }
 
 } // namespace GPUPRIM_ABI

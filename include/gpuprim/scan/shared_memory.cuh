@@ -13,7 +13,7 @@ inline namespace GPUPRIM_ABI {
 template <class Shape, class T>
 struct scanning_blocks {
   using shape = Shape;
-  static constexpr int threads = threads_that_fit(Shape::threads_or(256), size_of<T>);
+  static constexpr int threads = detail::threads_that_fit(Shape::threads_or(256), size_of<T>);
   static constexpr int per_multiprocessor = Shape::blocks_like(4, 256);
 
   using group = tree_block<T, threads>;
@@ -25,7 +25,7 @@ struct scanning_blocks {
 template <class Shape, class Source, class Out, class T, class Op>
 void run_scan(shared_memory_strategy<Shape> /*strategy*/, gpu_call& call, Source input, index_t size, Out out,
               const T* init, scan_kind kind, Op op) {
-  reduce_then_scan<scanning_blocks<Shape, T>>(call, input, size, out, init, kind, op);
+  detail::reduce_then_scan<scanning_blocks<Shape, T>>(call, input, size, out, init, kind, op);
 }
 
 } // namespace GPUPRIM_ABI

@@ -15,12 +15,12 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-template <class Shape, int Threads, int BytesPerThread, int Window>
+template <class Shape, int Threads, int BytesPerThread, int WindowTiles>
 struct scan_tuning {
   using shape = Shape;
-  static constexpr int threads = large_block(Shape::threads_or(Threads));
+  static constexpr int threads = detail::large_block(Shape::threads_or(Threads));
   static constexpr int bytes_per_thread = BytesPerThread;
-  static constexpr int window = Window; // tiles that one look-back reads
+  static constexpr int window = WindowTiles; // tiles that one look-back reads
   static constexpr int blocks_per_multiprocessor = 4;
   static constexpr int bytes_per_nanosecond = 3200; // of memory
 };
@@ -99,21 +99,22 @@ __global__ void __launch_bounds__(Tile::threads)
     return static_cast<int>(min_of<index_t>(size - index_t{tile} * Tile::size, Tile::size));
   };
 
-  const int tile = take_tile(boxes.room, storage.index, [&](int likely) {
-    stagger_first_wave<Tile>(multiprocessors);
-    prefetch(in + index_t{likely} * Tile::size, count_of(likely));
+  const int tile = detail::take_tile(boxes.room, storage.index, [&](int likely) {
+    detail::stagger_first_wave<Tile>(multiprocessors);
+    detail::prefetch(in + index_t{likely} * Tile::size, count_of(likely));
     boxes.warm_up(likely);
   });
   const int count = count_of(tile);
   const index_t first = index_t{tile} * Tile::size;
-  start_block_load<typename Tile::layout>(storage.elements.items, in + first, count, storage.arrival).finish();
+  detail::start_block_load<typename Tile::layout>(storage.elements.items, in + first, count, storage.arrival).finish();
 
   staged* const mine = storage.elements.items + thread_index() * Tile::items;
   const int my_count = count - thread_index() * Tile::items;
   maybe<T> my_total;
   Tile::for_each_chunk(mine, my_count, [&](const staged* elements, auto chunk_count) {
     const source<T, const staged*> as_accumulators{elements, {}};
-    my_total.append(fold_items<chunk>(as_accumulators, load_tile<chunk>(elements, 0, chunk_count), 0, chunk_count, op),
+    my_total.append(detail::fold_items<chunk>(as_accumulators, detail::load_tile<chunk>(elements, 0, chunk_count), 0,
+                                              chunk_count, op),
                     op);
   });
   const auto prefix = typename Tile::block{storage.warp_totals}.scan(my_total.value, divide_up(count, Tile::items), op);
@@ -137,14 +138,15 @@ __global__ void __launch_bounds__(Tile::threads)
 
   running.append(prefix.before, op);
   Tile::for_each_chunk(mine, my_count, [&](staged* elements, auto chunk_count) {
-    const auto items = load_tile<chunk>(static_cast<const staged*>(elements), 0, chunk_count);
-    store_tile<chunk>(elements, 0, chunk_count,
-                      [&](int item) { return scan_step(running, convert<T>(items.get(item)), kind, op); });
+    const auto items = detail::load_tile<chunk>(static_cast<const staged*>(elements), 0, chunk_count);
+    detail::store_tile<chunk>(elements, 0, chunk_count, [&](int item) {
+      return detail::scan_step(running, detail::convert<T>(items.get(item)), kind, op);
+    });
   });
 
   constexpr int warp_items = warp_size * Tile::items;
   if (const int offset = warp_index() * warp_items; offset < count) {
-    warp_store(out + first + offset, storage.elements.items + offset, min_of(count - offset, warp_items));
+    detail::warp_store(out + first + offset, storage.elements.items + offset, min_of(count - offset, warp_items));
   }
 }
 
@@ -153,8 +155,8 @@ void scan_in_one_pass(gpu_call& call, In in, index_t size, Out out, const T* ini
   using tile = scan_tile<Tuning, value_t<In>, Out, T>;
   const index_t tiles = divide_up(size, tile::size);
   const mailroom_scratch room(call, tiles > 1 ? tiles * mailboxes<T>::bytes_each : 0);
-  launch(call, tuned_scan_kernel<tile, In, Out, T, Op>, {tiles, tile::threads, sizeof(typename tile::storage)}, in,
-         size, out, maybe_from(init), kind, op, mailboxes<T>{room.get()}, call.multiprocessors());
+  detail::launch(call, tuned_scan_kernel<tile, In, Out, T, Op>, {tiles, tile::threads, sizeof(typename tile::storage)},
+                 in, size, out, detail::maybe_from(init), kind, op, mailboxes<T>{room.get()}, call.multiprocessors());
 }
 
 template <class Shape, class In, class Out, class T, class Op>
@@ -162,11 +164,11 @@ void run_scan(tuned_strategy<Shape> /*strategy*/, gpu_call& call, source<T, In> 
               const T* init, scan_kind kind, Op op) {
   if constexpr (sizeof(T) > largest_single_pass_accumulator) {
     // Too few would fit in a tile, and their mailboxes would outgrow the promised scratch.
-    reduce_then_scan<scanning_warps<Shape>>(call, input, size, out, init, kind, op);
+    detail::reduce_then_scan<scanning_warps<Shape>>(call, input, size, out, init, kind, op);
   } else if (size <= small_scan_bytes / size_of<T>) {
-    scan_in_one_pass<small_scan_tuning<Shape>>(call, input.elements, size, out, init, kind, op);
+    detail::scan_in_one_pass<small_scan_tuning<Shape>>(call, input.elements, size, out, init, kind, op);
   } else {
-    scan_in_one_pass<large_scan_tuning<Shape>>(call, input.elements, size, out, init, kind, op);
+    detail::scan_in_one_pass<large_scan_tuning<Shape>>(call, input.elements, size, out, init, kind, op);
   }
 }
 

@@ -25,7 +25,7 @@ struct scanning_warps {
 template <class Shape, class Source, class Out, class T, class Op>
 void run_scan(warp_shuffle_strategy<Shape> /*strategy*/, gpu_call& call, Source input, index_t size, Out out,
               const T* init, scan_kind kind, Op op) {
-  reduce_then_scan<scanning_warps<Shape>>(call, input, size, out, init, kind, op);
+  detail::reduce_then_scan<scanning_warps<Shape>>(call, input, size, out, init, kind, op);
 }
 
 } // namespace GPUPRIM_ABI

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/reduce/front.cuh>
+#include <gpuprim/segmented/host.cuh>
 #include <gpuprim/segmented/tuned_reduce.cuh>
 
 namespace gpuprim::detail {
@@ -10,28 +11,29 @@ inline namespace GPUPRIM_ABI {
 template <class Policy, class In, class Segments, class Out, class Unary, class Init, class Op>
 Out segmented_reduce(const Policy& policy, In first, In last, const Segments& segments, Out out, Unary unary,
                      const Init& init, Op op) {
-  const auto layout = segments_access::layout_of(segments, checked_size(first, last));
+  const auto layout = segments_access::layout_of(segments, detail::checked_size(first, last));
   if constexpr (is_valid_reduce<Policy, In, Init, Unary, Op>()) {
-    using rules = accumulation<Init, value_t<Out>, Op>;
+    using rules = accumulation<is_host_policy_v<Policy>, Init, value_t<Out>, Op>;
     using accumulator = typename rules::type;
     if (layout.count == 0) {
       return out;
     }
-    const region input = region_of("first", first, layout.size);
-    const region output = region_of("out", out, layout.count);
-    require_apart(output, input);
-    require_apart(output, memory_of(layout));
+    const region input = detail::region_of("first", first, layout.size);
+    const region output = detail::region_of("out", out, layout.count);
+    detail::require_apart(output, input);
+    detail::require_apart(output, detail::memory_of(layout));
 
-    execute(policy, {input, memory_of(layout), output}, [&](auto strategy, auto& call) {
+    detail::execute(policy, {input, detail::memory_of(layout), output}, [&](auto strategy, auto& call) {
       if constexpr (is_host_policy_v<Policy>) {
-        require_rising_offsets(layout);
+        detail::require_rising_offsets(layout);
       }
       if (layout.size == 0) {
-        fill(call, as_output(out), layout.count, convert<accumulator>(init));
+        detail::fill(call, detail::as_output(out), layout.count, detail::convert<accumulator>(init));
       } else {
-        run_segmented_reduce(scanner_of(strategy), call,
-                             transformed<is_host_policy_v<Policy>, accumulator>(as_input(first), unary), layout,
-                             as_output(out), convert<accumulator>(init), rules::combiner_for(op));
+        detail::run_segmented_reduce(detail::scanner_of(strategy), call,
+                                     detail::transformed<is_host_policy_v<Policy>, accumulator>(first, unary), layout,
+                                     detail::as_output(out), detail::convert<accumulator>(init),
+                                     rules::combiner_for(op));
       }
     });
   }
@@ -42,23 +44,24 @@ Out segmented_reduce(const Policy& policy, In first, In last, const Segments& se
 template <class Policy, class In, class Segments, class Out, class Init, class Op>
 Out segmented_scan(const Policy& policy, In first, In last, const Segments& segments, Out out, const Init* init,
                    scan_kind kind, Op op) {
-  const auto layout = segments_access::layout_of(segments, checked_size(first, last));
+  const auto layout = segments_access::layout_of(segments, detail::checked_size(first, last));
   if constexpr (is_valid_scan<Policy, In, Init, Op>()) {
-    using rules = accumulation<Init, value_t<Out>, Op>;
+    using rules = accumulation<is_host_policy_v<Policy>, Init, value_t<Out>, Op>;
     if (layout.size == 0) {
       return out;
     }
-    const region input = region_of("first", first, layout.size);
-    const region output = region_of("out", out, layout.size);
-    require_apart_or_in_place(output, input);
-    require_apart(output, memory_of(layout));
+    const region input = detail::region_of("first", first, layout.size);
+    const region output = detail::region_of("out", out, layout.size);
+    detail::require_apart_or_in_place(output, input);
+    detail::require_apart(output, detail::memory_of(layout));
 
-    execute(policy, {input, memory_of(layout), output}, [&](auto strategy, auto& call) {
+    detail::execute(policy, {input, detail::memory_of(layout), output}, [&](auto strategy, auto& call) {
       if constexpr (is_host_policy_v<Policy>) {
-        require_rising_offsets(layout);
+        detail::require_rising_offsets(layout);
       }
-      run_segmented_scan(scanner_of(strategy), call, as_input(first), layout, as_output(out),
-                         converted_init<typename rules::type>(init).get(), kind, rules::combiner_for(op));
+      detail::run_segmented_scan(detail::scanner_of(strategy), call,
+                                 detail::carried_input<is_host_policy_v<Policy>>(first), layout, detail::as_output(out),
+                                 converted_init<typename rules::type>(init).get(), kind, rules::combiner_for(op));
     });
   }
   return out + layout.size;
@@ -71,23 +74,25 @@ struct count_or_zero {
   index_t size;
 
   GPUPRIM_CALLS_HOST_OR_DEVICE
-  __host__ __device__ T operator()(index_t i) const { return i < size ? convert<T>(load(counts, i)) : T{0}; }
+  __host__ __device__ T operator()(index_t i) const {
+    return i < size ? detail::convert<T>(detail::load(counts, i)) : T{0};
+  }
 };
 
 template <class Policy, class In, class Out>
 Out offsets_from_counts(const Policy& policy, In first, In last, Out offsets) {
   static_assert(std::is_integral_v<value_t<In>>, "gpuprim: offsets_from_counts takes counts that are integers");
   using offset = std::conditional_t<std::is_integral_v<value_t<Out>>, value_t<Out>, index_t>;
-  const index_t size = checked_size(first, last);
-  const region input = region_of("first", first, size);
-  const region output = region_of("offsets", offsets, size + 1);
-  require_apart_or_in_place(output, input);
+  const index_t size = detail::checked_size(first, last);
+  const region input = detail::region_of("first", first, size);
+  const region output = detail::region_of("offsets", offsets, size + 1);
+  detail::require_apart_or_in_place(output, input);
 
-  execute(policy, {input, output}, [&](auto strategy, auto& call) {
-    const auto counts = computed_by<offset>(count_or_zero<input_t<In>, offset>{as_input(first), size});
+  detail::execute(policy, {input, output}, [&](auto strategy, auto& call) {
+    const auto counts = detail::computed_by<offset>(count_or_zero<input_t<In>, offset>{detail::as_input(first), size});
     const offset start = 0;
-    run_scan(strategy, call, source_of<offset>(counts), size + 1, as_output(offsets), &start, scan_kind::exclusive,
-             combiner<offset, plus, true>{});
+    detail::run_scan(strategy, call, detail::source_of<offset>(counts), size + 1, detail::as_output(offsets), &start,
+                     scan_kind::exclusive, combiner<offset, plus, true>{});
   });
   return offsets + (size + 1);
 }

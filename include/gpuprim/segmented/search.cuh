@@ -37,8 +37,8 @@ __device__ inline index_t warp_segment_at(const equal_layout& segments, index_t 
 
 template <class Offsets>
 __device__ index_t warp_segment_at(const offset_layout<Offsets>& segments, index_t position) {
-  return warp_search<1>(segments.count,
-                        [&](int /*search*/, index_t segment) { return segments.offset(segment) <= position; })[0];
+  return detail::warp_search<1>(
+      segments.count, [&](int /*search*/, index_t segment) { return segments.offset(segment) <= position; })[0];
 }
 
 // Work is measured in steps. Each element is one, and where segments may be empty, so is each end (merge path):
@@ -71,9 +71,9 @@ __device__ inline path_stretch warp_stretch_at(const equal_layout& segments, ind
 
 template <class Offsets>
 __device__ path_stretch warp_stretch_at(const offset_layout<Offsets>& segments, index_t steps_before, index_t steps) {
-  const index_t begin = clamped_offset(segments, 0);
-  const index_t end = clamped_offset(segments, segments.count);
-  const auto open = warp_search<2>(segments.count + 1, [&](int search, index_t ended) {
+  const index_t begin = detail::clamped_offset(segments, 0);
+  const index_t end = detail::clamped_offset(segments, segments.count);
+  const auto open = detail::warp_search<2>(segments.count + 1, [&](int search, index_t ended) {
     return segments.offset(ended) <= steps_before + search * steps - ended;
   });
   const auto after = [&](index_t done, index_t segment) {

@@ -26,7 +26,9 @@ struct equal_layout {
     int most;
 
     [[nodiscard]] __device__ int checked(int ahead) const { return min_of(first + ahead * step, most); }
-    [[nodiscard]] __device__ int near(int ahead) const { return checked(ahead); } // for one known to be within `most`
+    [[nodiscard]] __device__ int unchecked(int ahead) const {
+      return checked(ahead);
+    } // for one known to be within `most`
   };
 
   [[nodiscard]] __device__ near_ends ends_from(index_t segment, index_t position, int most) const {
@@ -46,7 +48,7 @@ struct offset_layout {
 
   GPUPRIM_CALLS_HOST_OR_DEVICE
   [[nodiscard]] __host__ __device__ index_t offset(index_t segment) const {
-    return convert<index_t>(load(offsets, segment));
+    return detail::convert<index_t>(detail::load(offsets, segment));
   }
 
   // The distances wrap if the offsets fall.
@@ -56,10 +58,12 @@ struct offset_layout {
     unsigned most;
 
     [[nodiscard]] __device__ int checked(int ahead) const {
-      return static_cast<int>(min_of<std::uint64_t>(convert<std::uint64_t>(load(ends, ahead)) - position, most));
+      return static_cast<int>(
+          min_of<std::uint64_t>(detail::convert<std::uint64_t>(detail::load(ends, ahead)) - position, most));
     }
-    [[nodiscard]] __device__ int near(int ahead) const {
-      return static_cast<int>(min_of(convert<unsigned>(load(ends, ahead)) - static_cast<unsigned>(position), most));
+    [[nodiscard]] __device__ int unchecked(int ahead) const {
+      return static_cast<int>(
+          min_of(detail::convert<unsigned>(detail::load(ends, ahead)) - static_cast<unsigned>(position), most));
     }
   };
 
@@ -136,7 +140,7 @@ inline region memory_of(const equal_layout& /*segments*/) { return {}; }
 
 template <class Offsets>
 region memory_of(const offset_layout<Offsets>& segments) {
-  return region_of("offsets", segments.offsets, segments.count + 1);
+  return detail::region_of("offsets", segments.offsets, segments.count + 1);
 }
 
 // Only the host can check offsets without waiting.
@@ -145,8 +149,8 @@ void require_rising_offsets(const Layout& segments) {
   for (index_t s = 0; Layout::may_be_empty && s <= segments.count; ++s) {
     const index_t least = s > 0 ? segments.offset(s - 1) : 0;
     if (segments.offset(s) < least || segments.offset(s) > segments.size) {
-      refuse("offsets must rise within the " + std::to_string(segments.size) + " elements, but offsets[" +
-             std::to_string(s) + "] is " + std::to_string(segments.offset(s)));
+      detail::refuse("offsets must rise within the " + std::to_string(segments.size) + " elements, but offsets[" +
+                     std::to_string(s) + "] is " + std::to_string(segments.offset(s)));
     }
   }
 }

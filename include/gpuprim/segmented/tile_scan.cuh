@@ -77,7 +77,7 @@ struct tile_scan {
     if (Tile::is_set(heads, item)) {
       running = init;
     }
-    return scan_step(running, element, kind, op);
+    return detail::scan_step(running, element, kind, op);
   }
 };
 

@@ -20,9 +20,10 @@ struct tile_segments {
   // Empty segments are work too. Tiles shrink so that, on average, each meets no more segments than it could hold.
   explicit tile_segments(const Layout& layout)
       : segments(layout),
-        tile_size(layout.count <= layout.size
-                      ? Tile::size
-                      : static_cast<int>(round_up(int128_t{Tile::size} * layout.size / layout.count + 1, warp_size))) {}
+        tile_size(
+            layout.count <= layout.size
+                ? Tile::size
+                : static_cast<int>(round_up(signed_128{Tile::size} * layout.size / layout.count + 1, warp_size))) {}
 
   [[nodiscard]] index_t tile_count() const { return divide_up(segments.size, tile_size); }
 
@@ -30,7 +31,7 @@ struct tile_segments {
   [[nodiscard]] __device__ tiled_range likely_range() const { return {0, segments.size, tile_size}; }
 
   [[nodiscard]] __device__ tiled_range range() const {
-    return {clamped_offset(segments, 0), clamped_offset(segments, segments.count), tile_size};
+    return {detail::clamped_offset(segments, 0), detail::clamped_offset(segments, segments.count), tile_size};
   }
 
   __device__ void warm_up(int /*tile*/) const {}
@@ -41,7 +42,7 @@ struct tile_segments {
       shared.head_bits[word] = 0;
     }
     if (warp_index() < 2) {
-      const index_t segment = warp_segment_at(segments, warp_index() == 0 ? first : first + count - 1);
+      const index_t segment = detail::warp_segment_at(segments, warp_index() == 0 ? first : first + count - 1);
       if (lane_index() == 0) {
         (warp_index() == 0 ? shared.first_segment : shared.last_segment) = segment;
       }

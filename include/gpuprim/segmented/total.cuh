@@ -18,10 +18,9 @@ template <class Op>
 struct restart_at_heads {
   Op op;
 
-  GPUPRIM_CALLS_HOST_OR_DEVICE
   template <class T, class Count>
-  __host__ __device__ segment_total<T, Count> operator()(const segment_total<T, Count>& left,
-                                                         const segment_total<T, Count>& right) const {
+  __device__ segment_total<T, Count> operator()(const segment_total<T, Count>& left,
+                                                const segment_total<T, Count>& right) const {
     return {right.heads > 0 ? right.value : op(left.value, right.value), left.heads + right.heads};
   }
 };

@@ -52,7 +52,7 @@ __device__ void store_first_segments(const raw_array<loose_ends<T>, Warps>& loos
   for (int warp = 0; warp < Warps; ++warp) {
     if (loose[warp].ends_first) {
       open.append(loose[warp].leading, op);
-      store(out, loose[warp].first_segment, open.present ? op(init, open.value) : init);
+      detail::store(out, loose[warp].first_segment, open.present ? op(init, open.value) : init);
       open.present = false;
     }
     open.append(loose[warp].trailing, op);
@@ -61,23 +61,23 @@ __device__ void store_first_segments(const raw_array<loose_ends<T>, Warps>& loos
 
 template <class Tuning, class In, class Layout, class Out, class T, class Op>
 __global__ void __launch_bounds__(Tuning::threads,
-                                  min_of(Tuning::blocks_per_multiprocessor, blocks_that_fill(Tuning::threads)))
+                                  min_of(Tuning::blocks_per_multiprocessor, detail::blocks_that_fill(Tuning::threads)))
     segmented_reduce_kernel(In in, Layout segments, index_t steps_per_warp, Out out, T init, Op op,
                             mailboxes<T> boxes) {
   using storage_type = segmented_reduce_storage<Tuning, T>;
   using tile = typename storage_type::tile;
   using block = typename storage_type::block;
   auto& storage = block_storage<storage_type>();
-  const int index = take_tile(boxes.room, storage.index, [&](int likely) { boxes.warm_up(likely); });
+  const int index = detail::take_tile(boxes.room, storage.index, [&](int likely) { boxes.warm_up(likely); });
 
   const index_t steps_before = (index_t{index} * block::warps + warp_index()) * steps_per_warp;
-  const path_stretch stretch = warp_stretch_at(segments, steps_before, steps_per_warp);
+  const path_stretch stretch = detail::warp_stretch_at(segments, steps_before, steps_per_warp);
   warp_stretch<tile, Layout, Out, T, Op>{
       storage.tiles[warp_index()], storage.loose[warp_index()], segments, out, init, op, stretch.start, stretch.end}
       .reduce(in);
   __syncthreads();
   if (thread_index() == 0 && block_count() > 1) {
-    boxes.post(index, mail::total, trailing_total(storage.loose, op));
+    boxes.post(index, mail::total, detail::trailing_total(storage.loose, op));
   }
 
   const loose_ends<T>& last = storage.loose[block::warps - 1];
@@ -85,7 +85,7 @@ __global__ void __launch_bounds__(Tuning::threads,
   if (last.first_segment == segment && !last.ends_first) { // no segment ends here
     return;
   }
-  const index_t steps_to_segment = steps_to<Layout>(clamped_offset(segments, segment), segment);
+  const index_t steps_to_segment = detail::steps_to<Layout>(detail::clamped_offset(segments, segment), segment);
   const auto first_block = static_cast<int>(min_of<index_t>(steps_to_segment / (steps_per_warp * block::warps), index));
   maybe<T> earlier;
   if (first_block < index) {
@@ -96,7 +96,7 @@ __global__ void __launch_bounds__(Tuning::threads,
     earlier = {block{storage.warp_totals}.reduce(collected.value, divide_up(index - first_block, each), op), true};
   }
   if (thread_index() == 0) {
-    store_first_segments(storage.loose, earlier, out, init, op);
+    detail::store_first_segments(storage.loose, earlier, out, init, op);
   }
 }
 
@@ -104,11 +104,11 @@ template <class Tuning = segmented_reduce_tuning, class Shape, class In, class L
 void run_segmented_reduce(tuned_strategy<Shape> /*strategy*/, gpu_call& call, In in, const Layout& segments, Out out,
                           const T& init, Op op) {
   if constexpr (sizeof(T) > largest_tiled_bytes) {
-    run_segmented_reduce(warp_shuffle_strategy<Shape>{}, call, in, segments, out, init, op);
+    detail::run_segmented_reduce(warp_shuffle_strategy<Shape>{}, call, in, segments, out, init, op);
   } else {
     using storage = segmented_reduce_storage<Tuning, T>;
     constexpr int warps = storage::block::warps;
-    const index_t steps = steps_to<Layout>(segments.size, segments.count);
+    const index_t steps = detail::steps_to<Layout>(segments.size, segments.count);
     const index_t tiles = divide_up(steps, warps * storage::tile::size);
     const int waves_with_search =
         segments.size / Tuning::short_mean_length < segments.count ? Tuning::most_waves_of_short_segments : 1;
@@ -117,8 +117,9 @@ void run_segmented_reduce(tuned_strategy<Shape> /*strategy*/, gpu_call& call, In
     const index_t steps_per_warp = divide_up(tiles, most_blocks) * storage::tile::size;
     const index_t blocks = divide_up(steps, steps_per_warp * warps);
     const mailroom_scratch room(call, blocks > 1 ? blocks * mailboxes<T>::bytes_each : 0);
-    launch(call, segmented_reduce_kernel<Tuning, In, Layout, Out, T, Op>, {blocks, Tuning::threads, sizeof(storage)},
-           in, segments, steps_per_warp, out, init, op, mailboxes<T>{room.get()});
+    detail::launch(call, segmented_reduce_kernel<Tuning, In, Layout, Out, T, Op>,
+                   {blocks, Tuning::threads, sizeof(storage)}, in, segments, steps_per_warp, out, init, op,
+                   mailboxes<T>{room.get()});
   }
 }
 

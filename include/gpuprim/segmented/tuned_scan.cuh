@@ -24,13 +24,13 @@ struct segmented_storage {
 };
 
 template <class Tile, class In, class Cuts, class Out, class T, class Op>
-__global__ void __launch_bounds__(Tile::threads,
-                                  min_of(Tile::tuning::blocks_per_multiprocessor, blocks_that_fill(Tile::threads)))
+__global__ void __launch_bounds__(Tile::threads, min_of(Tile::tuning::blocks_per_multiprocessor,
+                                                        detail::blocks_that_fill(Tile::threads)))
     segmented_scan_kernel(In in, Cuts cuts, Out out, maybe<T> init, scan_kind kind, Op op, mailboxes<T> boxes) {
   using scanner = tile_scan<Tile, T, Op>;
   auto& storage = block_storage<segmented_storage<scanner, Cuts>>();
   const tiled_range range = cuts.range();
-  const int tile = take_tile(boxes.room, storage.index, [&](int likely) {
+  const int tile = detail::take_tile(boxes.room, storage.index, [&](int likely) {
     cuts.warm_up(likely);
     cuts.likely_range().prefetch_tile(in, likely);
     boxes.warm_up(likely);
@@ -51,14 +51,15 @@ __global__ void __launch_bounds__(Tile::threads,
     scan.post(tile, prefix.total, boxes);
   }
   if (warp_index() == 0) {
-    scan.find_carry(tile, prefix.total, boxes, tile > 0 && !Tile::is_set(shuffle(scan.heads, 0), 0));
+    scan.find_carry(tile, prefix.total, boxes, tile > 0 && !Tile::is_set(detail::shuffle(scan.heads, 0), 0));
   }
   __syncthreads();
   scan.scan(scan.start_from(storage.scan.carry[0], prefix.before), kind);
 
   constexpr int warp_items = warp_size * Tile::items;
   if (const int offset = warp_index() * warp_items; offset < count) {
-    warp_store(out + first + offset, storage.scan.values.elements.items + offset, min_of(count - offset, warp_items));
+    detail::warp_store(out + first + offset, storage.scan.values.elements.items + offset,
+                       min_of(count - offset, warp_items));
   }
 }
 
@@ -66,19 +67,19 @@ template <class Tile, class In, class Cuts, class Out, class T, class Op>
 void scan_tiles(gpu_call& call, In in, const Cuts& cuts, Out out, const T* init, scan_kind kind, Op op) {
   const index_t tiles = cuts.tile_count();
   const mailroom_scratch room(call, tiles > 1 ? tiles * mailboxes<T>::bytes_each : 0);
-  launch(call, segmented_scan_kernel<Tile, In, Cuts, Out, T, Op>,
-         {tiles, Tile::threads, sizeof(segmented_storage<tile_scan<Tile, T, Op>, Cuts>)}, in, cuts, out,
-         maybe_from(init), kind, op, mailboxes<T>{room.get()});
+  detail::launch(call, segmented_scan_kernel<Tile, In, Cuts, Out, T, Op>,
+                 {tiles, Tile::threads, sizeof(segmented_storage<tile_scan<Tile, T, Op>, Cuts>)}, in, cuts, out,
+                 detail::maybe_from(init), kind, op, mailboxes<T>{room.get()});
 }
 
 template <class Tuning = segmented_scan_tuning, class Shape, class In, class Layout, class Out, class T, class Op>
 void run_segmented_scan(tuned_strategy<Shape> /*strategy*/, gpu_call& call, In in, const Layout& segments, Out out,
                         const T* init, scan_kind kind, Op op) {
   if constexpr (sizeof(T) > largest_tiled_bytes) {
-    run_segmented_scan(warp_shuffle_strategy<Shape>{}, call, in, segments, out, init, kind, op);
+    detail::run_segmented_scan(warp_shuffle_strategy<Shape>{}, call, in, segments, out, init, kind, op);
   } else {
     using tile = flagged_tile<Tuning, T>;
-    scan_tiles<tile>(call, in, tile_segments<tile, Layout>(segments), out, init, kind, op);
+    detail::scan_tiles<tile>(call, in, tile_segments<tile, Layout>(segments), out, init, kind, op);
   }
 }
 

@@ -105,15 +105,15 @@ private:
     int last_end = 0;
 #pragma unroll 1
     for (int ahead = lane_index(); ahead - lane_index() < ended; ahead += warp_size) {
-      const int my_end = ends.near(min_of(ahead, ended - 1));
-      const int left_end = shuffle(my_end, lane_index() - 1);
+      const int my_end = ends.unchecked(min_of(ahead, ended - 1));
+      const int left_end = detail::shuffle(my_end, lane_index() - 1);
       const maybe<T> total = tile.total_of(lane_index() > 0 ? left_end : last_end, my_end, before, op);
       if (is_first && ahead == 0) {
         loose.leading = total;
       } else if (ahead < ended) {
-        store(totals, ahead, total.present ? op(init, total.value) : init);
+        detail::store(totals, ahead, total.present ? op(init, total.value) : init);
       }
-      last_end = shuffle(my_end, warp_size - 1);
+      last_end = detail::shuffle(my_end, warp_size - 1);
     }
     return last_end;
   }

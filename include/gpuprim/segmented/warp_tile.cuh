@@ -31,8 +31,8 @@ struct warp_tile {
   template <class In>
   __device__ static packed<value_t<In>, items> load(In from, int count) {
     packed<value_t<In>, items> loaded;
-    with_tile_count<coalesced<In>>(count, [&](auto known_count) {
-      loaded = load_tile<coalesced<In>, reading::once>(from, lane_index(), known_count);
+    detail::with_tile_count<coalesced<In>>(count, [&](auto known_count) {
+      loaded = detail::load_tile<coalesced<In>, reading::once>(from, lane_index(), known_count);
     });
     return loaded;
   }
@@ -44,9 +44,9 @@ struct warp_tile {
 #pragma unroll
     for (int first = 0; first < items; first += per_load<In>) {
       T* const to = values.items + place_of(lane_index() * per_load<In>) + place_of(first * warp_size);
-      store_tile<tile_layout<1, per_load<In>, 1>>(to, 0, aligned_tile{}, [&](int k) {
+      detail::store_tile<tile_layout<1, per_load<In>, 1>>(to, 0, aligned_tile{}, [&](int k) {
         const bool exists = converts_blanks || coalesced<In>::position(lane_index(), first + k) < count;
-        return exists ? convert<T>(loaded.get(first + k)) : blank<T>();
+        return exists ? detail::convert<T>(loaded.get(first + k)) : blank<T>();
       });
     }
     __syncwarp();
@@ -55,7 +55,7 @@ struct warp_tile {
   // Of a whole tile without heads. The result is in lane 0.
   template <class Op>
   __device__ T fold(const Op& op) {
-    const auto elements = load_tile<run>(static_cast<const T*>(mine()), 0, aligned_tile{});
+    const auto elements = detail::load_tile<run>(static_cast<const T*>(mine()), 0, aligned_tile{});
     T total = elements.get(0);
 #pragma unroll
     for (int item = 1; item < items; ++item) {
@@ -65,7 +65,7 @@ struct warp_tile {
   }
 
   __device__ void clear_heads() {
-    store_tile<run>(is_head + lane_index() * items, 0, aligned_tile{}, [](int /*item*/) { return false; });
+    detail::store_tile<run>(is_head + lane_index() * items, 0, aligned_tile{}, [](int /*item*/) { return false; });
   }
 
   // As heads, the places beyond a short tile never reach the operator.
@@ -81,14 +81,15 @@ struct warp_tile {
   template <class Op>
   __device__ T scan_in_lanes(const maybe<T>& carry, const Op& op) {
     __syncwarp(); // the heads have been marked
-    const auto heads = load_tile<run>(static_cast<const bool*>(is_head + lane_index() * items), 0, aligned_tile{});
+    const auto heads =
+        detail::load_tile<run>(static_cast<const bool*>(is_head + lane_index() * items), 0, aligned_tile{});
     clear_heads();
     T running = carry.value;
     using chunk = tile_layout<1, min_of(max_of(int{padding}, 1), int{items}), 1>;
 #pragma unroll
     for (int first = 0; first < items; first += chunk::size) {
-      const auto elements = load_tile<chunk>(static_cast<const T*>(mine() + first), 0, aligned_tile{});
-      store_tile<chunk>(mine() + first, 0, aligned_tile{}, [&](int k) {
+      const auto elements = detail::load_tile<chunk>(static_cast<const T*>(mine() + first), 0, aligned_tile{});
+      detail::store_tile<chunk>(mine() + first, 0, aligned_tile{}, [&](int k) {
         const bool continues = !heads.get(first + k) && (first + k > 0 || (lane_index() == 0 && carry.present));
         return running = continues ? op(running, elements.get(k)) : elements.get(k);
       });
@@ -102,13 +103,13 @@ struct warp_tile {
     const int since_head = __clz(static_cast<int>(head_lanes << (warp_size - 1 - lane_index())));
 #pragma unroll
     for (int distance = 1; distance < warp_size; distance *= 2) {
-      const T left = shuffle(running, lane_index() - distance);
+      const T left = detail::shuffle(running, lane_index() - distance);
       if (distance <= since_head) {
         running = op(left, running);
       }
     }
     __syncwarp(); // any lane may read the values
-    return shuffle(running, lane_index() - 1);
+    return detail::shuffle(running, lane_index() - 1);
   }
 
   // The whole warp calls this, each lane for a segment of its own. `before` is what scan_in_lanes gave.
@@ -116,7 +117,7 @@ struct warp_tile {
   __device__ maybe<T> total_of(int begin, int end, const T& before, const Op& op) {
     const unsigned last = max_of(end - 1, 0);
     const int owner = static_cast<int>(last / items);
-    const T before_owner = shuffle(before, owner);
+    const T before_owner = detail::shuffle(before, owner);
     const T in_lane = values[place_of(last)];
     return {begin < owner * items ? op(before_owner, in_lane) : in_lane, begin < end};
   }

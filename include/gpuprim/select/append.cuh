@@ -24,13 +24,13 @@ __device__ inline index_t claim(append_counter* counter, int places) {
 template <class Shape>
 __device__ index_t claim_place(naive_strategy<Shape> /*strategy*/, append_counter* counter, bool keeps) {
   // The offset is zero. If the compiler knew that, it would merge the warp's atomics itself.
-  return keeps ? claim(counter + threadIdx.y, 1) : 0;
+  return keeps ? detail::claim(counter + threadIdx.y, 1) : 0;
 }
 
 template <class Shape>
 __device__ index_t claim_place(warp_shuffle_strategy<Shape> /*strategy*/, append_counter* counter, bool keeps) {
   const unsigned keepers = __ballot_sync(whole_warp, keeps ? 1 : 0);
-  return keeps ? static_cast<index_t>(count_together(counter, keepers, lane_index())) : 0;
+  return keeps ? static_cast<index_t>(detail::count_together(counter, keepers, lane_index())) : 0;
 }
 
 struct block_claim {
@@ -48,7 +48,7 @@ __device__ index_t claim_place(shared_memory_strategy<Shape> /*strategy*/, appen
   const int rank = keeps ? atomicAdd(&shared.kept, 1) : 0;
   __syncthreads();
   if (thread_index() == 0) {
-    shared.start = shared.kept > 0 ? claim(counter, shared.kept) : 0;
+    shared.start = shared.kept > 0 ? detail::claim(counter, shared.kept) : 0;
   }
   __syncthreads();
   return shared.start + rank;
@@ -59,41 +59,41 @@ __global__ void append_kernel(Selection selected, Out out, append_counter* count
   for (index_t first = grid_rank() - thread_index(); first < selected.size; first += grid_size()) {
     const index_t i = first + thread_index();
     const bool keeps = i < selected.size && selected.keeps(i);
-    const index_t place = claim_place(Strategy{}, counter, keeps);
+    const index_t place = detail::claim_place(Strategy{}, counter, keeps);
     if (keeps) {
-      store(out, place, load(selected.in, i));
+      detail::store(out, place, detail::load(selected.in, i));
     }
   }
 }
 
 template <class Strategy, class Selection, class Out>
 void append(Strategy /*strategy*/, gpu_call& call, const Selection& selected, Out out, append_counter* counter) {
-  grid shape = thread_per_element(selected.size);
+  grid shape = detail::thread_per_element(selected.size);
   shape.shared_bytes = sizeof(block_claim);
-  launch(call, append_kernel<Strategy, Selection, Out>, shape, selected, out, counter);
+  detail::launch(call, append_kernel<Strategy, Selection, Out>, shape, selected, out, counter);
 }
 
 struct claimed_places {
   append_counter* counter;
   index_t start;
 
-  __device__ void post(int /*tile*/, int kept) { start = claim(counter, kept); }
+  __device__ void post(int /*tile*/, int kept) { start = detail::claim(counter, kept); }
   [[nodiscard]] __device__ index_t count_before(int /*tile*/, int /*kept*/) const { return start; }
 };
 
 template <class Tile, class Selection, class Out>
-__global__ void __launch_bounds__(Tile::threads,
-                                  min_of(Tile::tuning::blocks_per_multiprocessor, blocks_that_fill(Tile::threads)))
+__global__ void __launch_bounds__(Tile::threads, min_of(Tile::tuning::blocks_per_multiprocessor,
+                                                        detail::blocks_that_fill(Tile::threads)))
     append_tiles_kernel(Selection selected, Out out, append_counter* counter) {
-  select_tile<Tile>(block_storage<select_storage<Tile, typename Selection::element>>(), selected, block_index(), out,
-                    claimed_places{counter, 0});
+  detail::select_tile<Tile>(block_storage<select_storage<Tile, typename Selection::element>>(), selected, block_index(),
+                            out, claimed_places{counter, 0});
 }
 
 template <class Tuning = select_tuning, class Shape, class Selection, class Out>
 void append(tuned_strategy<Shape> /*strategy*/, gpu_call& call, const Selection& selected, Out out,
             append_counter* counter) {
   using tile = flagged_tile<Tuning, typename Selection::element>;
-  launch(
+  detail::launch(
       call, append_tiles_kernel<tile, Selection, Out>,
       {divide_up(selected.size, tile::size), tile::threads, sizeof(select_storage<tile, typename Selection::element>)},
       selected, out, counter);
@@ -105,15 +105,15 @@ void run_unordered_copy_if(Strategy /*strategy*/, gpu_call& call, const Selectio
                            index_t* count_out) {
   const scratch<append_counter> counter(call, 1);
   counter.clear();
-  append(typename Strategy::built_in{}, call, selected, out, counter.data());
-  check(cudaMemcpyAsync(count_out, counter.data(), sizeof(index_t), cudaMemcpyDefault, call.stream()),
-        "copying the count");
+  detail::append(typename Strategy::built_in{}, call, selected, out, counter.data());
+  detail::throw_if_failed(cudaMemcpyAsync(count_out, counter.data(), sizeof(index_t), cudaMemcpyDefault, call.stream()),
+                          "copying the count");
 }
 
 template <class Selection, class Out>
 void run_unordered_copy_if(host_strategy strategy, host_call& call, const Selection& selected, Out out,
                            index_t* count_out) {
-  run_copy_if(strategy, call, selected, out, count_out);
+  detail::run_copy_if(strategy, call, selected, out, count_out);
 }
 
 } // namespace GPUPRIM_ABI

@@ -22,9 +22,9 @@ struct selection {
   GPUPRIM_CALLS_HOST_OR_DEVICE
   [[nodiscard]] __host__ __device__ bool keeps(index_t i) const {
     if constexpr (has_stencil) {
-      return predicate(load(stencil, i));
+      return predicate(detail::load(stencil, i));
     } else {
-      return predicate(load(in, i));
+      return predicate(detail::load(in, i));
     }
   }
 };
@@ -48,10 +48,10 @@ struct store_flagged {
   GPUPRIM_CALLS_HOST_OR_DEVICE
   __host__ __device__ void operator()(index_t i, index_t kept_so_far) const {
     if (flags[i]) {
-      store(out, kept_so_far - 1, load(in, i));
+      detail::store(out, kept_so_far - 1, detail::load(in, i));
     }
     if (i == size - 1) {
-      store(count_out, 0, kept_so_far);
+      detail::store(count_out, 0, kept_so_far);
     }
   }
 };
@@ -60,11 +60,11 @@ template <class Strategy, class Call, class Selection, class Out, class CountOut
 void run_copy_if(Strategy strategy, Call& call, const Selection& selected, Out out, CountOut count_out) {
   const index_t* const no_init = nullptr;
   const scratch<bool, Call> flags(call, selected.size);
-  for_each_index(call, selected.size, flag_element<Selection>{selected, flags.data()});
+  detail::for_each_index(call, selected.size, flag_element<Selection>{selected, flags.data()});
   const store_flagged<decltype(selected.in), Out, CountOut> take{selected.in, selected.size, flags.data(), out,
                                                                  count_out};
-  run_scan(strategy, call, source_of<index_t>(as_input(flags.data())), selected.size, sink_into(take), no_init,
-           scan_kind::inclusive, combiner<index_t, plus, true>{});
+  detail::run_scan(strategy, call, detail::source_of<index_t>(detail::as_input(flags.data())), selected.size,
+                   detail::sink_into(take), no_init, scan_kind::inclusive, combiner<index_t, plus, true>{});
 }
 
 } // namespace GPUPRIM_ABI

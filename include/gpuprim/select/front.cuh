@@ -9,18 +9,26 @@ inline namespace GPUPRIM_ABI {
 
 template <class Policy, class In, class Stencil, class Predicate>
 auto selection_of(In first, index_t size, Stencil stencil, Predicate predicate) {
-  return selection<input_t<In>, input_t<Stencil>, callable<is_host_policy_v<Policy>, bool, Predicate>>{
-      size, as_input(first), as_input(stencil), {predicate}};
+  constexpr bool on_host = is_host_policy_v<Policy>;
+  using function = callable<on_host, bool, Predicate>;
+  const auto in = detail::carried_input<on_host>(first);
+  if constexpr (is_zip_v<Stencil>) {
+    const auto flags = detail::computed_by<bool>(transformed_element<bool, Stencil, function>{stencil, {predicate}});
+    return selection<carried_input_t<on_host, In>, std::decay_t<decltype(flags)>, identity>{size, in, flags, {}};
+  } else {
+    return selection<carried_input_t<on_host, In>, carried_input_t<on_host, Stencil>, function>{
+        size, in, detail::carried_input<on_host>(stencil), {predicate}};
+  }
 }
 
 // How long the output is is not known yet, so only its first element can be checked.
 template <class In, class Stencil, class Out>
 std::array<region, 3> checked_selection(In first, index_t size, Stencil stencil, Out out) {
-  const region input = region_of("first", first, size);
-  const region judged = region_of("stencil", stencil, size);
-  const region output = region_of("out", out, min_of<index_t>(size, 1));
-  require_apart(output, input);
-  require_apart(output, judged);
+  const region input = detail::region_of("first", first, size);
+  const region judged = detail::region_of("stencil", stencil, size);
+  const region output = detail::region_of("out", out, min_of<index_t>(size, 1));
+  detail::require_apart(output, input);
+  detail::require_apart(output, judged);
   return {input, judged, output};
 }
 
@@ -38,29 +46,36 @@ struct flag_any_kept {
 
 template <bool InOrder, class Policy, class In, class Stencil, class Out, class Predicate>
 Out copy_if(const Policy& policy, In first, In last, Stencil stencil, Out out, Predicate predicate) {
-  const index_t size = checked_size(first, last);
+  const index_t size = detail::checked_size(first, last);
   index_t kept = 0;
   if constexpr (can_call<Policy, Predicate>()) {
     if (size == 0) {
       return out;
     }
-    const auto selected = selection_of<Policy>(first, size, stencil, predicate);
+    const auto selected = detail::selection_of<Policy>(first, size, stencil, predicate);
+    bool has_started = false;
     try {
-      const auto memory = checked_selection(first, size, stencil, out);
-      execute_for_value(policy, {memory[0], memory[1], memory[2]}, kept, [&](auto strategy, auto& call, index_t* cell) {
-        if constexpr (InOrder) {
-          run_copy_if(scanner_of(strategy), call, selected, as_output(out), cell);
-        } else {
-          run_unordered_copy_if(strategy, call, selected, as_output(out), cell);
-        }
-      });
+      const auto memory = detail::checked_selection(first, size, stencil, out);
+      detail::execute_for_value(
+          policy, {memory[0], memory[1], memory[2]}, kept, [&](auto strategy, auto& call, index_t* cell) {
+            has_started = true;
+            if constexpr (InOrder) {
+              detail::run_copy_if(detail::scanner_of(strategy), call, selected, detail::as_output(out), cell);
+            } else {
+              detail::run_unordered_copy_if(strategy, call, selected, detail::as_output(out), cell);
+            }
+          });
     } catch (const std::invalid_argument&) {
+      if (has_started) { // so it is not about `out`
+        throw;
+      }
       // If nothing is kept, `out` may be anything: the start of an empty vector, or the end of a full one.
-      execute_for_value(policy, {region_of("first", first, size), region_of("stencil", stencil, size)}, kept,
-                        [&](auto /*strategy*/, auto& call, index_t* cell) {
-                          fill(call, cell, 1, index_t{0});
-                          for_each_index(call, size, flag_any_kept<decltype(selected)>{selected, cell});
-                        });
+      detail::execute_for_value(policy,
+                                {detail::region_of("first", first, size), detail::region_of("stencil", stencil, size)},
+                                kept, [&](auto /*strategy*/, auto& call, index_t* cell) {
+                                  detail::fill(call, cell, 1, index_t{0});
+                                  detail::for_each_index(call, size, flag_any_kept<decltype(selected)>{selected, cell});
+                                });
       if (kept > 0) {
         throw;
       }
@@ -72,19 +87,20 @@ Out copy_if(const Policy& policy, In first, In last, Stencil stencil, Out out, P
 template <class Policy, class In, class Stencil, class Out, class CountOut, class Predicate>
 void copy_if_into(const Policy& policy, In first, In last, Stencil stencil, Out out, CountOut count_out,
                   Predicate predicate) {
-  const index_t size = checked_size(first, last);
+  const index_t size = detail::checked_size(first, last);
   if constexpr (can_call<Policy, Predicate>()) {
-    const auto memory = checked_selection(first, size, stencil, out);
-    const region count_output = region_of("count_out", count_out, 1);
+    const auto memory = detail::checked_selection(first, size, stencil, out);
+    const region count_output = detail::region_of("count_out", count_out, 1);
     for (const region& other : memory) {
-      require_apart(count_output, other);
+      detail::require_apart(count_output, other);
     }
-    execute(policy, {memory[0], memory[1], memory[2], count_output}, [&](auto strategy, auto& call) {
+    detail::execute(policy, {memory[0], memory[1], memory[2], count_output}, [&](auto strategy, auto& call) {
       if (size == 0) {
-        fill(call, as_output(count_out), 1, index_t{0});
+        detail::fill(call, detail::as_output(count_out), 1, index_t{0});
       } else {
-        run_copy_if(scanner_of(strategy), call, selection_of<Policy>(first, size, stencil, predicate), as_output(out),
-                    as_output(count_out));
+        detail::run_copy_if(detail::scanner_of(strategy), call,
+                            detail::selection_of<Policy>(first, size, stencil, predicate), detail::as_output(out),
+                            detail::as_output(count_out));
       }
     });
   }

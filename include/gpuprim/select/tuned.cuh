@@ -38,7 +38,7 @@ __device__ typename Tile::flags load_and_flag(Storage& storage, const Selection&
         tile_layout<Tile::threads, 1, min_of(min_of(elements_in(64, size_of<stencil_type>), 16), int{Tile::items})>;
     for (int done = 0; done < Tile::size; done += batch::size) {
       const auto loaded =
-          load_tile<batch>(selected.stencil + (first + min_of(done, count)), thread_index(), count - done);
+          detail::load_tile<batch>(selected.stencil + (first + min_of(done, count)), thread_index(), count - done);
 #pragma unroll
       for (int item = 0; item < batch::items; ++item) {
         const int position = done + batch::position(thread_index(), item);
@@ -68,7 +68,7 @@ __device__ typename Tile::flags load_and_flag(Storage& storage, const Selection&
 template <class Tile, class Storage, class Selection, class Out, class Places>
 __device__ index_t select_tile(Storage& storage, const Selection& selected, int tile, Out out, Places places) {
   const tiled_range range{0, selected.size, Tile::size};
-  const auto mine = load_and_flag<Tile>(storage, selected, range.first_of(tile), range.count_of(tile));
+  const auto mine = detail::load_and_flag<Tile>(storage, selected, range.first_of(tile), range.count_of(tile));
   const auto prefix = typename Storage::block{storage.warp_totals}.scan(Tile::count_of(mine), Tile::threads, plus{});
   if (thread_index() == 0) {
     places.post(tile, prefix.total);
@@ -86,11 +86,11 @@ __device__ index_t select_tile(Storage& storage, const Selection& selected, int 
 }
 
 template <class Tile, class Selection, class Out, class CountOut>
-__global__ void __launch_bounds__(Tile::threads,
-                                  min_of(Tile::tuning::blocks_per_multiprocessor, blocks_that_fill(Tile::threads)))
+__global__ void __launch_bounds__(Tile::threads, min_of(Tile::tuning::blocks_per_multiprocessor,
+                                                        detail::blocks_that_fill(Tile::threads)))
     copy_if_kernel(Selection selected, Out out, CountOut count_out, mailboxes<index_t> boxes) {
   auto& storage = block_storage<select_storage<Tile, typename Selection::element>>();
-  const int tile = take_tile(boxes.room, storage.index, [&](int likely) {
+  const int tile = detail::take_tile(boxes.room, storage.index, [&](int likely) {
     const tiled_range range{0, selected.size, Tile::size};
     range.prefetch_tile(selected.in, likely);
     if constexpr (Selection::has_stencil) {
@@ -98,9 +98,10 @@ __global__ void __launch_bounds__(Tile::threads,
     }
     boxes.warm_up(likely);
   });
-  const index_t kept = select_tile<Tile>(storage, selected, tile, out, count_look_back<Tile::tuning::window>{boxes});
+  const index_t kept =
+      detail::select_tile<Tile>(storage, selected, tile, out, count_look_back<Tile::tuning::window>{boxes});
   if (thread_index() == 0 && tile == block_count() - 1) {
-    store(count_out, 0, kept);
+    detail::store(count_out, 0, kept);
   }
 }
 
@@ -110,9 +111,9 @@ void run_copy_if(tuned_strategy<Shape> /*strategy*/, gpu_call& call, const Selec
   using tile = flagged_tile<Tuning, typename Selection::element>;
   const index_t tiles = divide_up(selected.size, tile::size);
   const mailroom_scratch room(call, tiles > 1 ? tiles * mailboxes<index_t>::bytes_each : 0);
-  launch(call, copy_if_kernel<tile, Selection, Out, CountOut>,
-         {tiles, tile::threads, sizeof(select_storage<tile, typename Selection::element>)}, selected, out, count_out,
-         mailboxes<index_t>{room.get()});
+  detail::launch(call, copy_if_kernel<tile, Selection, Out, CountOut>,
+                 {tiles, tile::threads, sizeof(select_storage<tile, typename Selection::element>)}, selected, out,
+                 count_out, mailboxes<index_t>{room.get()});
 }
 
 } // namespace GPUPRIM_ABI

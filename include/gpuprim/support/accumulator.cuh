@@ -31,38 +31,42 @@ struct combiner {
 
   mutable Op op; // a user's call operator need not be const
 
-  __device__ T operator()(const T& a, const T& b) const { return convert<T>(op(a, b)); }
+  __device__ T operator()(const T& a, const T& b) const {
+    return detail::convert<T>(op(detail::unboxed(a), detail::unboxed(b)));
+  }
 };
 
 // Init is the type of init or, without one, of the elements. Output is void when the result is returned.
-template <class Init, class Output, class Op>
+template <bool OnHost, class Init, class Output, class Op>
 struct accumulation {
   using widened = std::conditional_t<widens<Init, Output>(), Output, Init>;
-  using type = std::conditional_t<operation_v<Op> != operation::unknown, accumulator_type_t<widened>, widened>;
+  using plain = std::conditional_t<operation_v<Op> != operation::unknown, accumulator_type_t<widened>, widened>;
+  using type = carried_t<OnHost, plain>;
 
   // plus<uint8_t> would cut a widened sum short again, so a standard operator gives way to one in the accumulator's
   // type. One for some third type stays: its conversion is the user's wish.
   using operand = typename operator_traits<Op>::operand;
   static constexpr bool replaces_operator = operation_v<Op> != operation::unknown &&
-                                            (std::is_arithmetic_v<type> || !std::is_same_v<type, Init>) &&
+                                            (std::is_arithmetic_v<plain> || !std::is_same_v<plain, Init>) &&
                                             (std::is_void_v<operand> || std::is_same_v<operand, Init> ||
-                                             std::is_same_v<operand, widened> || std::is_same_v<operand, type>);
+                                             std::is_same_v<operand, widened> || std::is_same_v<operand, plain>);
 
   static auto combiner_for([[maybe_unused]] Op op) {
     if constexpr (replaces_operator) {
-      return combiner<type, standard_operator<operation_v<Op>>, std::is_arithmetic_v<type>>{};
+      return combiner<type, stand_in_t<Op, plain>, std::is_arithmetic_v<plain>>{};
     } else {
       return combiner<type, Op, false>{op};
     }
   }
 };
 
-template <class Init, class Output, class Op>
-struct accumulation<Init, Output, marked_commutative<Op>> {
-  using type = typename accumulation<Init, Output, Op>::type;
+template <bool OnHost, class Init, class Output, class Op>
+struct accumulation<OnHost, Init, Output, marked_commutative<Op>> {
+  using unmarked = accumulation<OnHost, Init, Output, Op>;
+  using type = typename unmarked::type;
 
   static auto combiner_for(marked_commutative<Op> marked) {
-    auto plain = accumulation<Init, Output, Op>::combiner_for(marked.op);
+    auto plain = unmarked::combiner_for(marked.op);
     return combiner<type, decltype(plain.op), true>{plain.op};
   }
 };
@@ -92,12 +96,21 @@ struct narrowing_warning<true> {
 // The last, defaulted parameter of each public overload with an init. A default argument is built in the caller's code,
 // so the warning shows there even when gpuprim is a system header.
 template <class In, class Init, class Output, class Op>
-using init_check = narrowing_warning<cuts_short<value_t<In>, typename accumulation<Init, Output, Op>::type>()>;
+using init_check = narrowing_warning<cuts_short<value_t<In>, typename accumulation<true, Init, Output, Op>::type>()>;
+
+// For a function's result. Only device code may ask for a device lambda's, so the overload cannot give this warning.
+GPUPRIM_CALLS_HOST_OR_DEVICE
+template <class T, class Result>
+__host__ __device__ T to_accumulator(const Result& result) {
+  [[maybe_unused]] const narrowing_warning<cuts_short<Result, T>()> warning{};
+  return detail::convert<T>(result);
+}
 
 struct identity {
+  GPUPRIM_CALLS_HOST_OR_DEVICE
   template <class T>
-  __host__ __device__ const T& operator()(const T& value) const {
-    return value; // NOLINT(bugprone-return-const-ref-from-parameter): converted at once
+  __host__ __device__ T operator()(const T& value) const {
+    return value;
   }
 };
 
@@ -113,25 +126,25 @@ struct source {
   In elements;
   mutable Unary unary;
 
-  __device__ T lift(element_type element, [[maybe_unused]] index_t index = 0) const {
+  __device__ T lift(const element_type& element, [[maybe_unused]] index_t index = 0) const {
     if constexpr (std::is_same_v<Unary, with_index>) {
       return T(element, index);
+    } else if constexpr (std::is_same_v<Unary, identity>) {
+      return detail::convert<T>(element);
     } else {
-      // Only device code may ask for the result type of a device lambda, so this warning cannot come from the overload.
-      using result = std::decay_t<decltype(unary(element))>;
-      [[maybe_unused]] const narrowing_warning<!std::is_same_v<Unary, identity> && cuts_short<result, T>()> warning{};
-      return convert<T>(unary(element));
+      unboxed_t<element_type> copy = detail::unboxed(element);
+      return detail::to_accumulator<T>(unary(copy));
     }
   }
 
-  __device__ T operator[](index_t index) const { return lift(load(elements, index), index); }
+  __device__ T operator[](index_t index) const { return lift(detail::load(elements, index), index); }
 
   [[nodiscard]] T on_host(index_t index) const {
-    auto element = load(elements, index);
+    auto element = detail::load(elements, index);
     if constexpr (std::is_same_v<Unary, with_index>) {
       return T(element, index);
     } else {
-      return convert<T>(unary(element));
+      return detail::convert<T>(unary(element));
     }
   }
 };

@@ -1,7 +1,8 @@
-// What the derived algorithms are made of: iterators over functions of an index, and wrappers for the user's functions.
+// What the derived algorithms are made of: iterators over functions of an index, and the default comparisons.
 #pragma once
 
 #include <gpuprim/support/accumulator.cuh>
+#include <gpuprim/support/callable.cuh>
 
 namespace gpuprim::detail {
 
@@ -59,72 +60,39 @@ sink<Function> sink_into(Function function) {
   return {function, 0};
 }
 
-// Code for both processors has to switch nvcc's checks off. A user's function is therefore called through one of these
-// two, so that giving a kernel a host function is still an error. Both pass copies, which the function may change.
-template <bool OnHost, class Result, class Function>
-struct callable {
-  mutable Function function;
-
-  template <class... Arguments>
-  __device__ Result operator()(Arguments... arguments) const {
-    return convert<Result>(function(arguments...));
-  }
-
-  // For a result whose type the host cannot know.
-  template <class Out, class... Arguments>
-  __device__ void store_result(Out out, index_t index, Arguments... arguments) const {
-    store(out, index, function(arguments...));
-  }
-};
-
-template <class Result, class Function>
-struct callable<true, Result, Function> {
-  mutable Function function;
-
-  template <class... Arguments>
-  Result operator()(Arguments... arguments) const {
-    return convert<Result>(function(arguments...));
-  }
-
-  template <class Out, class... Arguments>
-  void store_result(Out out, index_t index, Arguments... arguments) const {
-    store(out, index, function(arguments...));
-  }
-};
-
-template <bool OnHost, class Source>
-struct lifted_element {
-  Source source;
+template <class T, class In, class Function>
+struct transformed_element {
+  In in;
+  Function function;
 
   GPUPRIM_CALLS_HOST_OR_DEVICE
-  __host__ __device__ typename Source::value_type operator()(index_t index) const {
-    if constexpr (OnHost) {
-      return source.on_host(index);
-    } else {
-      return source[index];
-    }
-  }
+  __host__ __device__ T operator()(index_t index) const { return detail::to_accumulator<T>(function.at(index, in)); }
 };
 
-// An input over unary(x[i]) as T, or `in` itself if there is no function.
+// What a strategy gets for unary(x[i]) as T, or for x[i] if there is no function.
 template <bool OnHost, class T, class In, class Unary>
 auto transformed(In in, [[maybe_unused]] Unary unary) {
   if constexpr (std::is_same_v<Unary, identity>) {
-    return in;
+    return detail::carried_input<OnHost>(in);
   } else {
-    return computed_by<T>(lifted_element<OnHost, source<T, In, Unary>>{{in, unary}});
+    return detail::computed_by<T>(
+        transformed_element<T, input_t<In>, user_function<OnHost, Unary>>{detail::as_input(in), {unary}});
   }
 }
 
-// The default comparisons. Halves may have had their own switched off.
-template <class T>
-using comparable_t = std::conditional_t<is_half_v<T>, float, T>;
+struct own_index {
+  __host__ __device__ index_t operator()(index_t index) const { return index; }
+};
 
+// 0, 1, 2, ...: the input of a function that reads its own elements.
+inline computed<index_t, own_index> indices() { return {{}, 0}; }
+
+// The default comparisons. Narrow floats may have had their own switched off.
 struct equal_to {
   GPUPRIM_CALLS_HOST_OR_DEVICE
   template <class A, class B>
   __host__ __device__ bool operator()(const A& a, const B& b) const {
-    return convert<comparable_t<A>>(a) == convert<comparable_t<B>>(b);
+    return detail::convert<promoted_t<A>>(a) == detail::convert<promoted_t<B>>(b);
   }
 };
 
@@ -132,7 +100,7 @@ struct less {
   GPUPRIM_CALLS_HOST_OR_DEVICE
   template <class T>
   __host__ __device__ bool operator()(const T& a, const T& b) const {
-    return convert<comparable_t<T>>(a) < convert<comparable_t<T>>(b);
+    return detail::convert<promoted_t<T>>(a) < detail::convert<promoted_t<T>>(b);
   }
 };
 

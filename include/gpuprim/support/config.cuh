@@ -13,17 +13,21 @@
 
 // Kernels and all that leads to them live in an inline namespace named after the compiled architectures, the default
 // stream and -G. Otherwise the linker would give two differently built libraries one copy of each template.
+// clang does not tell host code the architectures, so there the namespace has no name, and nothing is shared.
+// The version in the prefix changes whenever a kernel's parameters or a call's state do.
 #define GPUPRIM_PASTE(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, ...)                                             \
   a##b##c##d##e##f##g##h##i##j##k##l##m##n##o##p
 #define GPUPRIM_JOIN(...) GPUPRIM_PASTE(__VA_ARGS__, , , , , , , , , , , , , , , , )
 
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
-#define GPUPRIM_ABI_PREFIX per_thread_sm
+#define GPUPRIM_ABI_PREFIX v2_per_thread_sm
 #else
-#define GPUPRIM_ABI_PREFIX sm
+#define GPUPRIM_ABI_PREFIX v2_sm
 #endif
 
-#if defined(__CUDA_ARCH_LIST__) && defined(__CUDACC_DEBUG__)
+#if defined(__CUDA__) && !defined(__NVCC__)
+#define GPUPRIM_ABI
+#elif defined(__CUDA_ARCH_LIST__) && defined(__CUDACC_DEBUG__)
 #define GPUPRIM_ABI GPUPRIM_JOIN(debug_, GPUPRIM_ABI_PREFIX, __CUDA_ARCH_LIST__)
 #elif defined(__CUDA_ARCH_LIST__)
 #define GPUPRIM_ABI GPUPRIM_JOIN(GPUPRIM_ABI_PREFIX, __CUDA_ARCH_LIST__)
@@ -41,8 +45,8 @@
 namespace gpuprim::detail {
 
 using index_t = std::int64_t;
-using int128_t = __int128_t;
-using uint128_t = __uint128_t;
+using signed_128 = __int128_t;
+using unsigned_128 = __uint128_t;
 
 inline constexpr int warp_size = 32;
 inline constexpr int widest_access = 16; // bytes that one thread loads or stores in one instruction
@@ -51,10 +55,6 @@ inline constexpr int line_bytes = 128;   // of a cache line
 
 template <class T>
 inline constexpr int size_of = static_cast<int>(sizeof(T));
-
-// Such as std::string, which the host policy takes too. Zeroed or unwritten bytes are no value of these types.
-template <class T>
-inline constexpr bool may_own_memory_v = !std::is_trivially_destructible_v<T> && std::is_default_constructible_v<T>;
 
 template <class T>
 __host__ __device__ constexpr T min_of(T a, T b) {
@@ -91,6 +91,12 @@ __host__ __device__ constexpr int common_factor(int a, int b) {
 
 // How many elements of `element_bytes` fill `bytes`; one if even that is too large.
 __host__ __device__ constexpr int elements_in(int bytes, int element_bytes) { return max_of(1, bytes / element_bytes); }
+
+// std::addressof is no device function.
+template <class T>
+__host__ __device__ T* address_of(T& value) {
+  return __builtin_addressof(value);
+}
 
 __host__ __device__ inline bool is_aligned(const void* pointer, std::size_t alignment) {
   return reinterpret_cast<std::uintptr_t>(pointer) % alignment == 0;

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <gpuprim/support/convert.cuh>
-#include <gpuprim/support/template_name.cuh>
-
 #include <string> // the lightest header that declares the iterator of std::vector
 #include <utility>
 
@@ -36,19 +34,17 @@ inline constexpr bool wraps_pointer_v = false;
 
 template <template <class> class Wrapper, class Pointer>
 inline constexpr bool wraps_pointer_v<Wrapper<Pointer>> =
-    name_of_template<Wrapper>().is_standard() &&
-    (name_of_template<Wrapper>().name == "normal_iterator" || name_of_template<Wrapper>().name == "__wrap_iter");
+    name_of_template<Wrapper>().is("thrust::detail", "normal_iterator") ||
+    name_of_template<Wrapper>().is_standard("__wrap_iter");
 
 #ifdef __GLIBCXX__
 template <class Pointer, class Container>
 inline constexpr bool wraps_pointer_v<__gnu_cxx::__normal_iterator<Pointer, Container>> = true;
 #endif
 
-template <class Iterator, class = void>
-inline constexpr bool is_thrust_pointer_v = false;
-
 template <class Iterator>
-inline constexpr bool is_thrust_pointer_v<Iterator, std::void_t<typename Iterator::raw_pointer>> = true;
+inline constexpr bool is_thrust_pointer_v =
+    template_of<Iterator>::is("thrust", "device_ptr") || template_of<Iterator>::is("thrust", "pointer");
 
 // A raw pointer if the iterator is contiguous, otherwise the iterator itself.
 template <class Iterator>
@@ -87,11 +83,63 @@ GPUPRIM_CALLS_HOST_OR_DEVICE
 template <class Out, class T>
 __host__ __device__ void store(Out out, index_t index, const T& value) {
   constexpr bool between_numbers = std::is_pointer_v<Out> && is_number_v<value_t<Out>> && is_number_v<T>;
-  if constexpr (std::is_assignable_v<decltype(*out), const T&> && !between_numbers) {
+  if constexpr (is_boxed_v<T> && !std::is_same_v<value_t<Out>, T>) {
+    detail::store(out, index, detail::unboxed(value));
+  } else if constexpr (std::is_assignable_v<decltype(*out), const T&> && !between_numbers) {
     *(out + index) = value;
   } else {
-    *(out + index) = convert<value_t<Out>>(value);
+    *(out + index) = detail::convert<value_t<Out>>(value);
   }
 }
+
+// A fancy iterator over values that travel boxed.
+template <class Iterator>
+struct boxing_iterator {
+  using value_type = boxed<value_t<Iterator>>;
+
+  struct reference {
+    Iterator place;
+
+    GPUPRIM_CALLS_HOST_OR_DEVICE
+    __host__ __device__ operator value_type() const { return detail::convert<value_type>(detail::load(place, 0)); }
+
+    GPUPRIM_CALLS_HOST_OR_DEVICE
+    __host__ __device__ void operator=(const value_type& value) const { // NOLINT(misc-unconventional-assign-operator)
+      detail::store(place, 0, value);
+    }
+  };
+
+  Iterator inner;
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ boxing_iterator operator+(index_t offset) const { return {inner + offset}; }
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ reference operator*() const { return {inner}; }
+};
+
+// The same range, with its values as a strategy carries them.
+template <bool OnHost, class Iterator>
+auto carried(Iterator iterator) {
+  using value = value_t<Iterator>;
+  if constexpr (std::is_void_v<value> || std::is_same_v<carried_t<OnHost, value>, value>) {
+    return iterator;
+  } else if constexpr (std::is_same_v<Iterator, value*>) {
+    return reinterpret_cast<boxed<value>*>(iterator);
+  } else if constexpr (std::is_same_v<Iterator, const value*>) {
+    return reinterpret_cast<const boxed<value>*>(iterator);
+  } else {
+    return boxing_iterator<Iterator>{iterator};
+  }
+}
+
+// What a strategy gets for the user's input.
+template <bool OnHost, class Iterator>
+auto carried_input(Iterator iterator) {
+  return detail::carried<OnHost>(detail::as_input(iterator));
+}
+
+template <bool OnHost, class Iterator>
+using carried_input_t = decltype(detail::carried_input<OnHost>(std::declval<Iterator>()));
 
 } // namespace gpuprim::detail

@@ -38,6 +38,12 @@ typename Strategy::transposer transposer_of(Strategy /*strategy*/) {
   return {};
 }
 
+// Strategies from other headers. Calls are qualified, so each algorithm's front declares its overloads for these.
+template <class Strategy, class Base>
+struct custom_strategy;
+template <class Local>
+struct across_ranks;
+
 // Whether a policy, or its strategy, works with other processes. It then has work even when its own range is empty.
 template <class PolicyOrStrategy>
 inline constexpr bool spans_ranks_v = false;

@@ -8,9 +8,9 @@ namespace gpuprim::detail {
 
 template <class Out, class Op, class... Ins>
 void run_transform(host_strategy /*strategy*/, host_call& /*call*/, index_t size, Out out, Op op, Ins... ins) {
-  const auto apply = [&](auto... elements) { return op(elements...); };
+
   for (index_t i = 0; i < size; ++i) {
-    store(out, i, apply(load(ins, i)...));
+    detail::store(out, i, op(detail::load(ins, i)...));
   }
 }
 

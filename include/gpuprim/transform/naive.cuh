@@ -12,13 +12,14 @@ inline namespace GPUPRIM_ABI {
 template <class Out, class Op, class... Ins>
 __global__ void naive_transform_kernel(index_t size, Out out, Op op, Ins... ins) {
   for (index_t i = grid_rank(); i < size; i += grid_size()) {
-    store(out, i, apply_to_copies(op, load(ins, i)...));
+    detail::store(out, i, op(detail::load(ins, i)...));
   }
 }
 
 template <class Shape, class Out, class Op, class... Ins>
 void run_transform(naive_strategy<Shape> /*strategy*/, gpu_call& call, index_t size, Out out, Op op, Ins... ins) {
-  launch(call, naive_transform_kernel<Out, Op, Ins...>, thread_per_element<Shape>(size), size, out, op, ins...);
+  detail::launch(call, naive_transform_kernel<Out, Op, Ins...>, detail::thread_per_element<Shape>(size), size, out, op,
+                 ins...);
 }
 
 } // namespace GPUPRIM_ABI

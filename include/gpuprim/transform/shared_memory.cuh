@@ -14,7 +14,7 @@ inline namespace GPUPRIM_ABI {
 
 template <class Shape, int ElementBytes>
 struct staging_mover {
-  static constexpr int threads = threads_that_fit(Shape::threads_or(256), ElementBytes);
+  static constexpr int threads = detail::threads_that_fit(Shape::threads_or(256), ElementBytes);
   static constexpr int items = Shape::items_or(min_of(elements_in(48, ElementBytes), 16));
 
   using layout = tile_layout<threads, 1, items>;
@@ -22,24 +22,24 @@ struct staging_mover {
 
   template <class In, class Count>
   __device__ static auto load(In tile, Count count) {
-    auto* const staged = &block_storage<value_t<In>>();
-    copy_together<threads>(staged, tile, elements_of<layout>(count), thread_index());
+    auto* const staged = block_array<value_t<In>>();
+    detail::copy_together<threads>(staged, tile, detail::elements_of<layout>(count), thread_index());
     __syncthreads();
-    const auto mine = load_tile<layout>(static_cast<const value_t<In>*>(staged), thread_index(), count);
+    const auto mine = detail::load_tile<layout>(static_cast<const value_t<In>*>(staged), thread_index(), count);
     __syncthreads(); // the next range is staged in the same memory
     return mine;
   }
 
   template <class Out, class Count, class Make>
   __device__ static void store(Out tile, Count count, Make make) {
-    if constexpr (std::is_pointer_v<Out>) {
-      auto* const staged = &block_storage<value_t<Out>>();
-      store_tile<layout>(staged, thread_index(), count, make);
+    if constexpr (overwrites_whole_v<Out, decltype(make(0))>) {
+      auto* const staged = block_array<value_t<Out>>();
+      detail::store_tile<layout>(staged, thread_index(), count, make);
       __syncthreads();
-      copy_together<threads>(tile, static_cast<const value_t<Out>*>(staged), elements_of<layout>(count),
-                             thread_index());
-    } else { // a fancy output takes the results as they are
-      store_tile<layout>(tile, thread_index(), count, make);
+      detail::copy_together<threads>(tile, static_cast<const value_t<Out>*>(staged), detail::elements_of<layout>(count),
+                                     thread_index());
+    } else { // a fancy output, or one with its own assignment, takes the results as they are
+      detail::store_tile<layout>(tile, thread_index(), count, make);
     }
   }
 };

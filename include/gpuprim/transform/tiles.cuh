@@ -5,6 +5,7 @@
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/tile.cuh>
 #include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/support/adapters.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -21,10 +22,46 @@ constexpr int largest_element_bytes() {
   return largest;
 }
 
-// Operators get copies that they may change, so one that takes T& compiles, as in Thrust.
-template <class Op, class... Elements>
-__device__ auto apply_to_copies(Op& op, Elements... elements) {
-  return op(elements...);
+// An operator that reads its own elements, at the index that it is given.
+template <class Function, class In1, class In2>
+struct applied_at {
+  Function function;
+  In1 first;
+  In2 second;
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  template <class Index>
+  __host__ __device__ auto operator()(Index i) const {
+    if constexpr (std::is_same_v<In2, absent>) {
+      return function.at(i, first);
+    } else {
+      return function.at(i, first, second);
+    }
+  }
+};
+
+template <class Op>
+inline constexpr bool reads_own_elements_v = false;
+template <class Function, class In1, class In2>
+inline constexpr bool reads_own_elements_v<applied_at<Function, In1, In2>> = true;
+
+// If making a result reads memory, all are made before one is stored, so that the reads are in flight together.
+template <class Mover, bool Reads, class Out, class Count, class Make>
+__device__ void store_results(Out tile, Count count, Make make) {
+  if constexpr (Reads) {
+    using layout = typename Mover::layout;
+    using result = carried_t<false, decltype(make(0))>;
+    packed<result, layout::items> results;
+#pragma unroll
+    for (int item = 0; item < layout::items; ++item) {
+      if (detail::within(layout::position(thread_index() % layout::threads, item), count)) {
+        results.set(item, detail::convert<result>(make(item)));
+      }
+    }
+    Mover::store(tile, count, [&](int item) { return results.get(item); });
+  } else {
+    Mover::store(tile, count, make);
+  }
 }
 
 // Every load comes before every store, and a thread stores where it loaded, so the output may be an input.
@@ -37,9 +74,10 @@ __global__ void __launch_bounds__(Mover::threads)
   const index_t first = max_of<index_t>(tile * layout::size - shortfall, 0);
   const index_t end = min_of((tile + 1) * layout::size - shortfall, size);
   if (first < end) {
-    with_tile_count<layout>(end - first, [&](auto count) {
+    detail::with_tile_count<layout>(end - first, [&](auto count) {
       const auto store_results = [&](const auto&... items) {
-        Mover::store(out + first, count, [&](int item) { return apply_to_copies(op, items.get(item)...); });
+        detail::store_results<Mover, reads_own_elements_v<Op>>(out + first, count,
+                                                               [&](int item) { return op(items.get(item)...); });
       };
       store_results(Mover::load(ins + first, count)...);
     });
@@ -50,7 +88,7 @@ template <class Mover, class Out, class Op, class... Ins>
 void transform_tiles(gpu_call& call, index_t size, int shortfall, Out out, Op op, Ins... ins) {
   const grid shape{divide_up(size + shortfall, Mover::threads * Mover::layout::items), Mover::threads,
                    Mover::shared_bytes};
-  launch(call, transform_tiles_kernel<Mover, Out, Op, Ins...>, shape, size, shortfall, out, op, ins...);
+  detail::launch(call, transform_tiles_kernel<Mover, Out, Op, Ins...>, shape, size, shortfall, out, op, ins...);
 }
 
 } // namespace GPUPRIM_ABI

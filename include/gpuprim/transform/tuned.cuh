@@ -25,12 +25,12 @@ struct direct_mover {
 
   template <class In, class Count>
   __device__ static auto load(In tile, Count count) {
-    return load_tile<layout>(tile, thread_index(), count);
+    return detail::load_tile<layout>(tile, thread_index(), count);
   }
 
   template <class Out, class Count, class Make>
   __device__ static void store(Out tile, Count count, Make make) {
-    store_tile<layout>(tile, thread_index(), count, make);
+    detail::store_tile<layout>(tile, thread_index(), count, make);
   }
 };
 
@@ -46,12 +46,13 @@ void run_transform(tuned_strategy<Shape> /*strategy*/, gpu_call& call, index_t s
   constexpr int run = common_factor(items, widest_run);
 
   if constexpr ((is_odd_struct_v<Out> || ... || is_odd_struct_v<Ins>)) {
-    run_transform(shared_memory_strategy<Shape>{}, call, size, out, op, ins...);
+    detail::run_transform(shared_memory_strategy<Shape>{}, call, size, out, op, ins...);
   } else if constexpr ((std::is_pointer_v<Out> && ... && std::is_pointer_v<Ins>)) {
     const auto past_line = static_cast<int>(reinterpret_cast<std::uintptr_t>(out) % line_bytes / sizeof(*out));
-    transform_tiles<direct_mover<threads, run, items / run>>(call, size, past_line, out, op, ins...);
+    detail::transform_tiles<direct_mover<threads, run, items / run>>(call, size, past_line, out, op, ins...);
   } else {
-    transform_tiles<direct_mover<threads, 1, Shape::items_or(min_of(items, 16))>>(call, size, 0, out, op, ins...);
+    detail::transform_tiles<direct_mover<threads, 1, Shape::items_or(min_of(items, 16))>>(call, size, 0, out, op,
+                                                                                          ins...);
   }
 }
 

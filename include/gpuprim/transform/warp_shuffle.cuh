@@ -23,7 +23,7 @@ struct word_exchange {
 #pragma unroll
     for (int turn = 0; turn < Words; ++turn) {
       const int wanted = word_at(turn);
-      const unsigned word = shuffle(pick(rows, row_at(turn)), lane_index() * Words + wanted);
+      const unsigned word = detail::shuffle(pick(rows, row_at(turn)), lane_index() * Words + wanted);
       place(mine, wanted, word);
     }
     return mine;
@@ -34,7 +34,7 @@ struct word_exchange {
 #pragma unroll
     for (int turn = 0; turn < Words; ++turn) {
       const int row = row_at(turn);
-      const unsigned word = shuffle(pick(mine, word_at(turn)), (row * warp_size + lane_index()) / Words);
+      const unsigned word = detail::shuffle(pick(mine, word_at(turn)), (row * warp_size + lane_index()) / Words);
       place(rows, row, word);
     }
     return rows;
@@ -99,34 +99,36 @@ struct shuffling_mover {
   __device__ static packed<value_t<In>, items> load(In tile, Count count) {
     if constexpr (is_shuffled<In>() && std::is_same_v<Count, whole_tile>) {
       constexpr int words = size_of<value_t<In>> / 4;
-      const auto all_rows = load_tile<tile_layout<warp_size, 1, items * words>>(
+      const auto all_rows = detail::load_tile<tile_layout<warp_size, 1, items * words>>(
           reinterpret_cast<const memory_word<4>*>(tile), lane_index(), count);
       packed<value_t<In>, items> mine;
 #pragma unroll
       for (int item = 0; item < items; ++item) {
-        const auto rows = from_bytes<packed<unsigned, words>>(all_rows.words + item * words);
-        mine.set(item, from_bytes<value_t<In>>(word_exchange<words>::rows_to_struct(rows).words));
+        const auto rows = detail::from_bytes<packed<unsigned, words>>(all_rows.words + item * words);
+        mine.set(item, detail::from_bytes<value_t<In>>(word_exchange<words>::rows_to_struct(rows).words));
       }
       return mine;
     } else {
-      return load_tile<layout>(tile, lane_index(), count);
+      return detail::load_tile<layout>(tile, lane_index(), count);
     }
   }
 
   template <class Out, class Count, class Make>
   __device__ static void store(Out tile, Count count, Make make) {
-    if constexpr (is_shuffled<Out>() && std::is_same_v<Count, whole_tile>) {
+    if constexpr (is_shuffled<Out>() && overwrites_whole_v<Out, decltype(make(0))> &&
+                  std::is_same_v<Count, whole_tile>) {
       constexpr int words = size_of<value_t<Out>> / 4;
 #pragma unroll
       for (int item = 0; item < items; ++item) {
-        const auto result = as_element<value_t<Out>>(make(item));
-        const auto rows = word_exchange<words>::struct_to_rows(from_bytes<packed<unsigned, words>>(&result));
-        store_tile<tile_layout<warp_size, 1, words>>(reinterpret_cast<memory_word<4>*>(tile + item * warp_size),
-                                                     lane_index(), count,
-                                                     [&](int row) { return memory_word<4>{rows.words[row]}; });
+        const auto result = detail::as_element<value_t<Out>>(make(item));
+        const auto rows = word_exchange<words>::struct_to_rows(
+            detail::from_bytes<packed<unsigned, words>>(detail::address_of(result)));
+        detail::store_tile<tile_layout<warp_size, 1, words>>(reinterpret_cast<memory_word<4>*>(tile + item * warp_size),
+                                                             lane_index(), count,
+                                                             [&](int row) { return memory_word<4>{rows.words[row]}; });
       }
     } else {
-      store_tile<layout>(tile, lane_index(), count, make);
+      detail::store_tile<layout>(tile, lane_index(), count, make);
     }
   }
 };

@@ -9,10 +9,10 @@ namespace gpuprim::detail {
 
 template <class Rows, class Cols>
 matrix_shape checked_shape(Rows given_rows, Cols given_cols) {
-  const index_t rows = checked_count("rows", given_rows);
-  const index_t cols = checked_count("cols", given_cols);
-  if (int128_t{rows} * cols > INT64_MAX) {
-    refuse("rows x cols overflows: " + std::to_string(rows) + " x " + std::to_string(cols));
+  const index_t rows = detail::checked_count("rows", given_rows);
+  const index_t cols = detail::checked_count("cols", given_cols);
+  if (signed_128{rows} * cols > INT64_MAX) {
+    detail::refuse("rows x cols overflows: " + std::to_string(rows) + " x " + std::to_string(cols));
   }
   return {rows, cols};
 }
@@ -38,23 +38,26 @@ template <class Policy, class InSpan, class OutSpan>
 void transpose_spans(const Policy& policy, const InSpan& in, const OutSpan& out) {
   static_assert(InSpan::rank() == OutSpan::rank(), "gpuprim: transpose takes two mdspans of the same rank");
   constexpr bool is_batch = InSpan::rank() == 3;
-  const view input = checked_view("in", in);
-  const view output = checked_view("out", out);
+  const view input = detail::checked_view("in", in);
+  const view output = detail::checked_view("out", out);
   view expected = input;
   std::swap(expected.axes[1], expected.axes[is_batch ? 2 : 0]);
   for (std::size_t i = 0; i < expected.axes.size(); ++i) {
     if (output.axes[i].extent != expected.axes[i].extent) {
-      refuse("out is " + describe_extents(out) + ", which is not the transpose of in, " + describe_extents(in));
+      detail::refuse("out is " + detail::describe_extents(out) + ", which is not the transpose of in, " +
+                     detail::describe_extents(in));
     }
   }
   if (input.size() == 0) {
     return;
   }
-  require_distinct_elements(output);
-  require_apart(output, input);
-  execute(policy, {input.memory, output.memory}, [&](auto strategy, auto& call) {
-    run_transpose(strategy, call, static_cast<const typename InSpan::element_type*>(in.data_handle()),
-                  static_cast<typename OutSpan::element_type*>(out.data_handle()), shape_of(input, output, is_batch));
+  detail::require_distinct_elements(output);
+  detail::require_apart(output, input);
+  detail::execute(policy, {input.memory, output.memory}, [&](auto strategy, auto& call) {
+    detail::run_transpose(
+        strategy, call,
+        detail::carried<is_host_policy_v<Policy>>(static_cast<const typename InSpan::element_type*>(in.data_handle())),
+        static_cast<typename OutSpan::element_type*>(out.data_handle()), detail::shape_of(input, output, is_batch));
   });
 }
 

@@ -22,18 +22,18 @@ __global__ void __launch_bounds__(gather_layout<value_t<In>>::threads)
   const int skipped = static_cast<int>(first % (rows * cols)); // of the first matrix
   const In matrices = in + (first - skipped);
 
-  with_tile_count<layout>(size - first, [&](auto count) {
+  detail::with_tile_count<layout>(size - first, [&](auto count) {
     packed<value_t<In>, layout::items> mine;
 #pragma unroll
     for (int item = 0; item < layout::items; ++item) {
-      if (const int position = layout::position(thread_index(), item); within(position, count)) {
+      if (const int position = layout::position(thread_index(), item); detail::within(position, count)) {
         const int out_row = by_rows.divide(skipped + position); // counted through all matrices
         const int row = skipped + position - out_row * rows;
         const int matrix = by_cols.divide(out_row);
-        mine.set(item, load(matrices, (matrix * (rows - 1) + row) * cols + out_row));
+        mine.set(item, detail::load(matrices, (matrix * (rows - 1) + row) * cols + out_row));
       }
     }
-    store_tile<layout>(out + first, thread_index(), count, [&](int item) { return mine.get(item); });
+    detail::store_tile<layout>(out + first, thread_index(), count, [&](int item) { return mine.get(item); });
   });
 }
 
@@ -49,8 +49,8 @@ void gather_matrices(gpu_call& call, In in, Out out, const matrix_shape& shape) 
   using layout = gather_layout<value_t<In>>;
   const auto rows = static_cast<int>(shape.rows);
   const auto cols = static_cast<int>(shape.cols);
-  launch(call, gather_matrices_kernel<In, Out>, {divide_up(shape.size(), layout::size), layout::threads}, in, out,
-         shape.size(), rows, cols, small_divisor(rows), small_divisor(cols));
+  detail::launch(call, gather_matrices_kernel<In, Out>, {divide_up(shape.size(), layout::size), layout::threads}, in,
+                 out, shape.size(), rows, cols, small_divisor(rows), small_divisor(cols));
 }
 
 } // namespace GPUPRIM_ABI

@@ -15,7 +15,8 @@ void run_transpose(host_strategy /*strategy*/, host_call& /*call*/, In in, Out o
     const matrix_tile tile = shape.tile(index, side, side);
     for (int col = 0; col < tile.cols; ++col) {
       for (int row = 0; row < tile.rows; ++row) {
-        store(out, tile.out_start + shape.out.at(0, row, col), load(in, tile.in_start + shape.in.at(0, row, col)));
+        detail::store(out, tile.out_start + shape.out.at(0, row, col),
+                      detail::load(in, tile.in_start + shape.in.at(0, row, col)));
       }
     }
   }

@@ -18,13 +18,14 @@ __global__ void naive_transpose_kernel(In in, Out out, matrix_shape shape) {
     const auto place = shape.split(i, shape.rows * shape.cols);
     const index_t row = place.within / shape.cols;
     const index_t col = place.within % shape.cols;
-    store(out, shape.out.at(place.batch, row, col), load(in, shape.in.at(place.batch, row, col)));
+    detail::store(out, shape.out.at(place.batch, row, col), detail::load(in, shape.in.at(place.batch, row, col)));
   }
 }
 
 template <class Shape, class In, class Out>
 void run_transpose(naive_strategy<Shape> /*strategy*/, gpu_call& call, In in, Out out, matrix_shape shape) {
-  launch(call, naive_transpose_kernel<In, Out>, thread_per_element<Shape>(shape.size()), in, out, shape);
+  detail::launch(call, naive_transpose_kernel<In, Out>, detail::thread_per_element<Shape>(shape.size()), in, out,
+                 shape);
 }
 
 } // namespace GPUPRIM_ABI

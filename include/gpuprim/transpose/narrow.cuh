@@ -48,13 +48,13 @@ struct narrow_tile {
   }
 
   [[nodiscard]] __device__ word& staged_word(int index) const {
-    return (&block_storage<word>())[index + (by_planes.divide(index) & padding_mask)];
+    return block_array<word>()[index + (by_planes.divide(index) & padding_mask)];
   }
 
   // Element `along` of a plane, in a stretch that starts `shift` elements into its first word.
   [[nodiscard]] __device__ element& staged_element(int shift, int plane, int along) const {
     const int group = along + (per_word > 1 ? by_planes.divide(shift + plane) : 0);
-    return (&block_storage<element>())[shift + plane + along * planes + (group & -per_word & padding_mask)];
+    return block_array<element>()[shift + plane + along * planes + (group & -per_word & padding_mask)];
   }
 
   // Calls visit(step, index) for this thread's share of the first `count` words.
@@ -89,7 +89,7 @@ private:
 };
 
 template <class Tile, class In, class Out>
-__global__ void __launch_bounds__(Tile::threads, min_of(Tile::most_blocks, blocks_that_fill(Tile::threads)))
+__global__ void __launch_bounds__(Tile::threads, min_of(Tile::most_blocks, detail::blocks_that_fill(Tile::threads)))
     split_planes_kernel(In all_in, Out all_out, matrix_shape shape, Tile tile, unsigned tiles_each) {
   using words = typename Tile::words;
   const auto block = shape.split(blockIdx.x, tiles_each);
@@ -103,33 +103,33 @@ __global__ void __launch_bounds__(Tile::threads, min_of(Tile::most_blocks, block
   const index_t in_first = top * tile.planes - shift;
   const int stretch_words = divide_up(shift + extent * tile.planes, Tile::per_word);
 
-  with_constant(top > 0 && end > extent && in_first + stretch_words * Tile::per_word <= tile.length * tile.planes,
-                [&](auto interior) {
-                  packed<typename Tile::word, Tile::steps> mine;
-                  Tile::for_each_word(stretch_words, [&](int step, int index) {
-                    const index_t first = in_first + index * Tile::per_word;
-                    mine.set(step, interior ? words::load_whole(in, first)
-                                            : words::load_guarded(in, first, tile.length * tile.planes));
-                  });
-                  Tile::for_each_word(stretch_words,
-                                      [&](int step, int index) { tile.staged_word(index) = mine.get(step); });
-                  __syncthreads();
+  detail::with_constant(
+      top > 0 && end > extent && in_first + stretch_words * Tile::per_word <= tile.length * tile.planes,
+      [&](auto interior) {
+        packed<typename Tile::word, Tile::steps> mine;
+        Tile::for_each_word(stretch_words, [&](int step, int index) {
+          const index_t first = in_first + index * Tile::per_word;
+          mine.set(step,
+                   interior ? words::load_whole(in, first) : words::load_guarded(in, first, tile.length * tile.planes));
+        });
+        Tile::for_each_word(stretch_words, [&](int step, int index) { tile.staged_word(index) = mine.get(step); });
+        __syncthreads();
 
-                  tile.for_each_run_word([&](int /*step*/, int plane, int place) {
-                    const index_t out_top = plane * tile.pitch + top;
-                    const int along = place + tile.halo - words::template offset_of<words::per_sector>(out, out_top);
-                    const auto element = [&](int k) { return tile.staged_element(shift, plane, along + k); };
-                    if (interior) {
-                      words::store_whole(out, out_top + along, element);
-                    } else {
-                      words::store_part(out, out_top + along, begin - along, end - along, element);
-                    }
-                  });
-                });
+        tile.for_each_run_word([&](int /*step*/, int plane, int place) {
+          const index_t out_top = plane * tile.pitch + top;
+          const int along = place + tile.halo - words::template offset_of<words::per_sector>(out, out_top);
+          const auto element = [&](int k) { return tile.staged_element(shift, plane, along + k); };
+          if (interior) {
+            words::store_whole(out, out_top + along, element);
+          } else {
+            words::store_part(out, out_top + along, begin - along, end - along, element);
+          }
+        });
+      });
 }
 
 template <class Tile, class In, class Out>
-__global__ void __launch_bounds__(Tile::threads, min_of(Tile::most_blocks, blocks_that_fill(Tile::threads)))
+__global__ void __launch_bounds__(Tile::threads, min_of(Tile::most_blocks, detail::blocks_that_fill(Tile::threads)))
     interleave_planes_kernel(In all_in, Out all_out, matrix_shape shape, Tile tile, unsigned tiles_each) {
   using words = typename Tile::words;
   using element = typename Tile::element;
@@ -145,7 +145,7 @@ __global__ void __launch_bounds__(Tile::threads, min_of(Tile::most_blocks, block
     return place - words::template offset_of<per_word>(in, start_of(plane));
   };
 
-  with_constant(top > 0 && top + tile.run + per_word <= tile.length, [&](auto interior) {
+  detail::with_constant(top > 0 && top + tile.run + per_word <= tile.length, [&](auto interior) {
     packed<typename Tile::word, Tile::steps> mine;
     tile.for_each_run_word([&](int step, int plane, int place) {
       const index_t first = start_of(plane) + along_of(plane, place);
@@ -157,7 +157,7 @@ __global__ void __launch_bounds__(Tile::threads, min_of(Tile::most_blocks, block
     });
     tile.for_each_run_word([&](int step, int plane, int place) {
       const auto loaded = mine.get(step);
-      const auto parts = from_bytes<packed<element, per_word>>(pack(loaded).words);
+      const auto parts = detail::from_bytes<packed<element, per_word>>(detail::pack(loaded).words);
       const int along = tile.halo + along_of(plane, place);
 #pragma unroll
       for (int k = 0; k < per_word; ++k) {
@@ -171,9 +171,10 @@ __global__ void __launch_bounds__(Tile::threads, min_of(Tile::most_blocks, block
   const int skipped_words = tile.halo * tile.planes / per_word;
   const int stretch_end = shift + end * tile.planes;
   const Out stretch = out + (top * tile.planes - shift);
-  with_constant(shift == 0 && stretch_end % per_word == 0, [&](auto whole_words) {
+  detail::with_constant(shift == 0 && stretch_end % per_word == 0, [&](auto whole_words) {
     Tile::for_each_word(divide_up(stretch_end, per_word), [&](int /*step*/, int index) {
-      const auto parts = from_bytes<packed<element, per_word>>(pack(tile.staged_word(skipped_words + index)).words);
+      const auto parts =
+          detail::from_bytes<packed<element, per_word>>(detail::pack(tile.staged_word(skipped_words + index)).words);
       const auto part = [&](int k) { return parts.get(k); };
       const int first = index * per_word;
       if (whole_words) {
@@ -192,8 +193,9 @@ void split_planes(gpu_call& call, In in, Out out, const matrix_shape& shape) {
   const bool ragged = words::template is_ragged<words::per_sector>(out, shape.out.col, shape.out.batch);
   const Tile tile(shape.rows, shape.out.col, static_cast<int>(shape.cols), ragged, true);
   const index_t tiles_each = divide_up(shape.rows + max_of(tile.halo - 1, 0), tile.run);
-  launch(call, split_planes_kernel<Tile, In, Out>, {shape.batches * tiles_each, Tile::threads, tile.shared_bytes()}, in,
-         out, shape, tile, static_cast<unsigned>(tiles_each));
+  detail::launch(call, split_planes_kernel<Tile, In, Out>,
+                 {shape.batches * tiles_each, Tile::threads, tile.shared_bytes()}, in, out, shape, tile,
+                 static_cast<unsigned>(tiles_each));
 }
 
 // The same for the output's rows.
@@ -203,9 +205,9 @@ void interleave_planes(gpu_call& call, In in, Out out, const matrix_shape& shape
   const bool ragged = words::template is_ragged<words::per_word>(in, shape.in.row, shape.in.batch);
   const Tile tile(shape.cols, shape.in.row, static_cast<int>(shape.rows), ragged, false);
   const index_t tiles_each = divide_up(shape.cols, tile.run);
-  launch(call, interleave_planes_kernel<Tile, In, Out>,
-         {shape.batches * tiles_each, Tile::threads, tile.shared_bytes()}, in, out, shape, tile,
-         static_cast<unsigned>(tiles_each));
+  detail::launch(call, interleave_planes_kernel<Tile, In, Out>,
+                 {shape.batches * tiles_each, Tile::threads, tile.shared_bytes()}, in, out, shape, tile,
+                 static_cast<unsigned>(tiles_each));
 }
 
 } // namespace GPUPRIM_ABI

@@ -21,6 +21,10 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
+// In custom_policy/.
+template <class Strategy, class Base, class In, class Out>
+void run_transpose(custom_strategy<Strategy, Base> strategy, gpu_call& call, In in, Out out, matrix_shape shape);
+
 // More panels need less scratch but more launches. A warp has a lane for each.
 inline index_t panel_count(index_t bytes) {
   constexpr index_t mebibyte = index_t{1} << 20;
@@ -37,49 +41,53 @@ void transpose_by_panels(Strategy strategy, Call& call, Data data, matrix_shape 
   const index_t width = length / panels / per_word * per_word;
   const index_t leftover = length - panels * width;
 
-  const scratch<element, Call> panel(call, height * width);
-  const scratch<element, Call> rest(call, height * leftover);
-  const slots<element*> panel_rows{panel.data(), width};
-  const slots<element*> rest_rows{rest.data(), leftover};
-  const slots<Data> leftover_columns{data + panels * width, leftover, 1, panels * width};
-  const auto slots_from = [&](index_t index) { return slots<Data>{data, width, panels, leftover, index * height}; };
+  const scratch<element, Call> panel(call, height * width, data);
+  const scratch<element, Call> rest(call, height * leftover, data);
+  const slot_range<element*> panel_rows{panel.data(), width};
+  const slot_range<element*> rest_rows{rest.data(), leftover};
+  const slot_range<Data> leftover_columns{data + panels * width, leftover, 1, panels * width};
+  const auto slots_from = [&](index_t index) {
+    return slot_range<Data>{data, width, panels, leftover, index * height};
+  };
   const auto group_size = static_cast<int>(panels); // so that the stations just fill the panel's scratch
   const auto turned = [&](index_t index) { return data + index * width * height; };
 
   if (shape.rows <= shape.cols) {
     if (leftover > 0) {
-      copy_slots(call, rest_rows, leftover_columns, height);
+      detail::copy_slots(call, rest_rows, leftover_columns, height);
     }
     if (panels > 1) {
-      transpose_slots(call, slots_from(0), {height, panels, group_size}, panel.data());
+      detail::transpose_slots(call, slots_from(0), {height, panels, group_size}, panel.data());
     }
     for (index_t index = 0; index < panels; ++index) {
-      copy_slots(call, panel_rows, slots_from(index), height);
-      run_transpose(strategy, call, as_input(panel.data()), turned(index), matrix_shape{height, width});
+      detail::copy_slots(call, panel_rows, slots_from(index), height);
+      detail::run_transpose(strategy, call, detail::as_input(panel.data()), turned(index), matrix_shape{height, width});
     }
     if (leftover > 0) {
-      run_transpose(strategy, call, as_input(rest.data()), turned(panels), matrix_shape{height, leftover});
+      detail::run_transpose(strategy, call, detail::as_input(rest.data()), turned(panels),
+                            matrix_shape{height, leftover});
     }
   } else {
     if (leftover > 0) {
-      run_transpose(strategy, call, as_input(turned(panels)), rest.data(), matrix_shape{leftover, height});
+      detail::run_transpose(strategy, call, detail::as_input(turned(panels)), rest.data(),
+                            matrix_shape{leftover, height});
     }
     for (index_t index = panels - 1; index >= 0; --index) {
-      run_transpose(strategy, call, as_input(turned(index)), panel.data(), matrix_shape{width, height});
-      copy_slots(call, slots_from(index), panel_rows, height);
+      detail::run_transpose(strategy, call, detail::as_input(turned(index)), panel.data(), matrix_shape{width, height});
+      detail::copy_slots(call, slots_from(index), panel_rows, height);
     }
     if (panels > 1) {
-      transpose_slots(call, slots_from(0), {panels, height, group_size}, panel.data());
+      detail::transpose_slots(call, slots_from(0), {panels, height, group_size}, panel.data());
     }
     if (leftover > 0) {
-      copy_slots(call, leftover_columns, rest_rows, height);
+      detail::copy_slots(call, leftover_columns, rest_rows, height);
     }
   }
 }
 
 template <class Strategy, class Call, class Data>
 void run_transpose_in_place(Strategy strategy, Call& call, Data data, matrix_shape shape) {
-  transpose_by_panels(strategy, call, data, shape, panel_count(shape.size() * size_of<value_t<Data>>));
+  detail::transpose_by_panels(strategy, call, data, shape, detail::panel_count(shape.size() * size_of<value_t<Data>>));
 }
 
 } // namespace GPUPRIM_ABI

@@ -17,7 +17,7 @@ inline namespace GPUPRIM_ABI {
 
 template <class T, int PreferredSide, int PreferredThreads>
 struct padded_tile {
-  static constexpr int side = side_that_fits(PreferredSide, 32 * 1024, size_of<T>);
+  static constexpr int side = detail::side_that_fits(PreferredSide, 32 * 1024, size_of<T>);
   static constexpr int threads = min_of(PreferredThreads, side* side);
   static constexpr int lines_per_step = threads / side;
   static constexpr int steps = side / lines_per_step;
@@ -38,7 +38,7 @@ __global__ void __launch_bounds__(Tile::threads) padded_transpose_kernel(In in, 
 #pragma unroll
   for (int step = 0; step < Tile::steps; ++step) {
     if (const int row = first_line + step * Tile::lines_per_step; row < tile.rows && along < tile.cols) {
-      mine.set(step, load(in, tile.in_start + shape.in.at(0, row, along)));
+      mine.set(step, detail::load(in, tile.in_start + shape.in.at(0, row, along)));
     }
   }
 #pragma unroll
@@ -49,7 +49,7 @@ __global__ void __launch_bounds__(Tile::threads) padded_transpose_kernel(In in, 
 #pragma unroll
   for (int step = 0; step < Tile::steps; ++step) {
     if (const int col = first_line + step * Tile::lines_per_step; col < tile.cols && along < tile.rows) {
-      store(out, tile.out_start + shape.out.at(0, along, col), staged[along * Tile::pitch + col]);
+      detail::store(out, tile.out_start + shape.out.at(0, along, col), staged[along * Tile::pitch + col]);
     }
   }
 }
@@ -57,14 +57,14 @@ __global__ void __launch_bounds__(Tile::threads) padded_transpose_kernel(In in, 
 template <class Tile, class In, class Out>
 void transpose_padded_tiles(gpu_call& call, In in, Out out, matrix_shape shape) {
   const grid blocks{shape.tile_count(Tile::side, Tile::side), Tile::threads, sizeof(typename Tile::storage)};
-  launch(call, padded_transpose_kernel<Tile, In, Out>, blocks, in, out, shape);
+  detail::launch(call, padded_transpose_kernel<Tile, In, Out>, blocks, in, out, shape);
 }
 
 template <class Shape, class In, class Out>
 void run_transpose(shared_memory_strategy<Shape> /*strategy*/, gpu_call& call, In in, Out out, matrix_shape shape) {
   constexpr int side = 32;
   constexpr int threads = Shape::threads_or(128);
-  transpose_padded_tiles<padded_tile<value_t<In>, side, threads>>(call, in, out, shape);
+  detail::transpose_padded_tiles<padded_tile<value_t<In>, side, threads>>(call, in, out, shape);
 }
 
 } // namespace GPUPRIM_ABI

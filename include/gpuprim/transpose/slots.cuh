@@ -17,7 +17,7 @@ inline namespace GPUPRIM_ABI {
 
 // Slots of `length` elements, with a gap after each `per_row` of them.
 template <class Iterator>
-struct slots {
+struct slot_range {
   Iterator base;
   index_t length;
   index_t per_row = 1;
@@ -82,34 +82,35 @@ struct slot_slice {
   template <class From>
   [[nodiscard]] __device__ items load_from(From slot) const {
     items loaded;
-    with_tile_count<layout>(count, [&](auto known) { loaded = load_tile<layout>(slot + first, lane_index(), known); });
+    detail::with_tile_count<layout>(
+        count, [&](auto known) { loaded = detail::load_tile<layout>(slot + first, lane_index(), known); });
     return loaded;
   }
 
   template <class To>
   __device__ void store_to(To slot, const items& loaded) const {
-    with_tile_count<layout>(count, [&](auto known) {
-      store_tile<layout>(slot + first, lane_index(), known, [&](int item) { return loaded.get(item); });
+    detail::with_tile_count<layout>(count, [&](auto known) {
+      detail::store_tile<layout>(slot + first, lane_index(), known, [&](int item) { return loaded.get(item); });
     });
   }
 };
 
 template <class To, class From>
-__global__ void copy_slots_kernel(slots<To> to, slots<From> from, index_t count) {
+__global__ void copy_slots_kernel(slot_range<To> to, slot_range<From> from, index_t count) {
   if (const slot_slice<From> slice(to.length); slice.owner < count) {
     slice.store_to(to[slice.owner], slice.load_from(from[slice.owner]));
   }
 }
 
 template <class Iterator>
-__global__ void save_stations_kernel(slots<Iterator> data, slot_matrix matrix, value_t<Iterator>* saved) {
+__global__ void save_stations_kernel(slot_range<Iterator> data, slot_matrix matrix, value_t<Iterator>* saved) {
   if (const slot_slice<Iterator> slice(data.length); slice.owner * matrix.group_size < matrix.size()) {
     slice.store_to(saved + slice.owner * data.length, slice.load_from(data[matrix.station(slice.owner)]));
   }
 }
 
 template <class Iterator>
-__global__ void follow_chains_kernel(slots<Iterator> data, slot_matrix matrix, const value_t<Iterator>* saved) {
+__global__ void follow_chains_kernel(slot_range<Iterator> data, slot_matrix matrix, const value_t<Iterator>* saved) {
   const slot_slice<Iterator> slice(data.length);
   const index_t group_start = slice.owner * matrix.group_size;
   const bool starts_here = lane_index() < matrix.group_size && matrix.starts_chain(group_start + lane_index());
@@ -134,13 +135,13 @@ __global__ void follow_chains_kernel(slots<Iterator> data, slot_matrix matrix, c
 using slot_word = memory_word<widest_access>;
 
 template <class T>
-bool is_whole_words(const slots<T*>& stretch) {
-  return is_aligned(stretch.base, widest_access) && stretch.length * sizeof(T) % widest_access == 0 &&
+bool is_whole_words(const slot_range<T*>& stretch) {
+  return detail::is_aligned(stretch.base, widest_access) && stretch.length * sizeof(T) % widest_access == 0 &&
          stretch.gap * sizeof(T) % widest_access == 0;
 }
 
 template <class T>
-slots<slot_word*> as_words(const slots<T*>& stretch) {
+slot_range<slot_word*> as_words(const slot_range<T*>& stretch) {
   return {reinterpret_cast<slot_word*>(stretch.base), stretch.length * size_of<T> / widest_access, stretch.per_row,
           stretch.gap * size_of<T> / widest_access, stretch.skipped};
 }
@@ -150,57 +151,58 @@ inline constexpr bool may_be_words_v = std::is_pointer_v<Iterator> && !std::is_s
                                        std::is_trivially_copyable_v<value_t<Iterator>>;
 
 template <class To, class From>
-void copy_slots(gpu_call& call, const slots<To>& to, const slots<From>& from, index_t count) {
+void copy_slots(gpu_call& call, const slot_range<To>& to, const slot_range<From>& from, index_t count) {
   if constexpr (may_be_words_v<To> && may_be_words_v<From>) {
-    if (is_whole_words(to) && is_whole_words(from)) {
-      copy_slots(call, as_words(to), as_words(from), count);
+    if (detail::is_whole_words(to) && detail::is_whole_words(from)) {
+      detail::copy_slots(call, detail::as_words(to), detail::as_words(from), count);
       return;
     }
   }
-  launch(call, copy_slots_kernel<To, From>, slot_slice<From>::grid_for(count, to.length), to, from, count);
+  detail::launch(call, copy_slots_kernel<To, From>, slot_slice<From>::grid_for(count, to.length), to, from, count);
 }
 
 // `saved` has room for one slot of each group.
 template <class Iterator>
-void transpose_slots(gpu_call& call, const slots<Iterator>& data, slot_matrix matrix, value_t<Iterator>* saved) {
+void transpose_slots(gpu_call& call, const slot_range<Iterator>& data, slot_matrix matrix, value_t<Iterator>* saved) {
   if constexpr (may_be_words_v<Iterator>) {
-    if (is_whole_words(data)) {
-      transpose_slots(call, as_words(data), matrix, reinterpret_cast<slot_word*>(saved));
+    if (detail::is_whole_words(data)) {
+      detail::transpose_slots(call, detail::as_words(data), matrix, reinterpret_cast<slot_word*>(saved));
       return;
     }
   }
   const grid shape = slot_slice<Iterator>::grid_for(divide_up(matrix.size(), matrix.group_size), data.length);
-  launch(call, save_stations_kernel<Iterator>, shape, data, matrix, saved);
-  launch(call, follow_chains_kernel<Iterator>, shape, data, matrix, saved);
+  detail::launch(call, save_stations_kernel<Iterator>, shape, data, matrix, saved);
+  detail::launch(call, follow_chains_kernel<Iterator>, shape, data, matrix, saved);
 }
 
 template <class To, class From>
 void copy_on_host(To to, From from, index_t count) {
   for (index_t i = 0; i < count; ++i) {
-    store(to, i, load(from, i));
+    detail::store(to, i, detail::load(from, i));
   }
 }
 
 template <class To, class From>
-void copy_slots(host_call& /*call*/, const slots<To>& to, const slots<From>& from, index_t count) {
+void copy_slots(host_call& /*call*/, const slot_range<To>& to, const slot_range<From>& from, index_t count) {
   for (index_t slot = 0; slot < count; ++slot) {
-    copy_on_host(to[slot], from[slot], to.length);
+    detail::copy_on_host(to[slot], from[slot], to.length);
   }
 }
 
 // Alone, the host turns whole cycles.
 template <class Iterator>
-void transpose_slots(host_call& /*call*/, const slots<Iterator>& data, slot_matrix matrix, value_t<Iterator>* saved) {
+void transpose_slots(host_call& /*call*/, const slot_range<Iterator>& data, slot_matrix matrix,
+                     value_t<Iterator>* saved) {
   std::vector<bool> moved(matrix.size());
   for (index_t start = 0; start < matrix.size(); ++start) {
     if (!moved[start]) {
-      copy_on_host(saved, data[start], data.length);
+      detail::copy_on_host(saved, data[start], data.length);
       index_t slot = start;
       for (; matrix.source_of(slot) != start; slot = matrix.source_of(slot)) {
-        copy_on_host(data[slot], data[matrix.source_of(slot)], data.length);
+        detail::copy_on_host(data[slot], data[matrix.source_of(slot)], data.length);
         moved[matrix.source_of(slot)] = true;
       }
-      copy_on_host(data[slot], saved, data.length);
+      detail::copy_on_host(data[slot], saved, data.length);
     }
   }
 }

@@ -12,9 +12,9 @@ inline namespace GPUPRIM_ABI {
 template <class Words, int Threads = 256, int TileBytes = 16 * 1024>
 struct square_tuning {
   static constexpr int side =
-      side_that_fits(Words::per_word > 1 ? 128 : 64, TileBytes, size_of<typename Words::element>);
+      detail::side_that_fits(Words::per_word > 1 ? 128 : 64, TileBytes, size_of<typename Words::element>);
   static constexpr int side_words = side / Words::per_word;
-  using tile = word_tile<Words, min_of(large_block(Threads), side* side_words), side_words, side_words, false>;
+  using tile = word_tile<Words, min_of(detail::large_block(Threads), side* side_words), side_words, side_words, false>;
 };
 
 template <class Tile, class Data>
@@ -49,7 +49,7 @@ __global__ void __launch_bounds__(Tile::threads) swap_tiles_kernel(Data data, in
     }
   };
   const auto staged_row = [&](int which, int row) {
-    return &block_storage<word>() + which * Tile::row_start(Tile::rows) + Tile::row_start(row);
+    return block_array<word>() + which * Tile::row_start(Tile::rows) + Tile::row_start(row);
   };
 
   packed<word, 2 * steps> mine; // all loads are in flight before the first is needed
@@ -68,8 +68,8 @@ __global__ void __launch_bounds__(Tile::threads) swap_tiles_kernel(Data data, in
 template <class Tile, class Data>
 void swap_tiles(gpu_call& call, Data data, index_t side) {
   const index_t tiles = divide_up(side, Tile::rows);
-  launch(call, swap_tiles_kernel<Tile, Data>, {tiles * (tiles / 2 + 1), Tile::threads, 2 * Tile::shared_bytes}, data,
-         side, static_cast<unsigned>(tiles));
+  detail::launch(call, swap_tiles_kernel<Tile, Data>, {tiles * (tiles / 2 + 1), Tile::threads, 2 * Tile::shared_bytes},
+                 data, side, static_cast<unsigned>(tiles));
 }
 
 template <class Shape, class Data>
@@ -77,11 +77,12 @@ void run_transpose_in_place(tuned_strategy<Shape> strategy, gpu_call& call, Data
   using words = matrix_words<input_t<Data>, Data, 4>;
   using elements = std::conditional_t<words::per_word == 1, words, matrix_words<input_t<Data>, Data, 1>>;
   if (shape.rows != shape.cols) {
-    transpose_by_panels(strategy, call, data, shape, panel_count(shape.size() * size_of<value_t<Data>>));
+    detail::transpose_by_panels(strategy, call, data, shape,
+                                detail::panel_count(shape.size() * size_of<value_t<Data>>));
   } else if (words::template is_ragged<words::per_word>(data, shape.cols, 0)) {
-    swap_tiles<typename square_tuning<elements>::tile>(call, data, shape.rows);
+    detail::swap_tiles<typename square_tuning<elements>::tile>(call, data, shape.rows);
   } else {
-    swap_tiles<typename square_tuning<words>::tile>(call, data, shape.rows);
+    detail::swap_tiles<typename square_tuning<words>::tile>(call, data, shape.rows);
   }
 }
 

@@ -29,19 +29,19 @@ struct transpose_tuning {
   static constexpr int most_elements_in_small_matrix = 4096; // of a batch; it would leave a large tile mostly empty
 
   static constexpr int longest_narrow_side = ElementBytes > 8 ? 63 : 280;
-  static constexpr int narrow_threads = large_block(ElementBytes >= 4 ? 384 : 512);
+  static constexpr int narrow_threads = detail::large_block(ElementBytes >= 4 ? 384 : 512);
   static constexpr int narrow_blocks = 3;
   static constexpr int narrow_word_bytes = 8;
   static constexpr int narrow_words_per_thread = ElementBytes > 8    ? elements_in(96, ElementBytes)
                                                  : ElementBytes >= 4 ? 12
                                                                      : 8;
 
-  static constexpr int word_threads = large_block(ElementBytes == 4 ? 1024 : 512);
+  static constexpr int word_threads = detail::large_block(ElementBytes == 4 ? 1024 : 512);
   static constexpr int in_words = 32 * ElementBytes;
   static constexpr int out_words = ElementBytes == 4 ? 64 : 32;
 
   static constexpr int padded_side = 64;
-  static constexpr int padded_threads = large_block(ElementBytes >= 8 ? 1024 : 512);
+  static constexpr int padded_threads = detail::large_block(ElementBytes >= 8 ? 1024 : 512);
 };
 
 template <class Tuning, class In, class Out>
@@ -51,14 +51,15 @@ void transpose_wide(gpu_call& call, In in, Out out, matrix_shape shape) {
     const bool ragged = words::template is_ragged<words::per_word>(in, shape.in.row, shape.in.batch) ||
                         words::template is_ragged<words::per_sector>(out, shape.out.col, shape.out.batch);
     if (ragged) {
-      transpose_word_tiles<word_tile<words, Tuning::word_threads, Tuning::in_words, Tuning::out_words, true>>(
+      detail::transpose_word_tiles<word_tile<words, Tuning::word_threads, Tuning::in_words, Tuning::out_words, true>>(
           call, in, out, shape);
     } else {
-      transpose_word_tiles<word_tile<words, Tuning::word_threads, Tuning::in_words, Tuning::out_words, false>>(
+      detail::transpose_word_tiles<word_tile<words, Tuning::word_threads, Tuning::in_words, Tuning::out_words, false>>(
           call, in, out, shape);
     }
   } else {
-    transpose_padded_tiles<padded_tile<value_t<In>, Tuning::padded_side, Tuning::padded_threads>>(call, in, out, shape);
+    detail::transpose_padded_tiles<padded_tile<value_t<In>, Tuning::padded_side, Tuning::padded_threads>>(call, in, out,
+                                                                                                          shape);
   }
 }
 
@@ -70,18 +71,18 @@ void transpose_by_shape(gpu_call& call, In in, Out out, matrix_shape shape) {
     using tile = narrow_tile<words, Tuning::narrow_threads, Tuning::narrow_words_per_thread, Tuning::narrow_blocks>;
     constexpr int longest_narrow_side = min_of(Tuning::longest_narrow_side, tile::most_planes);
     if (shape.cols <= min_of<index_t>(shape.rows, longest_narrow_side) && shape.in.row == shape.cols) {
-      split_planes<tile>(call, in, out, shape);
+      detail::split_planes<tile>(call, in, out, shape);
       return;
     }
     if (shape.rows <= min_of<index_t>(shape.cols, longest_narrow_side) && shape.out.col == shape.rows) {
-      interleave_planes<tile>(call, in, out, shape);
+      detail::interleave_planes<tile>(call, in, out, shape);
       return;
     }
   }
   if (min_of(shape.rows, shape.cols) < Tuning::tiny_side) {
-    run_transpose(naive_strategy<>{}, call, in, out, shape);
+    detail::run_transpose(naive_strategy<>{}, call, in, out, shape);
   } else {
-    transpose_wide<Tuning>(call, in, out, shape);
+    detail::transpose_wide<Tuning>(call, in, out, shape);
   }
 }
 
@@ -101,18 +102,18 @@ void run_transpose(tuned_strategy<Shape> /*strategy*/, gpu_call& call, In in, Ou
       has_plain_rows && short_side > 1 && shape.rows * shape.cols > tuning::most_elements_in_small_matrix;
 
   if (is_copy) {
-    run_transform(tuned_strategy<>{}, call, shape.size(), out, identity{}, in);
+    detail::run_transform(tuned_strategy<>{}, call, shape.size(), out, identity{}, in);
   } else if (shape.tile_count(tiny, tiny) <= tuning::most_tiny_tiles) {
-    transpose_padded_tiles<padded_tile<value_t<In>, tiny, tiny * tiny>>(call, in, out, shape);
-  } else if (!suits_large_tiles && short_side > 1 && suits_gather(shape, size_of<value_t<In>>)) {
-    gather_matrices(call, in, out, shape);
+    detail::transpose_padded_tiles<padded_tile<value_t<In>, tiny, tiny * tiny>>(call, in, out, shape);
+  } else if (!suits_large_tiles && short_side > 1 && detail::suits_gather(shape, size_of<value_t<In>>)) {
+    detail::gather_matrices(call, in, out, shape);
   } else if (!suits_large_tiles && (short_side < tiny || shape.out.col < shape.out.row)) {
-    run_transpose(naive_strategy<>{}, call, in, out, shape);
+    detail::run_transpose(naive_strategy<>{}, call, in, out, shape);
   } else if (!suits_large_tiles ||
              (shape.size() <= tuning::most_small_elements && short_side >= tuning::shortest_small_side)) {
-    run_transpose(shared_memory_strategy<>{}, call, in, out, shape);
+    detail::run_transpose(shared_memory_strategy<>{}, call, in, out, shape);
   } else {
-    transpose_by_shape<tuning>(call, in, out, shape);
+    detail::transpose_by_shape<tuning>(call, in, out, shape);
   }
 }
 

@@ -23,7 +23,8 @@ __device__ void turn_tile(raw_array<T, Side>& items) {
 #pragma unroll
     for (int upper = 0; upper < Side; ++upper) {
       if ((upper & half) == 0) {
-        const T received = shuffle(in_right_half ? T(items[upper]) : T(items[upper + half]), lane_index() ^ half);
+        const T received =
+            detail::shuffle(in_right_half ? T(items[upper]) : T(items[upper + half]), lane_index() ^ half);
         items[upper] = in_right_half ? received : T(items[upper]);
         items[upper + half] = in_right_half ? T(items[upper + half]) : received;
       }
@@ -42,13 +43,13 @@ __global__ void __launch_bounds__(Threads) warp_shuffle_transpose_kernel(In in, 
 #pragma unroll
   for (int row = 0; row < Side; ++row) {
     const bool inside = row < tile.rows && along < tile.cols;
-    items[row] = inside ? load(in, tile.in_start + shape.in.at(0, row, along)) : blank<value_t<In>>();
+    items[row] = inside ? detail::load(in, tile.in_start + shape.in.at(0, row, along)) : blank<value_t<In>>();
   }
-  turn_tile(items);
+  detail::turn_tile(items);
 #pragma unroll
   for (int col = 0; col < Side; ++col) {
     if (col < tile.cols && along < tile.rows) {
-      store(out, tile.out_start + shape.out.at(0, along, col), items[col]);
+      detail::store(out, tile.out_start + shape.out.at(0, along, col), items[col]);
     }
   }
 }
@@ -57,9 +58,9 @@ template <class Shape, class In, class Out>
 void run_transpose(warp_shuffle_strategy<Shape> /*strategy*/, gpu_call& call, In in, Out out, matrix_shape shape) {
   constexpr int threads = Shape::threads_or(128);
   constexpr int tile_bytes = 4096;
-  constexpr int side = side_that_fits(warp_size, tile_bytes, size_of<value_t<In>>);
+  constexpr int side = detail::side_that_fits(warp_size, tile_bytes, size_of<value_t<In>>);
   const grid blocks{divide_up(shape.tile_count(side, side), threads / side), threads};
-  launch(call, warp_shuffle_transpose_kernel<threads, side, In, Out>, blocks, in, out, shape);
+  detail::launch(call, warp_shuffle_transpose_kernel<threads, side, In, Out>, blocks, in, out, shape);
 }
 
 } // namespace GPUPRIM_ABI

@@ -37,12 +37,12 @@ struct word_tile {
 };
 
 template <class Tile, class In, class Out>
-__global__ void __launch_bounds__(Tile::threads, blocks_that_fill(Tile::threads))
+__global__ void __launch_bounds__(Tile::threads, detail::blocks_that_fill(Tile::threads))
     word_tile_kernel(In all_in, Out all_out, matrix_shape shape, unsigned tiles_down, unsigned tiles_each) {
   using words = typename Tile::words;
   using word = typename words::word;
   constexpr int per_word = Tile::per_word;
-  word* const staged = &block_storage<word>();
+  word* const staged = block_array<word>();
   const auto tile = shape.split(blockIdx.x, tiles_each);
   const In in = all_in + tile.batch * shape.in.batch;
   const Out out = all_out + tile.batch * shape.out.batch;
@@ -60,7 +60,7 @@ __global__ void __launch_bounds__(Tile::threads, blocks_that_fill(Tile::threads)
     return Tile::ragged ? static_cast<int>((corner_shift + row * static_cast<unsigned>(in_pitch)) % per_word) : 0;
   };
 
-  with_constant(top > 0 && rows_left > Tile::halo + Tile::rows && cols_left == Tile::cols, [&](auto interior) {
+  detail::with_constant(top > 0 && rows_left > Tile::halo + Tile::rows && cols_left == Tile::cols, [&](auto interior) {
     constexpr int load_steps = divide_up(Tile::halo + Tile::rows, Tile::rows_per_step);
     const auto for_each_load = [&](auto visit) {
       const auto first = static_cast<int>(threadIdx.x / Tile::in_words % Tile::rows_per_step);
@@ -118,8 +118,8 @@ template <class Tile, class In, class Out>
 void transpose_word_tiles(gpu_call& call, In in, Out out, const matrix_shape& shape) {
   const index_t tiles_down = divide_up(shape.rows + max_of(Tile::halo - 1, 0), Tile::rows);
   const index_t tiles_each = tiles_down * divide_up(shape.cols, Tile::cols);
-  launch(call, word_tile_kernel<Tile, In, Out>, {shape.batches * tiles_each, Tile::threads, Tile::shared_bytes}, in,
-         out, shape, static_cast<unsigned>(tiles_down), static_cast<unsigned>(tiles_each));
+  detail::launch(call, word_tile_kernel<Tile, In, Out>, {shape.batches * tiles_each, Tile::threads, Tile::shared_bytes},
+                 in, out, shape, static_cast<unsigned>(tiles_down), static_cast<unsigned>(tiles_each));
 }
 
 } // namespace GPUPRIM_ABI

@@ -38,7 +38,7 @@ struct matrix_words {
     if constexpr (per_word > 1) {
       return *reinterpret_cast<const word*>(in + first);
     } else {
-      return load(in, first);
+      return detail::load(in, first);
     }
   }
 
@@ -50,10 +50,10 @@ struct matrix_words {
     packed<element, per_word> part;
     for (int k = 0; per_word > 1 && k < per_word; ++k) {
       if (first + k >= 0 && first + k < size) {
-        part.set(k, load(in, first + k));
+        part.set(k, detail::load(in, first + k));
       }
     }
-    return from_bytes<word>(part.words);
+    return detail::from_bytes<word>(part.words);
   }
 
   // Stores make(k) at first + k, for the k of a word that are in [begin, end).
@@ -76,9 +76,9 @@ struct matrix_words {
       for (int k = 0; k < per_word; ++k) {
         parts.set(k, make(k));
       }
-      *reinterpret_cast<word*>(out + first) = from_bytes<word>(parts.words);
+      *reinterpret_cast<word*>(out + first) = detail::from_bytes<word>(parts.words);
     } else {
-      store(out, first, make(0));
+      detail::store(out, first, make(0));
     }
   }
 };

@@ -1,0 +1,45 @@
+// Keys on the host: the plain reduce or scan of each run.
+#pragma once
+
+#include <gpuprim/by_key/marks.cuh>
+#include <gpuprim/reduce/host.cuh>
+#include <gpuprim/scan/host.cuh>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+// Calls visit(begin, size) for each run, once its end is known, so that the output may overwrite its keys.
+template <class Runs, class Visit>
+void for_each_run(const Runs& runs, Visit visit) {
+  for (index_t begin = 0, end = 1; end <= runs.size; ++end) {
+    if (end == runs.size || runs.is_head(end)) {
+      visit(begin, end - begin);
+      begin = end;
+    }
+  }
+}
+
+template <class In, class Keys, class Equal, class Out, class T, class Op>
+void run_segmented_scan(host_strategy strategy, host_call& call, In in, const key_runs<Keys, Equal>& runs, Out out,
+                        const T* init, scan_kind kind, Op op) {
+  detail::for_each_run(runs, [&](index_t begin, index_t size) {
+    detail::run_scan(strategy, call, detail::source_of<T>(in + begin), size, out + begin, init, kind, op);
+  });
+}
+
+template <class In, class Runs, class Outputs, class Op>
+void run_reduce_by_key(host_strategy strategy, host_call& call, In values, const Runs& runs, const Outputs& out,
+                       Op op) {
+  using accumulator = typename Op::value_type;
+  index_t count = 0;
+  detail::for_each_run(runs, [&](index_t begin, index_t size) {
+    detail::store(out.keys, count, detail::load(runs.keys, begin));
+    detail::run_reduce(strategy, call, detail::source_of<accumulator>(values + (begin + 1)), size - 1,
+                       out.values + count, detail::convert<accumulator>(detail::load(values, begin)), op);
+    ++count;
+  });
+  detail::store(out.count, 0, count);
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

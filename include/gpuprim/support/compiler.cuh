@@ -1,0 +1,15 @@
+// Every header that has kernels starts with this one, and is empty unless it defines GPUPRIM_COMPILER_SUITS.
+// A compiler that cannot take gpuprim thus gives one error, which says why.
+#pragma once
+
+#if defined(__CUDACC_RTC__)
+#error "gpuprim launches kernels from the host, so NVRTC cannot compile it: use nvcc or clang"
+#elif !defined(__linux__)
+#error "gpuprim runs on Linux only"
+#elif !defined(__CUDACC__) && !defined(GPUPRIM_ON_EXECUTOR)
+#error "this gpuprim header has kernels, so it needs a CUDA compiler: include it from a .cu file, or use nvcc -x cu"
+#elif __cplusplus < 201703L
+#error "gpuprim needs C++17 or later: compile with -std=c++17"
+#else
+#define GPUPRIM_COMPILER_SUITS
+#endif
