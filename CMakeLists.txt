@@ -7,7 +7,8 @@ add_library(gpuprim INTERFACE)
 add_library(gpuprim::gpuprim ALIAS gpuprim)
 target_include_directories(gpuprim INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_compile_features(gpuprim INTERFACE cuda_std_17)
+# A target may inherit this in a directory that has not enabled CUDA, where the feature is unknown.
+target_compile_features(gpuprim INTERFACE $<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_17>)
 
 include(cmake/gpuprim-distributed.cmake)
 if(TARGET gpuprim::distributed AND NOT PROJECT_IS_TOP_LEVEL)

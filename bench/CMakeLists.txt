@@ -1,12 +1,37 @@
 # What does not depend on an element type is plain C++, and compiles in seconds.
-add_library(bench_core STATIC counters.cpp explain.cpp input_file.cpp machine.cu options.cpp plan.cpp report.cpp runner.cpp
-                              scorecard.cpp suite.cpp)
+add_library(bench_core STATIC command.cpp counters.cpp explain.cpp file_kind.cpp input_file.cpp machine.cu options.cpp plan.cpp
+                              report.cpp runner.cpp scorecard.cpp suite.cpp units.cpp)
 target_include_directories(bench_core SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(bench_core PUBLIC gpuprim_development)
+set_source_files_properties(input_file.cpp PROPERTIES COMPILE_DEFINITIONS BENCH_CONVERTER="${CMAKE_CURRENT_SOURCE_DIR}/to_npy.py")
 
-join_sources(problems problems/histogram.cu problems/reduce.cu problems/scan.cu problems/segments.cu problems/selection.cu
-             problems/sort_and_search.cu problems/transform.cu problems/transpose.cu)
-add_library(bench_problems STATIC ${problems})
+add_executable(list_units list_units.cpp)
+target_link_libraries(list_units PRIVATE bench_core)
+
+# A unit is a file of problems/, perhaps for one type alone, such as scan.f32.
+set(GPUPRIM_BENCH_UNITS all CACHE STRING "The units of the comparison tool to build, as list_units prints them")
+if("all" IN_LIST GPUPRIM_BENCH_UNITS)
+  set(files histogram histogram_variants reduce reduce_variants scan scan_variants segments selection sort_and_search transform
+            transpose)
+  list(TRANSFORM files REPLACE ".+" "problems/\\0.cu")
+  join_sources(problems ${files})
+else()
+  set(problems)
+  foreach(unit IN LISTS GPUPRIM_BENCH_UNITS)
+    if(unit MATCHES "^histogram") # first, since it takes longest
+      list(PREPEND problems problems/sort_and_search.cu)
+    endif()
+    if(unit MATCHES "(.+)\\.(.+)")
+      file(CONFIGURE OUTPUT ${unit}.cu
+           CONTENT "#define BENCH_ELEMENT ${CMAKE_MATCH_2}\n#include \"${CMAKE_CURRENT_SOURCE_DIR}/problems/${CMAKE_MATCH_1}.cu\"\n")
+      list(APPEND problems ${CMAKE_CURRENT_BINARY_DIR}/${unit}.cu)
+    else()
+      list(APPEND problems problems/${unit}.cu)
+    endif()
+  endforeach()
+endif()
+# Objects and no archive, since nothing refers to a unit: it makes itself known.
+add_library(bench_problems OBJECT ${problems})
 target_link_libraries(bench_problems PUBLIC bench_core CUDA::cublas)
 target_compile_options(bench_problems PRIVATE ${GPUPRIM_CUB_OPTIONS})
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <iomanip>
 #include <sstream>
 #include <stdexcept>
@@ -35,10 +36,7 @@ struct kernel_record {
 
   [[nodiscard]] double operator[](const std::string& metric) const {
     const auto found = metrics.find(metric);
-    if (found == metrics.end()) {
-      throw std::runtime_error("Nsight Compute gave no " + metric + " for this GPU");
-    }
-    return found->second;
+    return found != metrics.end() ? found->second : NAN;
   }
 };
 
@@ -80,7 +78,7 @@ counters total_of(const std::vector<kernel_record>& kernels) {
     time += kernel[duration_metric];
     total.occupancy += kernel[occupancy_metric] / 100 * kernel[duration_metric];
   }
-  total.occupancy = time > 0 ? total.occupancy / time : 0;
+  total.occupancy = time != 0 ? total.occupancy / time : 0;
   return total;
 }
 

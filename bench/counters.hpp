@@ -6,7 +6,7 @@
 
 namespace bench {
 
-// Over all kernels of one call.
+// Over all kernels of one call. NaN for what the chip does not count.
 struct counters {
   int kernels = 0;
   double load_requests = 0; // to global memory; a request is one warp's instruction

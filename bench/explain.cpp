@@ -1,12 +1,10 @@
 #include "explain.hpp"
 
+#include "command.hpp"
 #include "report.hpp"
 
-#include <cstdio>
 #include <cstdlib>
 #include <iostream>
-
-#include <sys/wait.h>
 
 namespace bench {
 namespace {
@@ -14,32 +12,6 @@ namespace {
 constexpr const char* profiled_variable = "GPUPRIM_COMPARE_IS_PROFILED";
 
 std::string label_of(const workload& work, const std::string& contender) { return contender + " on " + describe(work); }
-
-std::string shell_quoted(const std::string& word) {
-  std::string quoted = "'";
-  for (const char letter : word) {
-    quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  }
-  return quoted + "'";
-}
-
-struct command_result {
-  int status;
-  std::string output;
-};
-
-command_result run_command(const std::string& command) {
-  FILE* const pipe = popen(command.c_str(), "r"); // NOLINT(bugprone-command-processor): its words are quoted
-  if (pipe == nullptr) {
-    throw std::runtime_error("could not start a shell for Nsight Compute");
-  }
-  std::string output;
-  for (int letter = 0; (letter = std::fgetc(pipe)) != EOF;) {
-    output += static_cast<char>(letter);
-  }
-  const int status = pclose(pipe);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 1, output};
-}
 
 } // namespace
 

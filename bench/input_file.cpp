@@ -1,6 +1,10 @@
 #include "input_file.hpp"
 
+#include "command.hpp"
+#include "file_kind.hpp"
+
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -92,20 +96,38 @@ void parse_npy(input_file& file, std::istream& stream, int64_t file_bytes) {
   parse_shape(file, value_for(file, header, "shape"), file_bytes - file.data_offset);
 }
 
-void describe_raw(input_file& file, std::optional<element> type, int64_t file_bytes) {
-  if (std::filesystem::path(file.path).extension() == ".npy") {
-    reject(file, "truncated, or not a .npy file: it does not start with NumPy's signature");
-  }
+// Empty if the file may be raw elements of that type.
+std::string problem_as_raw(std::optional<element> type, int64_t file_bytes) {
   if (!type) {
-    reject(file, "not a .npy file, so --type must say what its raw elements are");
+    return "--type must say what its raw elements are";
   }
   if (file_bytes % bytes_of(*type) != 0) {
-    reject(file, "truncated, or of another type: " + std::to_string(file_bytes) + " bytes are not a whole number of " +
-                     name_of(*type));
+    return "it is truncated, or of another type: " + std::to_string(file_bytes) + " bytes are not a whole number of " +
+           name_of(*type);
+  }
+  return "";
+}
+
+void describe_raw(input_file& file, std::optional<element> type, int64_t file_bytes) {
+  if (const std::string problem = problem_as_raw(type, file_bytes); !type || !problem.empty()) {
+    reject(file, "read as raw elements, but " + problem);
   }
   file.type = *type;
   file.size = file_bytes / bytes_of(*type);
   file.shape = {file.size};
+}
+
+// NumPy and Pillow do the decoding.
+std::string converted_to_npy(const input_file& file, const input_location& location) {
+  const char* const python = std::getenv("GPUPRIM_PYTHON");
+  command_result converter =
+      run_command(shell_quoted(python != nullptr ? python : "python3") + ' ' + shell_quoted(BENCH_CONVERTER) + ' ' +
+                  shell_quoted(location.path) + (location.array ? ' ' + shell_quoted(*location.array) : ""));
+  if (converter.status != 0) {
+    const bool has_reason = !converter.output.empty() && converter.output.rfind(npy_magic, 0) != 0;
+    reject(file, "cannot be read: " + (has_reason ? converter.output : "that needs Python with NumPy and Pillow"));
+  }
+  return std::move(converter.output);
 }
 
 std::vector<char> to_row_major(const std::vector<char>& column_major, const input_file& file) {
@@ -125,9 +147,23 @@ std::vector<char> to_row_major(const std::vector<char>& column_major, const inpu
 
 } // namespace
 
-input_file open_input(const std::string& path, std::optional<element> type) {
+input_location locate_input(const std::string& argument) {
+  std::error_code ignored;
+  if (!std::filesystem::exists(argument, ignored)) {
+    for (std::size_t colon = 0; (colon = argument.find(':', colon + 1)) != std::string::npos;) {
+      if (std::filesystem::is_regular_file(argument.substr(0, colon), ignored)) {
+        return {argument.substr(0, colon), argument.substr(colon + 1)};
+      }
+    }
+  }
+  return {argument, {}};
+}
+
+input_file open_input(const std::string& argument, std::optional<element> type, bool raw) {
+  const input_location location = raw ? input_location{argument, {}} : locate_input(argument);
+  const std::string& path = location.path;
   input_file file;
-  file.path = path;
+  file.path = argument;
   std::error_code failure;
   const auto file_bytes = static_cast<int64_t>(std::filesystem::file_size(path, failure));
   if (failure) {
@@ -138,13 +174,29 @@ input_file open_input(const std::string& path, std::optional<element> type) {
     reject(file, "cannot be opened for reading");
   }
 
-  std::string start(npy_magic.size(), '\0');
-  stream.read(start.data(), static_cast<std::streamsize>(start.size()));
-  if (start != npy_magic) {
+  constexpr int64_t inspected_bytes = 65'536;
+  const std::string start = read_header_bytes(file, stream, std::min(file_bytes, inspected_bytes));
+  const bool is_npy = start.rfind(npy_magic, 0) == 0;
+  const std::optional<file_kind> kind = is_npy ? std::nullopt : kind_of_file(path, start);
+  if (!raw && !is_npy && std::filesystem::path(path).extension() == ".npy") {
+    reject(file, "truncated, or not a .npy file: it does not start with NumPy's signature");
+  }
+  if (raw || (!is_npy && !kind && !location.array)) {
     describe_raw(file, type, file_bytes);
     return file;
   }
-  parse_npy(file, stream, file_bytes);
+  if (kind && !kind->conversion.empty()) {
+    const std::string problem = problem_as_raw(type, file_bytes);
+    reject(file, "this is " + kind->name + ". Convert it with np.save('data.npy', " + kind->conversion +
+                     "), or give --raw to take its bytes as they are" + (problem.empty() ? "" : ". Then " + problem));
+  }
+  if (kind || location.array) {
+    const std::string& npy = file.converted.emplace(converted_to_npy(file, location));
+    std::istringstream header(npy.substr(0, inspected_bytes));
+    parse_npy(file, header.seekg(npy_magic.size()), static_cast<int64_t>(npy.size()));
+  } else {
+    parse_npy(file, stream.seekg(npy_magic.size()), file_bytes);
+  }
   if (type && *type != file.type) {
     reject(file, "holds " + name_of(file.type) + ", but --type says " + name_of(*type));
   }
@@ -154,8 +206,11 @@ input_file open_input(const std::string& path, std::optional<element> type) {
 user_data read_input(const input_file& file) {
   const int64_t width = bytes_of(file.type);
   std::vector<char> bytes(file.size * width);
-  std::ifstream stream(file.path, std::ios::binary);
-  if (!stream.seekg(file.data_offset).read(bytes.data(), file.size * width)) {
+  if (file.converted) {
+    file.converted->copy(bytes.data(), bytes.size(), file.data_offset);
+  } else if (!std::ifstream(file.path, std::ios::binary)
+                  .seekg(file.data_offset)
+                  .read(bytes.data(), file.size * width)) {
     reject(file, "could not be read to its end");
   }
   for (auto next = bytes.begin(); file.big_endian && next != bytes.end(); next += width) {

@@ -23,8 +23,7 @@ std::optional<explanation> explain(const options& chosen) {
 }
 
 std::vector<workload> workloads_with_data(const options& chosen) {
-  const std::optional<input_file> file =
-      chosen.input ? std::optional(open_input(*chosen.input, chosen.type)) : std::nullopt;
+  const std::optional<input_file> file = open_chosen_input(chosen);
   std::vector<workload> plan = plan_workloads(chosen, file);
   const auto data = file ? std::make_shared<const user_data>(read_input(*file)) : nullptr;
   for (workload& work : plan) {
@@ -86,7 +85,7 @@ int run(const options& chosen) {
   std::optional<csv_file> csv;
   if (chosen.csv) {
     std::error_code ignored;
-    if (chosen.input && std::filesystem::equivalent(*chosen.input, *chosen.csv, ignored)) {
+    if (chosen.input && std::filesystem::equivalent(locate_input(*chosen.input).path, *chosen.csv, ignored)) {
       throw usage_error("--csv would overwrite the input");
     }
     csv.emplace(*chosen.csv);

@@ -112,6 +112,9 @@ void require_consistent(const options& chosen) {
   if (chosen.input && (chosen.size || chosen.spread)) {
     throw usage_error("--size and --distribution describe generated data, so they do not go with --input");
   }
+  if (chosen.raw && !chosen.input) {
+    throw usage_error("--raw says how to read --input, but there is none");
+  }
   require_within(chosen.bins, "--bins", 1, INT32_MAX - 1);
   require_within(chosen.batch, "--batch", 1, INT32_MAX);
   require_within(chosen.channels, "--channels", 1, 1024);
@@ -122,15 +125,23 @@ void require_consistent(const options& chosen) {
 } // namespace
 
 options parse_options(int argc, char** argv) {
-  const option known[] = {
-      {"type", required_argument, nullptr, 't'},   {"size", required_argument, nullptr, 'n'},
-      {"shape", required_argument, nullptr, 's'},  {"bins", required_argument, nullptr, 'b'},
-      {"batch", required_argument, nullptr, 'B'},  {"channels", required_argument, nullptr, 'C'},
-      {"length", required_argument, nullptr, 'l'}, {"segments", required_argument, nullptr, 'S'},
-      {"keep", required_argument, nullptr, 'k'},   {"distribution", required_argument, nullptr, 'd'},
-      {"policy", required_argument, nullptr, 'p'}, {"input", required_argument, nullptr, 'i'},
-      {"csv", required_argument, nullptr, 'c'},    {"suite", no_argument, nullptr, 'a'},
-      {"explain", no_argument, nullptr, 'e'},      {}};
+  const option known[] = {{"type", required_argument, nullptr, 't'},
+                          {"size", required_argument, nullptr, 'n'},
+                          {"shape", required_argument, nullptr, 's'},
+                          {"bins", required_argument, nullptr, 'b'},
+                          {"batch", required_argument, nullptr, 'B'},
+                          {"channels", required_argument, nullptr, 'C'},
+                          {"length", required_argument, nullptr, 'l'},
+                          {"segments", required_argument, nullptr, 'S'},
+                          {"keep", required_argument, nullptr, 'k'},
+                          {"distribution", required_argument, nullptr, 'd'},
+                          {"policy", required_argument, nullptr, 'p'},
+                          {"input", required_argument, nullptr, 'i'},
+                          {"csv", required_argument, nullptr, 'c'},
+                          {"suite", no_argument, nullptr, 'a'},
+                          {"explain", no_argument, nullptr, 'e'},
+                          {"raw", no_argument, nullptr, 'r'},
+                          {}};
   options chosen;
   chosen.arguments.assign(argv + 1, argv + argc);
   // The leading "-" hands over each primitive in turn, and ":" leaves the messages to us.
@@ -184,6 +195,9 @@ options parse_options(int argc, char** argv) {
       break;
     case 'e':
       chosen.explain = true;
+      break;
+    case 'r':
+      chosen.raw = true;
       break;
     case ':':
       throw usage_error(std::string(argv[optind - 1]) + " needs a value; see scripts/compare --help");

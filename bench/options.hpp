@@ -16,6 +16,7 @@ struct options {
   std::vector<std::string> arguments; // as they were given
   bool suite = false;
   bool explain = false;
+  bool raw = false;
   std::vector<primitive> primitives;
   std::vector<std::string> policies; // all if empty
   std::optional<element> type;

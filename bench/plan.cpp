@@ -73,6 +73,48 @@ element choose_type(primitive kind, std::optional<element> wanted) {
   return wanted.value_or(types.front());
 }
 
+[[noreturn]] void doubt_shape(const input_file& file, const std::string& doubt) {
+  std::string shape;
+  for (const int64_t side : file.shape) {
+    shape += (shape.empty() ? "" : " x ") + std::to_string(side);
+  }
+  throw usage_error(file.path + ": its shape is " + shape + ", " + doubt);
+}
+
+// Channels are interleaved, so they are an array's last axis. A grey image has no such axis.
+int64_t choose_channels(const options& chosen, const std::optional<input_file>& file) {
+  constexpr int64_t most_colours = 4;
+  if (!file || file->shape.size() < 2) {
+    return chosen.channels.value_or(default_channels);
+  }
+  const int64_t last = file->shape.back();
+  if (file->shape.size() == 2) {
+    return chosen.channels.value_or(last > 0 && last <= most_colours ? last : 1);
+  }
+  const int64_t planes = file->shape[file->shape.size() - 3];
+  const bool seems_planar = chosen.channels ? *chosen.channels == planes && planes != last && planes > 1
+                                            : planes <= most_colours && last > most_colours;
+  if (seems_planar) {
+    doubt_shape(*file, "which looks like channels first, but image_histogram is timed with them last. Save "
+                       "np.moveaxis(image, -3, -1), or give --channels " +
+                           std::to_string(last) + " if they are last, or 1 for grey");
+  }
+  return chosen.channels.value_or(last);
+}
+
+// An array's first axes make the batch, the next gives the rows, and all others the columns.
+int64_t rows_in(const input_file& file, int64_t batch) {
+  std::size_t axis = 0;
+  int64_t matrices = 1;
+  while (matrices < batch && axis + 2 < file.shape.size()) {
+    matrices *= file.shape[axis++];
+  }
+  if (matrices != batch) {
+    doubt_shape(file, "which does not start with a batch of " + std::to_string(batch) + "; give each matrix's --shape");
+  }
+  return file.shape[axis];
+}
+
 // The parts of a workload that do not depend on its size.
 workload describe_one(primitive kind, const options& chosen, const std::optional<input_file>& file) {
   workload work;
@@ -82,8 +124,8 @@ workload describe_one(primitive kind, const options& chosen, const std::optional
   work.bins = has_bins(kind) ? chosen.bins.value_or(default_bins) : 0;
   work.batch = kind == primitive::transpose ? chosen.batch.value_or(1) : 1;
   work.keep = has_predicate(kind) ? chosen.keep.value_or(default_keep) : 0;
-  if (kind == primitive::image_histogram) { // the last of an array's three axes
-    work.channels = chosen.channels.value_or(file && file->shape.size() == 3 ? file->shape.back() : default_channels);
+  if (kind == primitive::image_histogram) {
+    work.channels = choose_channels(chosen, file);
   }
   if (has_segments(kind) || has_keys(kind)) {
     work.cut = chosen.cut.value_or(segmentation::offsets);
@@ -120,13 +162,17 @@ workload plan_one(primitive kind, const options& chosen, const std::optional<inp
 
   if (is_transpose(kind) && chosen.shape) {
     work.rows = chosen.shape->rows;
-  } else if (is_transpose(kind)) { // an array's first axis gives the rows, and all others the columns
-    work.rows = file && file->shape.size() > 1 && layers == 1 ? file->shape.front() : squarest_rows(work.size / layers);
+  } else if (is_transpose(kind)) {
+    work.rows = file && file->shape.size() > 1 ? rows_in(*file, work.batch) : squarest_rows(work.size / layers);
   }
   return work;
 }
 
 } // namespace
+
+std::optional<input_file> open_chosen_input(const options& chosen) {
+  return chosen.input ? std::optional(open_input(*chosen.input, chosen.type, chosen.raw)) : std::nullopt;
+}
 
 std::vector<workload> plan_workloads(const options& chosen, const std::optional<input_file>& file) {
   std::vector<primitive> kinds = chosen.primitives;

@@ -11,21 +11,21 @@ from matplotlib.patches import Patch
 
 
 def count_text(count: str) -> str:
-    value = float(count)
+    value = float(count or 0)
     for unit, size in (("G", 1e9), ("M", 1e6), ("k", 1e3)):
         if value >= size:
             return f"{value / size:.3g}{unit}"
-    return count
+    return count or "-"
 
 
 def draw_counters(axes: Axes, row: Row) -> None:
     lines = {
         "kernels": row["kernels"],
         "sectors per load, store": f"{row['sectors_per_load'] or '-'}, {row['sectors_per_store'] or '-'}",
-        "DRAM against the minimum": f"{float(row['dram_vs_minimum']):.2f}x",
+        "DRAM against the minimum": f"{float(row['dram_vs_minimum']):.2f}x" if row["dram_vs_minimum"] else "-",
         "bank conflicts": count_text(row["bank_conflicts"]),
         "global, shared atomics": f"{count_text(row['global_atomics'])}, {count_text(row['shared_atomics'])}",
-        "occupancy": f"{float(row['occupancy']):.0%}",
+        "occupancy": f"{float(row['occupancy']):.0%}" if row["occupancy"] else "-",
     }
     axes.text(0.05, 0.5, "\n".join(lines), va="center", size=8.5, linespacing=1.5, color="#444444")
     axes.text(1, 0.5, "\n".join(lines.values()), va="center", ha="right", size=8.5, linespacing=1.5)

@@ -3,6 +3,8 @@
 
 #include "machine.hpp"
 
+#include <optional>
+
 namespace bench {
 
 struct operands {
@@ -55,32 +57,24 @@ struct problem {
   }
 };
 
-problem transform_problem(const workload& work);
-problem reduce_problem(const workload& work);
-problem scan_problem(const workload& work);
-problem histogram_problem(const workload& work);
-problem transpose_problem(const workload& work);
-problem selection_problem(const workload& work);
-problem segments_problem(const workload& work);
+// A file of problems/, as it was compiled. Each takes long, so scripts/compare builds only those that a run needs.
+class unit {
+public:
+  // Makes itself known to set_up. Without a type, it serves all that its file has.
+  unit(const char* file, std::optional<element> type, problem (*make)(const workload&)) noexcept;
 
-inline problem set_up(const workload& work) {
-  const primitive kind = work.kind;
-  if (kind == primitive::transform) {
-    return transform_problem(work);
-  }
-  if (kind == primitive::reduce || kind == primitive::inner_product) {
-    return reduce_problem(work);
-  }
-  if (kind == primitive::scan || kind == primitive::transform_scan || kind == primitive::offsets_from_counts) {
-    return scan_problem(work);
-  }
-  if (has_bins(kind)) {
-    return histogram_problem(work);
-  }
-  if (is_transpose(kind)) {
-    return transpose_problem(work);
-  }
-  return has_segments(kind) || has_keys(kind) ? segments_problem(work) : selection_problem(work);
-}
+  friend problem set_up(const workload& work);
+
+private:
+  const char* file_;
+  std::optional<element> type_;
+  problem (*make_)(const workload&);
+  const unit* next_;
+};
+
+problem set_up(const workload& work);
+
+// Such as "scan.f32", or "segments". GPUPRIM_BENCH_UNITS takes these.
+std::string unit_for(const workload& work);
 
 } // namespace bench

@@ -39,17 +39,22 @@ void print_line(std::ostream& out, const std::string& name, const std::vector<st
   out << '\n';
 }
 
+// Empty for what the chip does not count.
+std::string if_counted(double value, int decimals, const char* unit = "") {
+  return std::isnan(value) ? "" : fixed(value, decimals) + unit;
+}
+
 // Such as 12, 4.2k or 268M.
 std::string count_text(double count) {
   int thousands = 0;
   for (; count >= 999.5 && thousands < 4; ++thousands) {
     count /= 1000;
   }
-  return thousands == 0 ? fixed(count, 0) : figure(count, 0) + " kMGT"[thousands];
+  return thousands == 0 ? if_counted(count, 0) : figure(count, 0) + " kMGT"[thousands];
 }
 
 std::string per_request(double sectors, double requests, const std::string& if_none) {
-  return requests > 0 ? fixed(sectors / requests, 1) : if_none;
+  return requests != 0 ? if_counted(sectors / requests, 1) : if_none;
 }
 
 void print_counters(std::ostream& out, const table& result) {
@@ -68,9 +73,9 @@ void print_counters(std::ostream& out, const table& result) {
     print_line(out, line.name,
                {std::to_string(seen.kernels), per_request(seen.load_sectors, seen.load_requests, "-"),
                 per_request(seen.store_sectors, seen.store_requests, "-"),
-                fixed(seen.dram_bytes / static_cast<double>(result.bytes_moved), 2) + "x",
+                if_counted(seen.dram_bytes / static_cast<double>(result.bytes_moved), 2, "x"),
                 count_text(seen.bank_conflicts), count_text(seen.global_atomics), count_text(seen.shared_atomics),
-                fixed(100 * seen.occupancy, 0) + "%"});
+                if_counted(100 * seen.occupancy, 0, "%")});
   }
 }
 
@@ -80,8 +85,9 @@ std::string csv_counters(const std::optional<counters>& seen, int64_t bytes_move
   }
   return std::to_string(seen->kernels) + ',' + per_request(seen->load_sectors, seen->load_requests, "") + ',' +
          per_request(seen->store_sectors, seen->store_requests, "") + ',' +
-         fixed(seen->dram_bytes / static_cast<double>(bytes_moved), 4) + ',' + fixed(seen->bank_conflicts, 0) + ',' +
-         fixed(seen->global_atomics, 0) + ',' + fixed(seen->shared_atomics, 0) + ',' + fixed(seen->occupancy, 4);
+         if_counted(seen->dram_bytes / static_cast<double>(bytes_moved), 4) + ',' +
+         if_counted(seen->bank_conflicts, 0) + ',' + if_counted(seen->global_atomics, 0) + ',' +
+         if_counted(seen->shared_atomics, 0) + ',' + if_counted(seen->occupancy, 4);
 }
 
 std::string csv_quoted(const std::string& text) {

@@ -19,6 +19,11 @@ has_gpu() { [[ ${CUDA_VISIBLE_DEVICES-all} != "" ]] && nvidia-smi -L 2>/dev/null
 has_header() {
   printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" | g++ -I"$tools/base/include" -E -x c++ - >/dev/null 2>&1
 }
+# links HEADER LIBRARY: another package may bring the header without the library.
+links() {
+  printf '#include <%s>\nint main() {}\n' "$1" |
+    g++ -I"$tools/base/include" -L"$tools/base/lib" -x c++ - -l"$2" -o /dev/null >/dev/null 2>&1
+}
 
 from_debian() {
   local as_root=()
@@ -77,29 +82,50 @@ need_build_tools() {
   fi
 }
 
-# Sets `python` to an interpreter that has NumPy and Matplotlib.
+# find_python MODULES: sets `python` to an interpreter that has them.
 find_python() {
   for python in python3 /usr/bin/python3; do
-    "$python" -c "import numpy, matplotlib" 2>/dev/null && return
+    "$python" -c "import $1" 2>/dev/null && return
   done
   return 1
 }
 
-need_python() { need "NumPy and Matplotlib" python3-matplotlib matplotlib-base find_python; }
+need_python() { need "NumPy and Matplotlib" python3-matplotlib matplotlib-base find_python "numpy, matplotlib, PIL"; }
+
+try_to_get_decoders() {
+  try_to_get NumPy python3-numpy numpy find_python numpy || return
+  local with_numpy=$python
+  try_to_get Pillow python3-pil pillow find_python "numpy, PIL" || python=$with_numpy
+}
+
+need_boost_context() {
+  need Boost.Context libboost-context-dev libboost-devel links boost/context/detail/fcontext.hpp boost_context
+}
 
 has_nccl() {
-  has_header nccl.h || [[ -f ${NCCL_ROOT-}/include/nccl.h || -f $(cuda_folder)/include/nccl.h ]]
+  local folder
+  for folder in "$tools/base" "${NCCL_ROOT-}" "$(cuda_folder)"; do
+    [[ -f $folder/include/nccl.h ]] && compgen -G "$folder/lib*/libnccl.so*" >/dev/null && return
+  done
+  has_header nccl.h && links cstddef nccl
 }
 
 cuda_folder() { dirname "$(dirname "$(readlink -f "$(command -v nvcc)")")"; }
 
-need_nccl_and_mpi() {
-  need NCCL - nccl has_nccl
-  need "Open MPI's launcher" openmpi-bin openmpi has mpirun
-  need "Open MPI" libopenmpi-dev openmpi has_mpi_header
+links_mpi() { printf '#include <mpi.h>\nint main() { MPI_Init(0, 0); }\n' | mpicxx -x c++ - -o /dev/null >/dev/null 2>&1; }
+
+try_to_get_nccl_and_mpi() {
+  try_to_get NCCL - nccl has_nccl &&
+    try_to_get "Open MPI's launcher" openmpi-bin openmpi has mpirun &&
+    try_to_get "Open MPI" libopenmpi-dev openmpi links_mpi
 }
 
-has_mpi_header() { echo "#include <mpi.h>" | mpicxx -E -x c++ - >/dev/null 2>&1; }
+# need_folder FOLDER CONDA_ARGUMENT...: packages that are kept apart from the rest, in .tools/FOLDER.
+need_folder() {
+  [[ -d $tools/$1/conda-meta ]] && return
+  say "Installing $1, which is missing."
+  from_conda_forge "$@" || fail "Could not install $1 from conda-forge; this needs micromamba, mamba or conda."
+}
 
 # configure PRESET [ARGUMENT...], quietly unless it fails.
 configure() {

@@ -12,12 +12,18 @@ target_link_libraries(test_settings INTERFACE gpuprim_development)
 add_library(test_support OBJECT support/buffer.cpp support/main.cpp)
 target_link_libraries(test_support PUBLIC test_settings)
 
-set(plain_subjects arguments bins by_key families histogram in_place iterators peers reduce scan segmented select transform
-                   transpose types views)
-set(host_subjects ${plain_subjects} custom_policy derived shards thrust)
-set(executor_subjects ${plain_subjects} custom_policy parts scratch)
-set(gpu_subjects ${executor_subjects} derived streams thrust)
-set(large_subjects large scratch streams)
+set(plain_subjects arguments bins by_key families foreign histogram in_place iterators names objects peers reduce scan
+                   segmented select transform transpose types views)
+set(host_subjects ${plain_subjects} custom_policy derived narrow_floats shards thrust)
+set(executor_subjects ${plain_subjects} custom_policy narrow_floats parts scratch)
+set(gpu_subjects ${executor_subjects} derived graphs ownership streams thrust)
+set(large_subjects graphs large scratch streams)
+
+file(GLOB_RECURSE library_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.cuh)
+add_custom_command(OUTPUT traps.hpp DEPENDS unit/make_traps.py ${library_headers}
+                   COMMAND ${GPUPRIM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/unit/make_traps.py ${PROJECT_SOURCE_DIR}/include traps.hpp)
+add_library(traps INTERFACE traps.hpp)
+target_include_directories(traps SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR})
 
 # The doctest cases of one suite in unit/<subject>_test.cu.
 function(add_unit_tests place subjects)
@@ -30,14 +36,23 @@ function(add_unit_tests place subjects)
   endforeach()
 endfunction()
 
+# The same on a card of support/card.hpp.
+function(add_tests_as card place subjects)
+  foreach(subject IN LISTS subjects)
+    add_test(NAME ${place}.${subject}_as_${card} COMMAND ${ARGN} --source-file=*/${subject}_test.cu)
+    set_tests_properties(${place}.${subject}_as_${card} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT GPUPRIM_CARD=${card})
+  endforeach()
+endfunction()
+
 # Those that switch CUDA's half operators off are joined apart.
 set(subjects ${gpu_subjects} large shards)
-list(REMOVE_ITEM subjects types derived)
+list(REMOVE_ITEM subjects types derived narrow_floats)
 list(TRANSFORM subjects REPLACE ".+" "unit/\\0_test.cu")
 join_sources(plain ${subjects})
-join_sources(without_half_operators unit/types_test.cu unit/derived_test.cu)
-add_executable(unit_tests ${plain} ${without_half_operators})
-target_link_libraries(unit_tests PRIVATE test_support)
+join_sources(without_half_operators unit/types_test.cu unit/derived_test.cu unit/narrow_floats_test.cu)
+add_executable(unit_tests ${plain} ${without_half_operators} support/pose_as_card.cpp)
+target_link_libraries(unit_tests PRIVATE test_support traps)
+target_link_options(unit_tests PRIVATE "LINKER:--wrap=cudaDeviceGetAttribute,--wrap=cudaLaunchKernelExC,--wrap=cudaMemPoolCreate")
 target_compile_options(unit_tests PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:${GPUPRIM_CUB_OPTIONS}>)
 if(GPUPRIM_QUICK_BUILD) # whose host code is unoptimised
   set(host_sizes --small)
@@ -45,6 +60,9 @@ endif()
 add_unit_tests(host "${host_subjects}" unit_tests host ${host_sizes})
 add_unit_tests(gpu "${gpu_subjects}" unit_tests gpu)
 add_unit_tests(large "${large_subjects}" unit_tests large)
+
+add_tests_as(no_pools gpu "graphs;scratch" unit_tests gpu)
+add_tests_as(sm_75 gpu "by_key;scan;segmented;select;transpose" unit_tests gpu)
 
 add_executable(with_gpu support/with_gpu.cpp)
 target_link_libraries(with_gpu PRIVATE gpuprim_development CUDA::cudart_static)
@@ -59,6 +77,15 @@ function(add_skipped_test name reason)
   add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "Skipped: ${reason}.")
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped")
 endfunction()
+
+if(GPUPRIM_QUICK_BUILD)
+  add_skipped_test(gpu.cards "a quick build compiles it for the executor alone")
+else()
+  target_sources(unit_tests PRIVATE unit/cards_test.cu)
+  foreach(card sm_75 sm_86 sm_90)
+    add_tests_as(${card} gpu cards unit_tests gpu)
+  endforeach()
+endif()
 
 if(GPUPRIM_TEST_WITH_SANITIZER)
   # Otherwise racecheck loses track of kernels that several host threads launch at once.
@@ -81,6 +108,7 @@ endforeach()
 
 add_subdirectory(builds)
 add_subdirectory(examples)
+add_subdirectory(released)
 add_subdirectory(tool)
 if(GPUPRIM_TEST_ON_EXECUTOR)
   add_subdirectory(executor)

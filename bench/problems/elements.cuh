@@ -7,41 +7,39 @@
 #include <gpuprim/support/convert.cuh>
 
 #include <algorithm>
+#include <optional>
+#include <tuple>
 
 namespace bench {
 
 using gpuprim::detail::convert;
 using gpuprim::detail::is_floating_v;
 
+// In the order of `element`.
+using element_types = std::tuple<std::uint8_t, std::int8_t, std::uint16_t, std::int16_t, std::uint32_t, std::int32_t,
+                                 std::uint64_t, std::int64_t, __half, float, double>;
+
+// A file of problems is compiled for the one type that BENCH_ELEMENT names, or else for all.
+#ifdef BENCH_ELEMENT
+constexpr std::optional built_element = element::BENCH_ELEMENT;
+#else
+constexpr std::optional<element> built_element;
+#endif
+
 // Calls visit(T{}). Wrapping arithmetic is the same for signed and unsigned, so by default both share their code.
-template <bool KeepSign = false, class Visit>
-auto with_element_type(element type, Visit visit) {
-  const auto as_signed = [&](auto value) {
-    return visit(std::conditional_t<KeepSign, std::make_signed_t<decltype(value)>, decltype(value)>{});
-  };
-  switch (type) {
-  case element::u8:
-    return visit(std::uint8_t{});
-  case element::i8:
-    return as_signed(std::uint8_t{});
-  case element::u16:
-    return visit(std::uint16_t{});
-  case element::i16:
-    return as_signed(std::uint16_t{});
-  case element::u32:
-    return visit(std::uint32_t{});
-  case element::i32:
-    return as_signed(std::uint32_t{});
-  case element::u64:
-    return visit(std::uint64_t{});
-  case element::i64:
-    return as_signed(std::uint64_t{});
-  case element::f16:
-    return visit(__half{});
-  case element::f32:
-    return visit(float{});
-  default:
-    return visit(double{});
+template <bool KeepSign = false, std::size_t Index = static_cast<std::size_t>(built_element.value_or(element::u8)),
+          class Visit>
+auto with_element_type([[maybe_unused]] element type, Visit visit) {
+  if constexpr (!built_element && Index + 1 < std::tuple_size_v<element_types>) {
+    if (static_cast<std::size_t>(type) != Index) {
+      return with_element_type<KeepSign, Index + 1>(type, visit);
+    }
+  }
+  using T = std::tuple_element_t<Index, element_types>;
+  if constexpr (std::is_integral_v<T> && !KeepSign) {
+    return visit(std::make_unsigned_t<T>{});
+  } else {
+    return visit(T{});
   }
 }
 

@@ -100,8 +100,6 @@ void add_reduces_by_key(problem& task, const workload& work, int runs) {
   }
 }
 
-} // namespace
-
 problem segments_problem(const workload& work) {
   const int64_t size = work.size;
   const bool is_scan = work.kind == primitive::segmented_scan || work.kind == primitive::scan_by_key;
@@ -143,4 +141,7 @@ problem segments_problem(const workload& work) {
   return task;
 }
 
+const unit segments_unit("segments", {}, segments_problem);
+
+} // namespace
 } // namespace bench

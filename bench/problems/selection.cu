@@ -151,8 +151,6 @@ void add_searches(problem& task, const workload& work, below accepts) {
 #endif
 }
 
-} // namespace
-
 problem selection_problem(const workload& work) {
   const below accepts{static_cast<float>(work.keep) / 100};
   problem task;
@@ -167,4 +165,7 @@ problem selection_problem(const workload& work) {
   return task;
 }
 
+const unit selection_unit("selection", {}, selection_problem);
+
+} // namespace
 } // namespace bench

@@ -78,10 +78,11 @@ problem typed_transform_problem(const workload& work) {
   return task;
 }
 
-} // namespace
-
 problem transform_problem(const workload& work) {
   return with_element_type(work.type, [&](auto value) { return typed_transform_problem<decltype(value)>(work); });
 }
 
+const unit transform_unit("transform", built_element, transform_problem);
+
+} // namespace
 } // namespace bench

@@ -120,8 +120,6 @@ problem typed_transpose_problem(const workload& work, const memory& input) {
   return task;
 }
 
-} // namespace
-
 problem transpose_problem(const workload& work) {
   return with_element_type(work.type, [&](auto value) {
     using type = decltype(value);
@@ -133,4 +131,7 @@ problem transpose_problem(const workload& work) {
   });
 }
 
+const unit transpose_unit("transpose", built_element, transpose_problem);
+
+} // namespace
 } // namespace bench

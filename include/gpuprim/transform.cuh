@@ -3,7 +3,8 @@
 //   const auto saxpy = [=] __device__(float x, float y) { return a * x + y; };
 //   gpuprim::transform(x.begin(), x.end(), y.begin(), y.begin(), saxpy);
 //
-// - `op` is called once for each element, in no particular order, on copies of the elements.
+// - `op` is called once for each element, in no particular order, on copies of the elements. A zip iterator gives it a
+//   tuple of const references instead, so that it may leave an element unread.
 // - `out` may be either input; any other overlap with an input is refused. Each call returns the end of the output.
 #pragma once
 

@@ -54,12 +54,36 @@ expect_diagnostics(NARROW_INIT -isystem 0 "misuse.cu.*warning.*init is narrower 
 expect_diagnostics(NARROW_INIT_AFTER_TRANSFORM -I 0 "warning.*init is narrower than the elements")
 expect_diagnostics(NONE -I 0 "^$")
 
+add_library(macros OBJECT macros.cu)
+target_link_libraries(macros PRIVATE gpuprim_development $<TARGET_NAME_IF_EXISTS:gpuprim::distributed>)
+target_compile_definitions(macros PRIVATE $<$<TARGET_EXISTS:gpuprim::distributed>:WITH_NCCL>)
+
+# A plain C++ compiler takes the headers that have no kernels, and says in one error why it cannot take the others.
+function(expect_in_cpp name errors expected)
+  list(TRANSFORM ARGN REPLACE ".+" "-include;gpuprim/\\0.cuh")
+  list(TRANSFORM GPUPRIM_TOOLKIT_INCLUDES PREPEND -isystem OUTPUT_VARIABLE toolkit)
+  set(command ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only -I${include_directory} ${toolkit} ${ARGN} -x c++ /dev/null)
+  add_test(NAME build.${name} COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${command}" -DERRORS=${errors} "-DEXPECTED=${expected}"
+                                      -P ${CMAKE_CURRENT_SOURCE_DIR}/expect_diagnostic.cmake)
+endfunction()
+expect_in_cpp(host_headers_in_cpp 0 "^$" policy error operators compare)
+expect_in_cpp(kernels_in_cpp 1 "needs a CUDA compiler" reduce by_key custom_policy distributed gpuprim histogram parts scan
+              segmented select thrust transform transpose)
+
 # Some instructions must be in the machine code, and some must not.
 find_program(CUOBJDUMP cuobjdump HINTS ${CUDAToolkit_BIN_DIR})
-if(CUOBJDUMP)
+find_program(NVDISASM nvdisasm HINTS ${CUDAToolkit_BIN_DIR})
+if(CUOBJDUMP AND NVDISASM)
   add_test(NAME build.atomic_instructions COMMAND ${GPUPRIM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/atomic_instructions_test.py
                                                   ${CMAKE_CUDA_COMPILER} ${CUOBJDUMP} ${include_directory})
+  if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
+    add_test(NAME build.sm120_without_system_calls COMMAND ${CMAKE_COMMAND} -DNVCC=${CMAKE_CUDA_COMPILER} -DCUOBJDUMP=${CUOBJDUMP}
+                  -DINCLUDE=${include_directory} -P ${CMAKE_CURRENT_SOURCE_DIR}/no_system_calls.cmake)
+  else()
+    add_skipped_test(build.sm120_without_system_calls "sm_120 needs CUDA 12.8")
+  endif()
 else()
+  add_skipped_test(build.sm120_without_system_calls "cuobjdump is not installed")
   add_skipped_test(build.atomic_instructions "cuobjdump is not installed")
 endif()
 
@@ -79,3 +103,13 @@ function(add_link_order name)
 endfunction()
 add_link_order(older_library_first scan_for_sm75 scan_for_this_gpu)
 add_link_order(newer_library_first scan_for_this_gpu scan_for_sm75)
+
+add_library(hidden_scan SHARED scan_library.cu)
+target_link_libraries(hidden_scan PRIVATE gpuprim_development)
+set_target_properties(hidden_scan PROPERTIES CUDA_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+foreach(program hidden_library fork_after_host)
+  add_executable(${program} ${program}.cu)
+  target_link_libraries(${program} PRIVATE gpuprim_development)
+  add_gpu_test(gpu.${program} $<TARGET_FILE:${program}>)
+endforeach()
+target_link_libraries(hidden_library PRIVATE hidden_scan)

@@ -225,6 +225,18 @@ GPU_TEST("a rank that alone passes a bad argument has sent nothing, and may try 
   CHECK(distributed::reduce({shared_comm(), 60s}, in.begin(), in.end()) == 3 * world().ranks);
 }
 
+GPU_TEST("a thread's own default stream keeps its order, though NCCL launches from another thread") {
+  ncclComm_t comm = connect(false);
+  const int64_t size = sized(1000, 20'000'000);
+  const buffer<int> in(place::device, std::vector<int>(size, 1));
+  for (int round = 0; round < sized(1, 20); ++round) {
+    const int64_t each = size - round;
+    CHECK(distributed::reduce(gpuprim::naive.on(cudaStreamPerThread), comm, in.begin(), in.begin() + each) ==
+          each * world().ranks);
+  }
+  CHECK(ncclCommAbort(comm) == ncclSuccess);
+}
+
 GPU_TEST("calls on a stream follow each other, also on a non-blocking communicator") {
   ncclComm_t comm = connect(false);
   const stream queue;

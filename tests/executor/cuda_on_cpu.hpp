@@ -99,6 +99,9 @@ namespace executor {
 // Whether kernels may use ordinary host memory. On by default, since Thrust's serial back end allocates that.
 void let_kernels_reach_host_memory(bool allowed);
 
+// As on a system where the GPU knows pinned host memory by another address.
+void map_host_memory_at_offset(int bytes);
+
 cudaError_t run_kernel(const cudaLaunchConfig_t& config, const void* identity, const std::function<void()>& kernel);
 
 template <class... Parameters, class... Arguments>

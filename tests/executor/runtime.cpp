@@ -1,5 +1,6 @@
 // The calls of the CUDA runtime that gpuprim and its tests make.
 // They serve a small imaginary GPU that does everything at once.
+#include "../support/card.hpp"
 #include "cuda_on_cpu.hpp"
 
 #include <atomic>
@@ -13,7 +14,6 @@ namespace {
 
 constexpr int multiprocessors = 3;
 constexpr int default_shared_bytes = 48 * 1024;
-constexpr int most_shared_bytes = 64 * 1024;
 constexpr std::size_t memory_bytes = std::size_t{256} << 20U;
 constexpr std::align_val_t alignment{256};
 
@@ -28,12 +28,17 @@ struct device_state {
   std::size_t used_bytes = 0;
   std::set<const void*> kernels_with_more_shared_memory;
   std::atomic<bool> reaches_host_memory{true};
+  std::atomic<int> registered_offset{0};
   std::atomic<std::uintptr_t> last_stream{16};
 };
 
 device_state& device() {
   static device_state state;
   return state;
+}
+
+const test::card_profile& card() {
+  return test::chosen_card() != nullptr ? *test::chosen_card() : test::card_profiles[0];
 }
 
 thread_local cudaError_t last_error = cudaSuccess;
@@ -61,14 +66,16 @@ cudaError_t allocate(void** result, std::size_t bytes, cudaMemoryType type) {
 
 void executor::let_kernels_reach_host_memory(bool allowed) { device().reaches_host_memory = allowed; }
 
+void executor::map_host_memory_at_offset(int bytes) { device().registered_offset = bytes; }
+
 cudaError_t executor::run_kernel(const cudaLaunchConfig_t& config, const void* identity,
                                  const std::function<void()>& kernel) {
   std::unique_lock lock(device().mutex);
   const std::size_t shared_limit =
-      device().kernels_with_more_shared_memory.count(identity) != 0 ? most_shared_bytes : default_shared_bytes;
+      device().kernels_with_more_shared_memory.count(identity) != 0 ? card().block_shared_bytes : default_shared_bytes;
   lock.unlock();
   if (config.gridDim.x == 0 || config.blockDim.x == 0 || config.blockDim.x > 1024 ||
-      config.dynamicSmemBytes > shared_limit) {
+      config.dynamicSmemBytes > shared_limit || !test::admits_launch(card(), config)) {
     return fail(cudaErrorInvalidConfiguration);
   }
   run_grid(config.gridDim.x, config.blockDim.x, config.dynamicSmemBytes, kernel);
@@ -77,7 +84,6 @@ cudaError_t executor::run_kernel(const cudaLaunchConfig_t& config, const void* i
 
 // NOLINTBEGIN(readability-named-parameter, readability-inconsistent-declaration-parameter-name)
 cudaError_t cudaMalloc(void** result, std::size_t bytes) { return allocate(result, bytes, cudaMemoryTypeDevice); }
-cudaError_t cudaMallocAsync(void** result, std::size_t bytes, cudaStream_t) { return cudaMalloc(result, bytes); }
 cudaError_t cudaMallocFromPoolAsync(void** result, std::size_t bytes, cudaMemPool_t, cudaStream_t) {
   return cudaMalloc(result, bytes);
 }
@@ -112,6 +118,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
   if (after != device().allocations.begin()) {
     const auto& [start, found] = *--after;
     attributes->type = pointer < start + found.bytes ? found.type : cudaMemoryTypeUnregistered;
+    attributes->devicePointer = const_cast<char*>(static_cast<const char*>(pointer)) + device().registered_offset;
   }
   return cudaSuccess;
 }
@@ -132,13 +139,16 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int) {
   switch (attribute) {
   case cudaDevAttrMultiProcessorCount:
     return answer(value, multiprocessors);
-  case cudaDevAttrMaxSharedMemoryPerBlockOptin:
-    return answer(value, most_shared_bytes);
   case cudaDevAttrPageableMemoryAccess:
     return answer(value, device().reaches_host_memory ? 1 : 0);
   default:
-    return fail(cudaErrorNotSupported);
+    return card().answers(attribute, *value) ? cudaSuccess : fail(cudaErrorNotSupported);
   }
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void*) {
+  *attributes = {};
+  return answer(&attributes->maxDynamicSharedSizeBytes, default_shared_bytes);
 }
 
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute, int) {
@@ -173,7 +183,16 @@ cudaError_t cudaStreamSynchronize(cudaStream_t) { return cudaSuccess; }
 cudaError_t cudaStreamQuery(cudaStream_t) { return cudaSuccess; }
 cudaError_t cudaStreamDestroy(cudaStream_t) { return cudaSuccess; }
 cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode*) { return cudaSuccess; }
-cudaError_t cudaMemPoolCreate(cudaMemPool_t*, const cudaMemPoolProps*) { return cudaSuccess; }
+cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps*) {
+  return card().has_memory_pools ? answer(pool, reinterpret_cast<cudaMemPool_t>(&device()))
+                                 : fail(cudaErrorNotSupported);
+}
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void*) { return cudaSuccess; }
-cudaError_t cudaMemPoolDestroy(cudaMemPool_t) { return cudaSuccess; }
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t, std::size_t) { return cudaSuccess; }
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t*, unsigned) { return cudaSuccess; }
+cudaError_t cudaEventRecord(cudaEvent_t, cudaStream_t) { return cudaSuccess; }
+cudaError_t cudaEventQuery(cudaEvent_t) { return cudaSuccess; }
+cudaError_t cudaEventSynchronize(cudaEvent_t) { return cudaSuccess; }
+cudaError_t cudaEventDestroy(cudaEvent_t) { return cudaSuccess; }
+cudaError_t cudaStreamWaitEvent(cudaStream_t, cudaEvent_t, unsigned) { return cudaSuccess; }
 // NOLINTEND(readability-named-parameter, readability-inconsistent-declaration-parameter-name)

@@ -13,13 +13,16 @@ function(run)
 endfunction()
 
 file(COPY ${SOURCE}/CMakeLists.txt ${SOURCE}/LICENSE ${SOURCE}/cmake ${SOURCE}/include DESTINATION ${work}/gpuprim)
-file(COPY ${CMAKE_CURRENT_LIST_DIR}/consumer DESTINATION ${work})
+file(COPY ${CMAKE_CURRENT_LIST_DIR}/consumer ${CMAKE_CURRENT_LIST_DIR}/without_cuda DESTINATION ${work})
 
 if(WAY STREQUAL "find_package")
   run(${CMAKE_COMMAND} -G Ninja -S gpuprim -B gpuprim/build)
   run(${CMAKE_COMMAND} --install gpuprim/build --prefix ${work}/installed)
   file(REMOVE_RECURSE ${work}/gpuprim)
   file(RENAME ${work}/installed ${work}/moved)
+  run(${CMAKE_COMMAND} -G Ninja -S without_cuda -B plain -DCMAKE_PREFIX_PATH=${work}/moved -DCMAKE_CUDA_COMPILER=${NVCC}
+      -DCMAKE_CUDA_ARCHITECTURES=75)
+  run(${CMAKE_COMMAND} --build plain --target kernels)
 elseif(WAY STREQUAL "fetch_content")
   run(git -C gpuprim init --quiet --initial-branch=main)
   run(git -C gpuprim add .)

@@ -21,6 +21,8 @@ public:
     cudaGraphDestroy(graph_);
   }
 
+  [[nodiscard]] cudaGraph_t get() const { return graph_; }
+
   void launch(const stream& queue) const { REQUIRE(cudaGraphLaunch(runnable_, queue.get()) == cudaSuccess); }
 
 private:

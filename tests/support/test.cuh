@@ -37,6 +37,14 @@ private:
   cudaStream_t handle_ = nullptr;
 };
 
+inline std::int64_t free_memory() {
+  std::size_t available = 0;
+  std::size_t total = 0;
+  REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
+  REQUIRE(cudaMemGetInfo(&available, &total) == cudaSuccess);
+  return static_cast<std::int64_t>(available);
+}
+
 // The message of the Exception that `call` throws.
 template <class Exception = std::invalid_argument, class Call>
 std::string message_of(Call call) {

@@ -1,17 +1,21 @@
 """The comparison tool as its users meet it. Usage: compare_test.py <the tool's program> <the lab's>"""
 
 import csv
+import gzip
 import os
 import subprocess
 import sys
 import tempfile
 import unittest
+import zipfile
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 TOOL = sys.argv.pop(1)
 LAB = sys.argv.pop(1)
+os.environ["GPUPRIM_PYTHON"] = sys.executable
 PLOT_LAB = Path(__file__).parents[2] / "bench" / "plot_lab.py"
 ON_GPU = os.environ.get("CUDA_VISIBLE_DEVICES") != ""
 PRIMITIVES = ["transform", "reduce", "scan", "histogram", "transpose"]
@@ -71,6 +75,74 @@ class CompareTest(unittest.TestCase):
         row = self.rows("image_histogram", "--input", self.save(self.random.integers(0, 256, (9, 11, 4), "u1")))[0]
         self.assertEqual((row["size"], row["channels"]), ("396", "4"))
         self.assert_refused("do not divide into 5", "image_histogram", "--input", "data.npy", "--channels", 5)
+
+    def test_a_shape_is_followed_or_doubted(self):
+        def row_of(shape, *arguments):
+            return self.rows(*arguments, "--input", self.save(np.zeros(shape, "u1")))[0]
+
+        self.assertEqual(row_of((48, 64), "image_histogram")["channels"], "1")
+        self.assertEqual(row_of((2, 48, 64, 3), "image_histogram")["channels"], "3")
+        for shape in [(8, 10, 1000), (2, 4, 10, 1000)]:
+            row = row_of(shape, "transpose", "--batch", 8)
+            self.assertEqual((row["rows"], row["cols"]), ("10", "1000"))
+        self.assert_refused("does not start with a batch of 5", "transpose", "--batch", 5, "--input", "data.npy")
+        planar = self.save(np.zeros((3, 48, 64), "u1"))
+        self.assert_refused("channels first", "image_histogram", "--input", planar)
+        self.assert_refused("channels first", "image_histogram", "--input", planar, "--channels", 3)
+
+    def test_an_archive_gives_its_one_array_or_the_named_one(self):
+        np.savez(self.folder / "one.npz", np.ones((3, 5), "f4"))
+        np.savez_compressed(self.folder / "two.npz", small=np.ones(7, "i2"), large=np.ones(900))
+        for argument, expected in [("one.npz", ("f32", "15")), ("two.npz:small", ("i16", "7"))]:
+            row = self.rows("reduce", "--input", argument)[0]
+            self.assertEqual((row["type"], row["size"]), expected)
+        self.assert_refused("holds small, large; choose one", "--input", "two.npz")
+        self.assert_refused("no array named medium", "--input", "two.npz:medium")
+        self.assert_refused("overwrite the input", "--input", "two.npz:small", "--csv", "two.npz")
+        (self.folder / "cut.npz").write_bytes((self.folder / "one.npz").read_bytes()[:-30])
+        self.assert_refused("cannot be read", "--input", "cut.npz", "--type", "u8")
+
+    def test_a_picture_gives_its_pixels(self):
+        colour = Image.fromarray(self.random.integers(0, 256, (6, 10, 3), "u1"))
+        for name, picture, expected in [
+            ("a.png", colour, ("u8", "180")),
+            ("a.jpg", colour, ("u8", "180")),
+            ("palette.gif", colour.quantize(), ("u8", "180")),
+            ("grey.bmp", colour.convert("L"), ("u8", "60")),
+            ("grey.pgm", colour.convert("L"), ("u8", "60")),
+            ("deep.png", Image.fromarray(np.full((6, 10), 60000, "u2")), ("u16", "60")),
+            ("real.tif", colour.convert("F"), ("f32", "60")),
+        ]:
+            with self.subTest(name):
+                picture.save(self.folder / name)
+                row = self.rows("transpose", "--input", (self.folder / name).rename(self.folder / "nameless"))[0]
+                self.assertEqual((row["type"], row["size"], row["rows"]), (*expected, "6"))
+        colour.save(self.folder / "a.png")
+        (self.folder / "a.png").write_bytes((self.folder / "a.png").read_bytes()[:100])
+        self.assert_refused("truncated", "--input", "a.png", "--type", "u8")
+
+    def test_text_and_containers_are_raw_only_on_request(self):
+        with zipfile.ZipFile(self.folder / "data", "w") as archive:
+            archive.writestr("model/data.pkl", "")
+        for contents, kind in [
+            ((self.folder / "data").read_bytes(), "zip archive"),
+            (b"1.5,2\r\n3,4\r\n", "text"),
+            ("1\t2\n".encode("utf-16"), "text"),
+            (gzip.compress(bytes(100)), "gzip"),
+            (b"\x89HDF\r\n\x1a\n" + bytes(100), "HDF5"),
+        ]:
+            (self.folder / "data").write_bytes(contents)
+            self.assert_refused(kind, "--input", "data", "--type", "u8")
+            self.assert_refused("np.save(", "--input", "data", "--type", "u8")
+            self.assertEqual(int(self.rows("reduce", "--input", "data", "--type", "u8", "--raw")[0]["size"]), len(contents))
+        for contents in [b"A" * 64, bytes(range(256)), b"BM" + bytes(range(1, 63))]:
+            (self.folder / "data").write_bytes(contents)
+            self.assertEqual(int(self.rows("reduce", "--input", "data", "--type", "u8")[0]["size"]), len(contents))
+
+    def test_a_run_needs_only_its_own_units(self):
+        lister = Path(TOOL).with_name("list_units")
+        units = subprocess.check_output([lister, "scan", "histogram", "copy_if", "--size", "10"], text=True)
+        self.assertEqual(units.split(), ["scan.f32", "histogram.u8", "selection"])
 
     def test_csv_keeps_its_columns(self):
         columns = "primitive type size rows cols bins data variant contender result runs median_us spread gb_per_s"

@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
+#include <regex>
 #include <sstream>
 
 TEST_CASE("a big-endian array in Fortran order is read row by row" * doctest::test_suite("host")) {
@@ -71,6 +72,15 @@ TEST_CASE("a call's counters are those of the kernels after its marker" * doctes
   CHECK(calls.at("two").global_atomics == 2200);
   CHECK(calls.at("two").occupancy == doctest::Approx((0.1 * 10 + 10.9 * 1090) / 1100));
   CHECK(calls.at("none").kernels == 0);
+
+  const std::string without_dram = std::regex_replace(output, std::regex(".*dram__bytes.*\n"), "");
+  bench::table result{};
+  result.bytes_moved = 100;
+  result.rows.push_back({"tuned", false, bench::verdict::right, {1, 0, 1}});
+  result.rows[0].profile = bench::parse_profile(without_dram).at("two");
+  std::ostringstream text;
+  bench::print_table(text, result);
+  CHECK(text.str().find("1.0                  1.1k") != std::string::npos); // an empty column between two others
   CHECK_THROWS_WITH(bench::parse_profile(output + "profiled: lost\n"), "Nsight Compute profiled 2 of 3 calls");
 }
 

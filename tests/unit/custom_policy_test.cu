@@ -1,5 +1,6 @@
 // Policies of a user's own: strategies written outside the library, and built-in ones with other blocks.
 #include "../support/operands.cuh"
+#include "../support/serial_strategies.cuh"
 #include "../support/test.cuh"
 
 #include <gpuprim/gpuprim.cuh>
@@ -11,98 +12,6 @@
 using namespace test;
 
 namespace {
-
-std::map<std::string, int> strategy_calls;
-
-template <class Out, class Op, class... Ins>
-__global__ void transform_kernel(int64_t size, Out out, Op op, Ins... ins) {
-  for (int64_t i = 0; i < size; ++i) {
-    out[i] = op(ins[i]...);
-  }
-}
-
-template <class In, class Out, class T, class Op>
-__global__ void reduce_kernel(In in, int64_t size, Out out, T total, Op op) {
-  for (int64_t i = 0; i < size; ++i) {
-    total = op(total, in[i]);
-  }
-  out[0] = total;
-}
-
-template <class In, class Out, class T, class Op>
-__global__ void scan_kernel(In in, int64_t size, Out out, const T* init, bool exclusive, Op op) {
-  T running = init != nullptr ? *init : in[0];
-  for (int64_t i = 0; i < size; ++i) {
-    const T before = running;
-    running = i > 0 || init != nullptr ? op(running, in[i]) : running;
-    out[i] = exclusive ? before : running;
-  }
-}
-
-template <class T>
-__global__ void put_kernel(T* place, T value) {
-  *place = value;
-}
-
-template <class BinOf, class Weights, class Sum>
-__global__ void histogram_kernel(BinOf bin_of, Weights weights, int64_t size, Sum* sums) {
-  for (int64_t i = 0; i < size; ++i) {
-    if (bin_of[i] >= 0) {
-      sums[bin_of[i]] += weights[i];
-    }
-  }
-}
-
-template <class In, class Out>
-__global__ void transpose_kernel(In in, Out out, int64_t rows, int64_t cols) {
-  for (int64_t i = 0; i < rows * cols; ++i) {
-    out[i % cols * rows + i / cols] = in[i];
-  }
-}
-
-// One thread does everything.
-struct serial_reduce {
-  static constexpr const char* name = "serial_reduce";
-
-  template <class In, class Out, class T, class Op>
-  static void reduce(gpuprim::strategy_call call, In in, int64_t size, Out out, T init, Op op) {
-    ++strategy_calls["reduce"];
-    gpuprim::launch(call, reduce_kernel<In, Out, T, Op>, {1, 1}, in, size, out, init, op);
-  }
-};
-
-struct serial_rest {
-  static constexpr const char* name = "serial_rest";
-
-  template <class Out, class Op, class... Ins>
-  static void transform(gpuprim::strategy_call call, int64_t size, Out out, Op op, Ins... ins) {
-    ++strategy_calls["transform"];
-    gpuprim::launch(call, transform_kernel<Out, Op, Ins...>, {1, 1}, size, out, op, ins...);
-  }
-
-  template <class In, class Out, class T, class Op>
-  static void scan(gpuprim::strategy_call call, In in, int64_t size, Out out, const T* init, bool exclusive, Op op) {
-    ++strategy_calls["scan"];
-    const auto start = call.scratch<T>(init != nullptr ? 1 : 0);
-    if (init != nullptr) {
-      gpuprim::launch(call, put_kernel<T>, {1, 1}, start.data(), *init);
-    }
-    gpuprim::launch(call, scan_kernel<In, Out, T, Op>, {1, 1}, in, size, out, start.data(), exclusive, op);
-  }
-
-  template <class BinOf, class Weights, class Sum>
-  static void histogram(gpuprim::strategy_call call, BinOf bin_of, Weights weights, int64_t size, Sum* sums,
-                        int64_t /*count*/) {
-    ++strategy_calls["histogram"];
-    gpuprim::launch(call, histogram_kernel<BinOf, Weights, Sum>, {1, 1}, bin_of, weights, size, sums);
-  }
-
-  template <class In, class Out>
-  static void transpose(gpuprim::strategy_call call, In in, Out out, int64_t rows, int64_t cols) {
-    ++strategy_calls["transpose"];
-    gpuprim::launch(call, transpose_kernel<In, Out>, {1, 1}, in, out, rows, cols);
-  }
-};
 
 struct double_in_place {
   __host__ __device__ int operator()(int& x) const { return x *= 2; }
@@ -174,7 +83,9 @@ HOST_TEST("a new policy has a name, and keeps its base's stream") {
   constexpr auto few = gpuprim::with_items_per_thread<1>(gpuprim::naive);
   CHECK(std::string(few.name()) == "naive, 1 item");
   CHECK(std::string(gpuprim::with_block_size<1024>(few).name()) == "naive, 1024 threads, 1 item");
-  CHECK(options_of(gpuprim::make_policy<serial_reduce>(gpuprim::with_block_size<64>(few.on(nullptr)))).has_stream);
+  CHECK(gpuprim::detail::policy_access::options_of(
+            gpuprim::make_policy<serial_reduce>(gpuprim::with_block_size<64>(few.on(nullptr))))
+            .has_stream);
 }
 
 GPU_TEST("what a strategy lacks runs as under its base") {
@@ -220,3 +131,51 @@ GPU_TEST("the built-in policies are right with the smallest and the largest bloc
   check_block_shape<32, 1>(gpuprim::tuned);
   check_block_shape<1024, 12>(gpuprim::tuned);
 }
+
+#ifndef GPUPRIM_ON_EXECUTOR // which has no registers, and does not count __shared__ variables
+namespace {
+
+struct matrix_product {
+  __host__ __device__ record<double, 16> operator()(const record<double, 16>& a, const record<double, 16>& b) const {
+    record<double, 16> product{};
+    for (int i = 0; i < 64; ++i) {
+      product.parts[i / 4] += a.parts[i / 16 * 4 + i % 4] * b.parts[i % 4 * 4 + i / 4 % 4];
+    }
+    return product;
+  }
+};
+
+template <class Out>
+__global__ void both_kinds_of_shared_kernel(Out out) {
+  __shared__ int fixed[100];
+  extern __shared__ int dynamic[];
+  fixed[threadIdx.x] = dynamic[12'287 - threadIdx.x] = 21;
+  __syncthreads();
+  out[0] = fixed[0] + dynamic[12'287];
+}
+
+struct with_both_kinds_of_shared {
+  static constexpr const char* name = "both";
+
+  template <class In, class Out, class T, class Op>
+  static void reduce(gpuprim::strategy_call call, In /*in*/, int64_t /*size*/, Out out, T /*init*/, Op /*op*/) {
+    gpuprim::launch(call, both_kinds_of_shared_kernel<Out>, {1, 1, 48 * 1024}, out);
+  }
+};
+
+} // namespace
+
+GPU_TEST("the largest naive block has registers for a heavy operator") {
+  const record<double, 16> shear{{1, 1, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
+  const buffer<record<double, 16>> in(place::device, std::vector(5000, shear));
+  constexpr auto policy = gpuprim::with_block_size<1024>(gpuprim::naive);
+  CHECK(gpuprim::reduce(policy, in.begin(), in.end(), shear, matrix_product{}).parts[1] == 5001);
+  gpuprim::inclusive_scan(policy, in.begin(), in.end(), in.begin(), matrix_product{});
+  CHECK(in.read().back().parts[1] == 5000);
+}
+
+GPU_TEST("launch makes room for a kernel's own shared variables") {
+  const buffer<int> in(place::device, std::vector<int>{1});
+  CHECK(gpuprim::reduce(gpuprim::make_policy<with_both_kinds_of_shared>(gpuprim::tuned), in.begin(), in.end()) == 42);
+}
+#endif

@@ -42,14 +42,6 @@ private:
   std::vector<void*> blocks_;
 };
 
-std::size_t free_memory() {
-  std::size_t available = 0;
-  std::size_t total = 0;
-  REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
-  REQUIRE(cudaMemGetInfo(&available, &total) == cudaSuccess);
-  return available;
-}
-
 struct scan_case {
   std::vector<int> values;
   std::vector<int> prefixes;
@@ -99,7 +91,7 @@ int wrong_results_of_mixed_calls(const scan_case& data, const stream& queue, int
 }
 
 // Returns the free memory after a warm-up and at the end.
-std::pair<std::size_t, std::size_t> check_threads(int64_t size, int64_t calls) {
+std::pair<int64_t, int64_t> check_threads(int64_t size, int64_t calls) {
   constexpr int thread_count = 8;
   constexpr int64_t most_bins = 65'536;
   const scan_case data(size);
@@ -122,8 +114,8 @@ std::pair<std::size_t, std::size_t> check_threads(int64_t size, int64_t calls) {
     }
     return free_memory();
   };
-  const std::size_t after_warm_up = run(calls / 10);
-  const std::size_t at_end = run(calls);
+  const int64_t after_warm_up = run(calls / 10);
+  const int64_t at_end = run(calls);
   CHECK(wrong == 0);
   return {after_warm_up, at_end};
 }
@@ -159,7 +151,35 @@ GPU_POLICY_TEST("a resource that throws leaves the output alone and leaks nothin
   CHECK_HOLDS(out, data.prefixes);
 }
 
+GPU_POLICY_TEST("a resource's memory is refused, and given back, if it is not aligned as asked") {
+  struct askew_resource : counting_resource {
+    void* allocate(cudaStream_t stream, std::size_t bytes, std::size_t alignment) {
+      return static_cast<char*>(counting_resource::allocate(stream, bytes + 4, alignment)) + 4;
+    }
+    void deallocate(cudaStream_t stream, void* memory, std::size_t bytes, std::size_t alignment) {
+      counting_resource::deallocate(stream, static_cast<char*>(memory) - 4, bytes + 4, alignment);
+    }
+  } resource;
+  const scan_case data(50'000);
+  const buffer<int> out(where, data.size());
+  CHECK_REFUSED("is not aligned to the 256 bytes",
+                gpuprim::inclusive_scan(policy.with(resource), data.in.begin(), data.in.end(), out.begin()));
+  CHECK(resource.live.empty());
+  CHECK(out.is_untouched());
+}
+
 #ifdef GPUPRIM_ON_EXECUTOR
+GPU_TEST("pinned memory that the GPU knows by another address is refused") {
+  int* pinned = nullptr;
+  REQUIRE(cudaHostAlloc(&pinned, sizeof(int), cudaHostAllocMapped) == cudaSuccess);
+  *pinned = 3;
+  CHECK(gpuprim::reduce(pinned, pinned + 1) == 3);
+  executor::map_host_memory_at_offset(4096);
+  CHECK_REFUSED("cudaHostGetDevicePointer", gpuprim::reduce(pinned, pinned + 1));
+  executor::map_host_memory_at_offset(0);
+  cudaFreeHost(pinned);
+}
+
 #define WHOLE_CARD_TEST GPU_POLICY_TEST
 #else
 #define WHOLE_CARD_TEST LARGE_TEST // nothing else may use the GPU meanwhile
@@ -195,11 +215,26 @@ WHOLE_CARD_TEST("kept scratch does not grow with streams, and release_scratch re
     }
     return free_memory();
   };
-  const std::size_t with_scratch = use_new_streams(sized(17, 100));
+  const int64_t with_scratch = use_new_streams(sized(17, 100));
   CHECK(use_new_streams(sized(4, 1000)) == with_scratch);
   CHECK_HOLDS(out, data.prefixes);
   gpuprim::release_scratch();
   CHECK(free_memory() > with_scratch);
+}
+
+WHOLE_CARD_TEST("between calls, no more is kept than the limit") {
+  constexpr int64_t workspaces = 32 << 20; // the least that a pool takes from the card
+  const int64_t size = sized(20'000, 100'000'000);
+  const buffer<int> data(where, std::vector<int>(size));
+  gpuprim::inclusive_scan(policy, data.begin(), data.end(), data.begin()); // loads the kernels
+  gpuprim::release_scratch();
+  const int64_t with_none = free_memory();
+  for (const int64_t limit : {size, int64_t{0}}) {
+    gpuprim::set_scratch_limit(limit);
+    gpuprim::inclusive_scan(policy, data.begin(), data.end(), data.begin());
+    CHECK(with_none - free_memory() <= limit + sized(256 << 10, 2 * workspaces));
+  }
+  gpuprim::set_scratch_limit(with_none / 20);
 }
 
 GPU_TEST("tuned scratch stays below 1% of the input plus 1 MiB") {
@@ -225,11 +260,11 @@ GPU_TEST("mailboxes stay right when their epoch wraps round") {
   gpuprim::release_scratch();
   gpuprim::inclusive_scan(first.in.begin(), first.in.end(), out.begin()); // leaves mail from epoch 1
 
-  const auto store = gpuprim::detail::scratch_stores::instance().of(0);
-  gpuprim::detail::workspace* const kept = store->lease(0);
+  gpuprim::detail::workspace_list& workspaces = gpuprim::detail::stores().current(0).workspaces;
+  gpuprim::detail::workspace* const kept = &workspaces.lease(gpuprim::detail::stream_id(cudaStreamLegacy));
   REQUIRE(kept->epoch == 1);
   kept->epoch = gpuprim::detail::mailroom::last_epoch - 1;
-  store->give_back(*kept, false);
+  workspaces.give_back(*kept, false);
 
   CHECK(gpuprim::reduce(first.in.begin(), first.in.begin() + 9000) == first.prefixes[8999]);
   gpuprim::exclusive_scan(first.in.begin(), first.in.end(), out.begin(), 1000); // in epoch 1 again

@@ -1,4 +1,5 @@
 // Waiting, streams and graphs: what only a real GPU can show.
+#include "../support/gate.cuh"
 #include "../support/graph.hpp"
 #include "../support/operands.cuh"
 #include "../support/test.cuh"
@@ -12,37 +13,6 @@
 using namespace test;
 
 namespace {
-
-// Holds its stream until the host opens it. After half a minute it gives up, so that a failing test cannot hang.
-__global__ void gate_kernel(const volatile int* open) {
-  for (int i = 0; *open == 0 && i < 300'000; ++i) {
-    __nanosleep(100'000);
-  }
-}
-
-class gate {
-public:
-  explicit gate(const stream& queue, int blocks = 1, int shared_bytes = 0) : queue_(queue) {
-    REQUIRE(cudaFuncSetAttribute(gate_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes) ==
-            cudaSuccess);
-    REQUIRE(cudaHostAlloc(&open_, sizeof(int), cudaHostAllocMapped) == cudaSuccess);
-    *open_ = 0;
-    gate_kernel<<<blocks, 1, shared_bytes, queue.get()>>>(open_);
-  }
-  gate(const gate&) = delete;
-  gate& operator=(const gate&) = delete;
-  ~gate() {
-    *static_cast<volatile int*>(open_) = 1;
-    cudaStreamSynchronize(queue_.get());
-    cudaFreeHost(open_);
-  }
-
-  [[nodiscard]] bool is_shut() const { return cudaStreamQuery(queue_.get()) == cudaErrorNotReady; }
-
-private:
-  const stream& queue_;
-  int* open_ = nullptr;
-};
 
 struct triple {
   __host__ __device__ int operator()(int x) const { return 3 * x; }

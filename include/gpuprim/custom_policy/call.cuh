@@ -41,7 +41,11 @@ struct detail::strategy_call_access {
 template <class... Parameters, class... Arguments>
 static void launch(const strategy_call& call, void (*kernel)(Parameters...), detail::grid shape,
                    const Arguments&... arguments) {
-  detail::launch(detail::strategy_call_access::inner(call), kernel, shape, arguments...);
+  const detail::gpu_call& inner = detail::strategy_call_access::inner(call);
+  if (shape.shared_bytes > 0) { // the kernel's __shared__ variables count towards the limit too
+    detail::allow_shared_memory(inner, reinterpret_cast<const void*>(kernel), shape.shared_bytes);
+  }
+  detail::launch(inner, kernel, shape, arguments...);
 }
 
 } // namespace gpuprim

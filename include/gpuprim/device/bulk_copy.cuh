@@ -12,6 +12,14 @@
 #define GPUPRIM_HAS_ASYNC_COPY
 #endif
 
+// On sm_120, a copy that may go to another block of the cluster becomes a system call, which reserves much memory.
+// The plain form came with CUDA 12.8.
+#if (defined(__NVCC__) && CUDART_VERSION >= 12080) || (defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 1000)
+#define GPUPRIM_BULK_DESTINATION "shared::cta"
+#else
+#define GPUPRIM_BULK_DESTINATION "shared::cluster"
+#endif
+
 namespace gpuprim::detail {
 
 // In shared memory, for one load.
@@ -38,8 +46,8 @@ __device__ inline void start_bulk_load(void* shared, const void* global, int byt
   asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(barrier) : "memory");
   fence_copy_engine();
   asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(barrier), "r"(bytes) : "memory");
-  asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(
-                   detail::shared_address(shared)),
+  asm volatile("cp.async.bulk." GPUPRIM_BULK_DESTINATION
+               ".global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(detail::shared_address(shared)),
                "l"(__cvta_generic_to_global(global)), "r"(bytes), "r"(barrier)
                : "memory");
 }
@@ -90,6 +98,24 @@ __device__ void prefetch([[maybe_unused]] In from, [[maybe_unused]] int count) {
   }
 #endif
 }
+
+// A stretch of elements cut into tiles. It may have fewer tiles than the grid has blocks.
+struct tiled_range {
+  index_t begin;
+  index_t end;
+  int tile_size;
+
+  [[nodiscard]] __device__ index_t first_of(int tile) const { return begin + index_t{tile} * tile_size; }
+
+  [[nodiscard]] __device__ int count_of(int tile) const {
+    return static_cast<int>(max_of<index_t>(min_of<index_t>(end - first_of(tile), tile_size), 0));
+  }
+
+  template <class In>
+  __device__ void prefetch_tile(In in, int tile) const {
+    detail::prefetch(in + first_of(tile), count_of(tile));
+  }
+};
 
 // A load into shared memory that is under way.
 struct pending_load {

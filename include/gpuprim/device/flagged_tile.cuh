@@ -8,39 +8,40 @@
 namespace gpuprim::detail {
 
 // The tile holds arrays of T and perhaps of another type, with ElementBytes for each position in all.
-template <class Tuning, class T, int ElementBytes = size_of<T>>
+// Each tile has MailBytes of scratch for its look-back.
+template <class Tuning, class T, int MailBytes, int ElementBytes = size_of<T>>
 struct flagged_tile {
   using tuning = Tuning;
   using chunk =
       tile_layout<1, widest_access % sizeof(T) == 0 && ElementBytes <= 32 ? widest_access / size_of<T> : 1, 1>;
 
   static constexpr int most_items = 64; // the bits of a thread's flags
-  static constexpr int most_bytes = 48 * 1024;
-  static constexpr int threads =
-      min_of(int{Tuning::threads}, elements_in(most_bytes, warp_size* ElementBytes) * warp_size);
+  static constexpr int most_bytes = 56 * 1024;
+  static constexpr int least_bytes = 100 * MailBytes; // so that scratch stays below 1% of the input
+  static constexpr int element_bytes = ElementBytes;
+  static constexpr int padding_bytes = ElementBytes > size_of<T> ? line_bytes : 0; // to align the second array
+  static constexpr int chunk_bytes = chunk::size * ElementBytes;
+
   // An odd number, so that neighbouring threads start in different banks.
   static constexpr int chunks =
-      (min_of(elements_in(Tuning::bytes_per_thread, chunk::size* ElementBytes), most_items / chunk::size) - 1) | 1;
+      max_of(min_of(elements_in(Tuning::bytes_per_thread, chunk_bytes), most_items / chunk::size) - 1,
+             divide_up(least_bytes, Tuning::threads* chunk_bytes)) |
+      1;
   static constexpr int items = chunks * chunk::size;
+  static constexpr int warp_bytes = warp_size * items * ElementBytes;
+  static constexpr int threads = min_of(int{Tuning::threads}, elements_in(most_bytes, warp_bytes) * warp_size);
   static constexpr int size = threads * items;
+  static constexpr int least_warps = divide_up(least_bytes, warp_bytes);
 
   using layout = tile_layout<threads, chunk::size, chunks>; // on the way into shared memory
   using flags = std::conditional_t<(items > 32), std::uint64_t, unsigned>;
 
   using flag_bits = unsigned[size / 32 + 2]; // by position; the spare words let any thread read three
 
-  template <class Element>
-  struct alignas(max_of(std::size_t{widest_access}, alignof(Element))) array {
-    raw_array<Element, size> elements;
-    arrival_barrier arrival;
-
-    template <class In>
-    __device__ pending_load start_load(In from, int count) {
-      return detail::start_block_load<layout>(elements.items, from, count, arrival);
-    }
-
-    __device__ Element* mine() { return elements.items + thread_index() * items; }
-  };
+  template <class Element, class In>
+  __device__ static pending_load start_load(Element* staged, In from, int count, arrival_barrier& arrival) {
+    return detail::start_block_load<layout>(staged, from, count, arrival);
+  }
 
   // Of the tile's `count` elements. Zero or less for a thread that has none.
   __device__ static int my_count(int count) { return count - thread_index() * items; }
@@ -61,8 +62,8 @@ struct flagged_tile {
 
   // Calls visit(item, element) for this thread's elements, in order.
   template <class Element, class Visit>
-  __device__ static void read(array<Element>& staged, int count, Visit visit) {
-    const Element* const mine = staged.mine();
+  __device__ static void read(const Element* staged, int count, Visit visit) {
+    const Element* const mine = staged + thread_index() * items;
     if (my_count(count) >= items) {
 #pragma unroll
       for (int first = 0; first < items; first += chunk::size) {
@@ -82,8 +83,8 @@ struct flagged_tile {
 
   // The same, but each element is replaced with make(item, element).
   template <class Make>
-  __device__ static void rewrite(array<T>& staged, int count, Make make) {
-    T* const mine = staged.mine();
+  __device__ static void rewrite(T* staged, int count, Make make) {
+    T* const mine = staged + thread_index() * items;
     if (my_count(count) >= items) {
 #pragma unroll
       for (int first = 0; first < items; first += chunk::size) {
@@ -101,18 +102,18 @@ struct flagged_tile {
 
   // The whole block moves the flagged elements to the front. Earlier threads have `before` of them.
   template <class Element>
-  __device__ static void compact(array<Element>& staged, flags mine, int before) {
+  __device__ static void compact(Element* staged, flags mine, int before) {
     raw_array<packed<Element, chunk::size>, chunks> loaded;
     if (mine != 0) {
 #pragma unroll
       for (int i = 0; i < chunks; ++i) {
-        loaded[i] =
-            detail::load_tile<chunk>(static_cast<const Element*>(staged.mine() + i * chunk::size), 0, aligned_tile{});
+        loaded[i] = detail::load_tile<chunk>(
+            static_cast<const Element*>(staged + thread_index() * items + i * chunk::size), 0, aligned_tile{});
       }
     }
     __syncthreads(); // elements land where other threads' were
     if (mine != 0) {
-      Element* to = staged.elements.items + before; // NOLINT(misc-const-correctness): it is written through
+      Element* to = staged + before; // NOLINT(misc-const-correctness): it is written through
 #pragma unroll
       for (int item = 0; item < items; ++item) {
         if (is_set(mine, item)) {
@@ -145,24 +146,6 @@ struct tile_tuning {
   static constexpr int bytes_per_thread = BytesPerThread;
   static constexpr int blocks_per_multiprocessor = Blocks;
   static constexpr int window = WindowTiles; // tiles that one look-back reads
-};
-
-// A stretch of elements cut into tiles. It may have fewer tiles than the grid has blocks.
-struct tiled_range {
-  index_t begin;
-  index_t end;
-  int tile_size;
-
-  [[nodiscard]] __device__ index_t first_of(int tile) const { return begin + index_t{tile} * tile_size; }
-
-  [[nodiscard]] __device__ int count_of(int tile) const {
-    return static_cast<int>(max_of<index_t>(min_of<index_t>(end - first_of(tile), tile_size), 0));
-  }
-
-  template <class In>
-  __device__ void prefetch_tile(In in, int tile) const {
-    detail::prefetch(in + first_of(tile), count_of(tile));
-  }
 };
 
 } // namespace gpuprim::detail

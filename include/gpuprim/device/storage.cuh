@@ -89,11 +89,19 @@ __device__ Storage& block_storage() {
   return *block_array<Storage>();
 }
 
+// A tile's elements follow the rest of a kernel's Storage, so that the launch can give room for fewer of them.
+template <class Storage>
+inline constexpr int tile_offset = round_up(size_of<Storage>, line_bytes);
+
+template <class Storage, class T>
+__device__ T* tile_after(int skipped_bytes = 0) {
+  return reinterpret_cast<T*>(block_array<unsigned char>() + tile_offset<Storage> + skipped_bytes);
+}
+
 // The largest block, up to `preferred`, that can keep an element for each thread in shared memory.
 constexpr int threads_that_fit(int preferred, int element_bytes) {
-  constexpr int budget_bytes = 32 * 1024;
   int threads = preferred;
-  while (threads > warp_size && threads * element_bytes > budget_bytes) {
+  while (threads * element_bytes > (threads > warp_size ? 32 : 48) * 1024) { // less than a warp only if it must be
     threads /= 2;
   }
   return threads;

@@ -1,6 +1,7 @@
 // A call's use of the caller's NCCL communicator: its errors, and waiting without hanging.
 #pragma once
 
+#include <gpuprim/distributed/named_stream.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/checks.cuh>
 
@@ -82,8 +83,9 @@ public:
   // post(comm, stream) gives NCCL's result. On return, what it asked for is in the stream.
   template <class Post>
   void exchange(gpu_call& call, Post post) const {
+    const named_stream stream(call.stream());
     try {
-      if (const ncclResult_t status = post(comm_, call.stream());
+      if (const ncclResult_t status = post(comm_, stream.get());
           status == ncclInProgress) { // a non-blocking communicator
         poll_until([&] { return !is_busy(); });
       } else {
@@ -93,6 +95,7 @@ public:
       call.abandon_scratch();
       throw;
     }
+    stream.join();
     // Here rather than at the call's end, since loading the next kernel may wait for this one, with no limit.
     if (call.will_wait()) {
       wait_for(call.stream());

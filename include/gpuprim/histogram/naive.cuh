@@ -10,8 +10,8 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-template <class Job, class Bins>
-__global__ void naive_histogram_kernel(Job job, Bins bins) {
+template <int Threads, class Job, class Bins>
+__global__ void __launch_bounds__(Threads) naive_histogram_kernel(Job job, Bins bins) {
   for (index_t i = grid_rank(); i < job.size; i += grid_size()) {
     const bin_t bin = detail::bin_at(job.samples, callable<false, bin_t, Bins>{bins}, i);
     if (bin < static_cast<bin_t>(job.bin_count)) {
@@ -22,7 +22,8 @@ __global__ void naive_histogram_kernel(Job job, Bins bins) {
 
 template <class Shape, class Job, class Bins>
 void run_histogram(naive_strategy<Shape> /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
-  detail::launch(call, naive_histogram_kernel<Job, Bins>, detail::thread_per_element<Shape>(job.size), job, bins);
+  detail::launch(call, naive_histogram_kernel<element_threads<Shape>, Job, Bins>,
+                 detail::thread_per_element<Shape>(job.size), job, bins);
 }
 
 } // namespace GPUPRIM_ABI

@@ -53,11 +53,12 @@ __device__ T negated(const T& value) {
 /// Replaces `*address` with `op(*address, value)`, and gives the old value. It is one instruction where the hardware
 /// has one. Otherwise it compares and swaps, and may call `op` several times.
 template <class T, class Op = detail::plus>
-__device__ T atomic_update(T* address, const detail::like<T>& value, [[maybe_unused]] Op op = {}) {
+__device__ T atomic_update(T* address, const detail::like<T>& value, Op op = {}) {
   static_assert(detail::fits_atomic_word_v<T> && std::is_trivially_copyable_v<T>,
                 "gpuprim: an atomic value is trivially copyable, has 1, 2, 4 or 8 bytes, and is aligned to its size; "
                 "for a struct, add alignas");
-  constexpr auto kind = decltype(detail::operator_on<T>(op))::kind;
+  [[maybe_unused]] const auto combine = detail::operator_on<T>(op);
+  constexpr auto kind = decltype(combine)::kind;
   if constexpr (!detail::fits_atomic_word_v<T>) {
     return value;
   } else if constexpr (detail::subtracts_v<T, Op>) {
@@ -73,7 +74,6 @@ __device__ T atomic_update(T* address, const detail::like<T>& value, [[maybe_unu
   } else if constexpr (std::is_same_v<Op, wrapping_decrement> && std::is_same_v<T, unsigned>) {
     return atomicDec(address, value);
   } else {
-    const auto combine = detail::operator_on<T>(op);
     return detail::update_by_swapping(address, [&](const T& old) { return combine(old, value); });
   }
 }

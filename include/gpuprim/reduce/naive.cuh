@@ -9,15 +9,15 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-template <class Source, class Op>
-__global__ void naive_reduce_kernel(Source source, index_t size, atomic_sink<Op> sink) {
+template <int Threads, class Source, class Op>
+__global__ void __launch_bounds__(Threads) naive_reduce_kernel(Source source, index_t size, atomic_sink<Op> sink) {
   for (index_t i = grid_rank(); i < size; i += grid_size()) {
     sink(i, source[i]);
   }
 }
 
-template <class Source, class Op, class T>
-__global__ void reduce_pairs_kernel(Source source, index_t size, Op op, array_sink<T> sink) {
+template <int Threads, class Source, class Op, class T>
+__global__ void __launch_bounds__(Threads) reduce_pairs_kernel(Source source, index_t size, Op op, array_sink<T> sink) {
   for (index_t left = 2 * grid_rank(); left < size; left += 2 * grid_size()) {
     sink(left / 2, left + 1 < size ? op(source[left], source[left + 1]) : source[left]);
   }
@@ -32,13 +32,14 @@ struct naive_reduce_pass {
 
   template <class Source, class Op>
   static void run(gpu_call& call, Source source, index_t size, Op /*op*/, atomic_sink<Op> sink) {
-    detail::launch(call, naive_reduce_kernel<Source, Op>, detail::thread_per_element<Shape>(size), source, size, sink);
+    detail::launch(call, naive_reduce_kernel<element_threads<Shape>, Source, Op>,
+                   detail::thread_per_element<Shape>(size), source, size, sink);
   }
 
   template <class Source, class Op, class T>
   static void run(gpu_call& call, Source source, index_t size, Op op, array_sink<T> sink) {
-    detail::launch(call, reduce_pairs_kernel<Source, Op, T>, detail::thread_per_element<Shape>(divide_up(size, 2)),
-                   source, size, op, sink);
+    detail::launch(call, reduce_pairs_kernel<element_threads<Shape>, Source, Op, T>,
+                   detail::thread_per_element<Shape>(divide_up(size, 2)), source, size, op, sink);
   }
 };
 

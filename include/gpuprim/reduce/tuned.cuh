@@ -15,10 +15,11 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-template <class Shape>
+template <class Shape, bool HasHugeTotals>
 struct reduce_tuning {
   using shape = Shape;
-  static constexpr int threads = detail::large_block(Shape::threads_or(512));
+  // Shared memory holds two totals for each warp.
+  static constexpr int threads = detail::large_block(Shape::threads_or(HasHugeTotals ? 256 : 512));
   static constexpr int blocks_per_multiprocessor = min_of(Shape::blocks_like(2, 512), 16); // that are resident
   static constexpr int totals_per_thread = 4;                                              // of the collecting block
   static constexpr int tiles_per_warp = 8; // at least, before there are more blocks than are resident
@@ -75,7 +76,7 @@ __global__ void __launch_bounds__(Tuning::threads,
 template <class Shape, class Source, class Out, class T, class Op>
 void run_reduce(tuned_strategy<Shape> /*strategy*/, gpu_call& call, Source source, index_t size, Out out, const T& init,
                 Op op) {
-  using tuning = reduce_tuning<Shape>;
+  using tuning = reduce_tuning<Shape, (sizeof(T) > 1536)>;
   using block = shuffle_block<T, tuning::threads>;
   using tiling = fold_tiling<Shape, warp_size, Source, Op>;
   // Multiprocessors differ in speed. With more blocks than are resident, the faster ones take more of them.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/policy.cuh>
+#include <gpuprim/runtime/checks.cuh>
 #include <gpuprim/runtime/scratch_store.cuh>
 
 #include <cstring>
@@ -9,17 +10,7 @@
 
 namespace gpuprim::detail {
 
-// While any thread captures a graph, CUDA by default fails allocations and waits on all streams, and the capture too.
-class relaxed_capture_mode {
-public:
-  relaxed_capture_mode() { detail::throw_if_failed(cudaThreadExchangeStreamCaptureMode(&mode_), "starting CUDA"); }
-  relaxed_capture_mode(const relaxed_capture_mode&) = delete;
-  relaxed_capture_mode& operator=(const relaxed_capture_mode&) = delete;
-  ~relaxed_capture_mode() { detail::succeeded(cudaThreadExchangeStreamCaptureMode(&mode_)); }
-
-private:
-  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
-};
+inline namespace scratch_v2 {
 
 class gpu_call {
 public:
@@ -41,8 +32,9 @@ public:
   gpu_call& operator=(const gpu_call&) = delete;
 
   ~gpu_call() {
-    if (workspace_ != nullptr) {
-      store_->give_back(*workspace_, !finished_);
+    // Without its event, no one could tell when the workspace is free, so it then stays leased.
+    if (workspace_ != nullptr && (finished_ || detail::succeeded(cudaEventRecord(workspace_->done, stream_)))) {
+      store_->workspaces.give_back(*workspace_, !finished_);
     }
   }
 
@@ -54,19 +46,14 @@ public:
   [[nodiscard]] int max_shared_bytes() const { return attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin); }
 
   void* allocate(std::size_t bytes) {
-    void* memory = nullptr;
     if (resource_.object != nullptr) {
-      memory = resource_.allocate(resource_.object, stream_, bytes, scratch_alignment);
-      if (memory == nullptr) {
-        throw error(cudaErrorMemoryAllocation,
-                    "the scratch resource gave null for " + std::to_string(bytes) + " bytes");
-      }
-    } else if (capturing_) { // the graph owns this memory, so it outlives release_scratch()
-      detail::throw_if_failed(cudaMallocAsync(&memory, bytes, stream_), "adding scratch to the graph");
-    } else {
-      memory = store().allocate(bytes, stream_);
+      return allocate_from_resource(bytes);
     }
-    return memory;
+    if (capturing_) {
+      return store().graphs.allocate(bytes, stream_);
+    }
+    lease_workspace();
+    return store().transient.allocate(bytes, stream_);
   }
 
   void deallocate(void* memory, std::size_t bytes) noexcept {
@@ -75,8 +62,11 @@ public:
     }
     if (resource_.object != nullptr) {
       resource_.deallocate(resource_.object, stream_, memory, bytes, scratch_alignment);
+    } else if (capturing_) {
+      store_->graphs.deallocate(memory, stream_);
     } else {
-      detail::succeeded(cudaFreeAsync(memory, stream_));
+      store_->transient.deallocate(memory, stream_);
+      finished_ = false;
     }
   }
 
@@ -87,15 +77,17 @@ public:
     detail::throw_if_failed(cudaMemsetAsync(memory, 0, bytes, stream_), "clearing memory");
   }
 
-  // Null if none is free, or if kept memory will not do: a graph would replay its epoch, and a resource wants it all.
+  // Null if those with memory are all taken, or if kept memory will not do. A graph repeats the same epoch at every
+  // launch, so it needs freshly cleared memory, and a user's resource must supply all scratch.
   workspace* kept_workspace() {
-    if (workspace_ == nullptr && !capturing_ && resource_.object == nullptr) {
-      unsigned long long stream_id = 0; // unlike the handle, never reused
-      detail::throw_if_failed(cudaStreamGetId(stream_, &stream_id), "identifying the stream");
-      workspace_ = store().lease(stream_id);
+    if (capturing_ || resource_.object != nullptr) {
+      return nullptr;
     }
-    return workspace_;
+    lease_workspace();
+    return workspace_->result != nullptr ? workspace_ : nullptr;
   }
+
+  void* allocate_for_workspace() { return store().lasting.pool.allocate(workspace::bytes, stream_); }
 
   void wait() {
     if (!finished_) {
@@ -112,10 +104,37 @@ private:
   }
 
   scratch_store& store() {
-    if (!store_) {
-      store_ = scratch_stores::instance().of(device_);
+    if (store_ == nullptr) {
+      store_ = &stores().current(device_);
+      store_->graphs.free_orphans();
     }
     return *store_;
+  }
+
+  void lease_workspace() {
+    if (workspace_ == nullptr) {
+      workspace_ = &store().workspaces.lease(detail::stream_id(stream_));
+    }
+  }
+
+  void* allocate_from_resource(std::size_t bytes) {
+    constexpr const char* name = "the scratch resource's memory";
+    void* const memory = resource_.allocate(resource_.object, stream_, bytes, scratch_alignment);
+    if (memory == nullptr) {
+      throw error(cudaErrorMemoryAllocation, "the scratch resource gave null for " + std::to_string(bytes) + " bytes");
+    }
+    try {
+      const region given{name, memory, bytes, 1};
+      if (!detail::is_aligned(memory, scratch_alignment)) {
+        detail::refuse(given.describe() + " is not aligned to the " + std::to_string(scratch_alignment) +
+                       " bytes that were asked for");
+      }
+      detail::require_gpu_can_reach(given, device_, capturing_);
+    } catch (...) {
+      deallocate(memory, bytes);
+      throw;
+    }
+    return memory;
   }
 
   relaxed_capture_mode relaxed_;
@@ -126,9 +145,11 @@ private:
   bool capturing_ = false;
   bool finished_ = false;
   bool abandons_scratch_ = false;
-  std::shared_ptr<scratch_store> store_;
+  scratch_store* store_ = nullptr;
   workspace* workspace_ = nullptr;
 };
+
+} // namespace scratch_v2
 
 // What the host strategy gets instead.
 struct host_call {

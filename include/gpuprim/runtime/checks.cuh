@@ -106,6 +106,8 @@ inline bool host_can_read(const void* address) {
   return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == 1;
 }
 
+inline namespace scratch_v2 {
+
 inline void require_gpu_can_reach(const region& memory, int device, bool capturing) {
   if (memory.bytes == 0) {
     return;
@@ -122,6 +124,10 @@ inline void require_gpu_can_reach(const region& memory, int device, bool capturi
                      " is host memory that the GPU cannot reach; copy it to the GPU, or use gpuprim::host");
     }
   }
+  if (attributes.type == cudaMemoryTypeHost && attributes.devicePointer != memory.start) {
+    detail::refuse(memory.describe() + " is registered host memory that the GPU knows by another address, or by none; "
+                                       "pass the pointer that cudaHostGetDevicePointer gives");
+  }
   if (attributes.type == cudaMemoryTypeDevice && attributes.device != device && attributes.devicePointer == nullptr) {
     detail::refuse(memory.describe() + " is on GPU " + std::to_string(attributes.device) + ", which the current GPU " +
                    std::to_string(device) + " cannot reach");
@@ -136,13 +142,14 @@ inline bool cuda_driver_is_loaded() {
 }
 
 inline void require_host_can_reach(const region& memory) {
-  // Without the driver there is no device memory, and asking CUDA would load it.
+  // Asking CUDA would start it, which is slow, and leaves a child of fork without a GPU. So that is the last resort.
   cudaPointerAttributes attributes{};
-  if (memory.bytes > 0 && cuda_driver_is_loaded() &&
+  if (memory.bytes > 0 && cuda_driver_is_loaded() && !detail::host_can_read(memory.start) &&
       detail::succeeded(cudaPointerGetAttributes(&attributes, memory.start)) &&
       attributes.type == cudaMemoryTypeDevice) {
     detail::refuse(memory.describe() + " is device memory, which gpuprim::host cannot reach; use a GPU policy");
   }
 }
 
+} // namespace scratch_v2
 } // namespace gpuprim::detail

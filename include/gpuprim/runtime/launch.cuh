@@ -1,11 +1,13 @@
-// The one function that launches kernels.
+// The one function that launches kernels, and the shapes that suit the card.
 #pragma once
 
+#include <gpuprim/device/thread.cuh>
 #include <gpuprim/runtime/call.cuh>
 
 namespace gpuprim::detail {
 
 inline constexpr index_t max_blocks = INT32_MAX;
+inline constexpr std::size_t shared_bytes_without_opting_in = std::size_t{48} * 1024;
 
 struct grid {
   index_t blocks;
@@ -13,25 +15,44 @@ struct grid {
   std::size_t shared_bytes = 0;
 };
 
+inline namespace GPUPRIM_ABI {
+
+// The block of a kernel with a thread for each element. Its launch bounds say so, or it might lack registers.
+template <class Shape>
+inline constexpr int element_threads = detail::large_block(Shape::threads_or(256));
+
 // A thread for each of `size` elements, for a kernel that strides over them should the grid be too small.
 template <class Shape = block_shape<>>
 grid thread_per_element(index_t size) {
-  constexpr int threads = Shape::threads_or(256);
-  return {min_of(divide_up(size, threads * Shape::items_or(1)), max_blocks), threads};
+  return {min_of(divide_up(size, element_threads<Shape> * Shape::items_or(1)), max_blocks), element_threads<Shape>};
 }
 
-// Static, because each shared library may link its own CUDA runtime, which knows only that library's kernels.
+} // namespace GPUPRIM_ABI
+
+// The shared memory that a block may have if two are to fit on a multiprocessor, which reserves 1 KiB for each.
+// One can then load while the other waits.
+inline int shared_bytes_for_two_blocks(const gpu_call& call) { return (call.max_shared_bytes() - 1024) / 2; }
+
+// These two are static, because each shared library may link its own CUDA runtime, which knows only its own kernels.
+
+[[maybe_unused]] static void allow_shared_memory(const gpu_call& call, const void* kernel, std::size_t dynamic_bytes) {
+  cudaFuncAttributes attributes{};
+  detail::throw_if_failed(cudaFuncGetAttributes(&attributes, kernel), "looking up a kernel");
+  if (dynamic_bytes > static_cast<std::size_t>(attributes.maxDynamicSharedSizeBytes)) {
+    // Always all that its __shared__ variables leave, or threads with different needs would race on it.
+    const int most = call.max_shared_bytes() - static_cast<int>(attributes.sharedSizeBytes);
+    detail::throw_if_failed(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most),
+                            "raising a kernel's shared-memory limit");
+  }
+}
+
 template <class... Parameters, class... Arguments>
 static void launch(const gpu_call& call, void (*kernel)(Parameters...), grid shape, const Arguments&... arguments) {
-  constexpr std::size_t shared_bytes_without_opting_in = std::size_t{48} * 1024;
   if (shape.blocks > max_blocks) {
     throw error(cudaErrorInvalidConfiguration, "launching " + std::to_string(shape.blocks) + " blocks");
   }
   if (shape.shared_bytes > shared_bytes_without_opting_in) {
-    // Always the same value, or threads with different needs would race on it.
-    detail::throw_if_failed(cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel),
-                                                 cudaFuncAttributeMaxDynamicSharedMemorySize, call.max_shared_bytes()),
-                            "raising a kernel's shared-memory limit");
+    detail::allow_shared_memory(call, reinterpret_cast<const void*>(kernel), shape.shared_bytes);
   }
   cudaLaunchConfig_t config{};
   config.gridDim = dim3(static_cast<unsigned>(shape.blocks));

@@ -4,11 +4,13 @@
 
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/support/iterator.cuh>
+#include <gpuprim/support/mailroom.cuh>
 
 #include <cstring>
 #include <memory>
 
 namespace gpuprim::detail {
+inline namespace scratch_v2 {
 
 // Uninitialised elements. None at all costs nothing.
 template <class T, class Call = gpu_call>
@@ -88,7 +90,7 @@ private:
 
   void start_next_epoch(gpu_call& call) {
     if (kept_->memory == nullptr) {
-      kept_->memory = call.allocate(workspace::bytes);
+      kept_->memory = call.allocate_for_workspace();
     }
     if (kept_->epoch == 0 || kept_->epoch == mailroom::last_epoch) {
       call.clear(kept_->memory, workspace::bytes);
@@ -114,12 +116,13 @@ public:
 
   void wait_and_read(T& result) const {
     if (kept_ == nullptr) {
-      detail::throw_if_failed(cudaMemcpyAsync(&result, data(), sizeof(T), cudaMemcpyDeviceToHost, call_.stream()),
-                              "copying the result");
+      detail::throw_if_failed(
+          ::cudaMemcpyAsync(detail::address_of(result), data(), sizeof(T), cudaMemcpyDeviceToHost, call_.stream()),
+          "copying the result");
     }
     call_.wait();
     if (kept_ != nullptr) {
-      std::memcpy(static_cast<void*>(&result), kept_->result, sizeof(T));
+      std::memcpy(static_cast<void*>(detail::address_of(result)), kept_->result, sizeof(T));
     }
   }
 
@@ -129,4 +132,5 @@ private:
   scratch<T> on_device_;
 };
 
+} // namespace scratch_v2
 } // namespace gpuprim::detail

@@ -1,168 +1,203 @@
-// The scratch memory that gpuprim keeps between calls: for each device, one pool and a few workspaces.
+// The scratch that gpuprim keeps between calls: one store for each driver context in which it has run.
+//
+// On a GPU with memory pools nothing here calls cudaFree, cudaFreeHost or cudaDeviceSynchronize. They wait for all
+// streams, and hold up the launches of other threads while they do.
 #pragma once
 
-#include <gpuprim/error.cuh>
-#include <gpuprim/support/mailroom.cuh>
+#include <gpuprim/runtime/graph_memory.cuh>
+#include <gpuprim/runtime/workspaces.cuh>
 
-#include <array>
-#include <memory>
-#include <mutex>
+#include <optional>
 #include <vector>
 
 namespace gpuprim {
 namespace detail {
-// Libraries in one process share this state. Give the namespace a new name whenever the layout of a class changes.
-inline namespace scratch_v1 {
+inline namespace scratch_v2 {
 
-// A mailroom that is ready for the next kernel as it is, which saves small calls an allocation and a memset.
-struct workspace {
-  static constexpr std::size_t bytes = std::size_t{256} * 1024;
-  static constexpr std::size_t result_bytes = 1024;
-
-  void* memory = nullptr;
-  void* result = nullptr; // pinned host memory, where a kernel writes the value that a call returns
-  unsigned epoch = 0;     // of the last kernel; 0 when the memory must be cleared first
-
-  bool leased = false;              // a call is using it now
-  bool in_flight = false;           // a kernel that uses it may still be running,
-  unsigned long long stream_id = 0; // on this stream: only calls ordered after it may have the workspace
-};
+using scratch_limit = std::optional<std::size_t>; // by default a share of the card
 
 class scratch_store {
 public:
-  static constexpr std::size_t workspace_count = 16;
+  const context home;
+  memory_pool transient; // for what a call gives back before it returns
+  lasting_memory lasting;
+  graph_memory graphs{lasting};
+  workspace_list workspaces;
 
-  explicit scratch_store(int device) : device_(device) {
-    try {
-      create_pool();
-      detail::throw_if_failed(cudaHostAlloc(&results_, workspace_count * workspace::result_bytes, cudaHostAllocMapped),
+  scratch_store(const context& current, scratch_limit limit) : home(current), limit_(limit) {}
+
+  [[nodiscard]] bool is_ready() const { return is_ready_; }
+
+  // After a failure, the next call goes on from there.
+  void set_up(int device) {
+    const std::scoped_lock lock(mutex_);
+    if (is_ready_) {
+      return;
+    }
+    std::size_t available = 0;
+    detail::throw_if_failed(cudaMemGetInfo(&available, &card_bytes_), "querying the GPU");
+    transient.set_up(device);
+    transient.set_limit(limit_.value_or(card_bytes_ / default_share));
+    lasting.pool.set_up(device);
+    if (lasting.stream == nullptr) {
+      detail::throw_if_failed(cudaStreamCreateWithFlags(&lasting.stream, cudaStreamNonBlocking), "creating a stream");
+    }
+    if (pinned_ == nullptr) {
+      detail::throw_if_failed(cudaHostAlloc(&pinned_, workspace_list::pinned_bytes, cudaHostAllocMapped),
                               "allocating pinned memory for results");
-    } catch (...) {
-      free_all();
-      throw;
+      pinned_id_ = detail::allocation_id(pinned_);
     }
-    for (std::size_t i = 0; i < workspace_count; ++i) {
-      workspaces_[i].result = static_cast<char*>(results_) + i * workspace::result_bytes;
-    }
+    workspaces.set_up(pinned_);
+    is_ready_ = true;
   }
 
-  scratch_store(const scratch_store&) = delete;
-  scratch_store& operator=(const scratch_store&) = delete;
+  // A destroyed context's handle must not be used, but its pinned memory can be asked about, and goes with it.
+  [[nodiscard]] bool has_lost_context() const { return is_ready_ && detail::allocation_id(pinned_) != pinned_id_; }
 
-  ~scratch_store() {
-    int current = device_;
-    detail::succeeded(cudaGetDevice(&current));
-    detail::succeeded(cudaSetDevice(device_));
-    detail::succeeded(cudaDeviceSynchronize());
-    free_all();
-    detail::succeeded(cudaSetDevice(current));
-  }
-
-  void* allocate(std::size_t bytes, cudaStream_t stream) {
-    void* memory = nullptr;
-    const cudaError_t status = cudaMallocFromPoolAsync(&memory, bytes, pool_, stream);
-    if (!detail::succeeded(status)) {
-      throw error(status, "allocating " + std::to_string(bytes) + " bytes of scratch");
-    }
-    return memory;
-  }
-
-  // Null when every workspace is taken by other streams or threads.
-  workspace* lease(unsigned long long stream_id) {
+  void set_limit(std::size_t bytes) {
     const std::scoped_lock lock(mutex_);
-    workspace* chosen = nullptr;
-    for (workspace& candidate : workspaces_) {
-      if (candidate.leased) {
-        continue;
-      }
-      if (candidate.in_flight ? candidate.stream_id == stream_id : chosen == nullptr) {
-        chosen = &candidate;
-      }
+    limit_ = bytes;
+    if (is_ready_) {
+      const context_scope scope(home);
+      const relaxed_capture_mode relaxed;
+      transient.set_limit(bytes);
+      transient.shrink_to(bytes);
     }
-    if (chosen != nullptr) {
-      chosen->leased = true;
-      chosen->stream_id = stream_id;
-    }
-    return chosen;
   }
 
-  void give_back(workspace& leased, bool in_flight) {
-    const std::scoped_lock lock(mutex_);
-    leased.leased = false;
-    leased.in_flight = in_flight;
+  // Calls that are under way keep what they have.
+  void release() {
+    const context_scope scope(home);
+    const relaxed_capture_mode relaxed;
+    workspaces.for_each_free([&](workspace& kept) {
+      if (kept.in_flight) {
+        detail::succeeded(cudaEventSynchronize(kept.done));
+      }
+      if (kept.memory != nullptr) {
+        lasting.deallocate(kept.memory);
+      }
+      kept.memory = nullptr;
+      kept.epoch = 0;
+    });
+    graphs.free_orphans();
+    transient.shrink_to(0);
+    lasting.pool.shrink_to(0);
+  }
+
+  void release_without_context() {
+    workspaces.for_each_free([&](const workspace& kept) { lasting.pool.deallocate_without_context(kept.memory); });
+    graphs.free_all_without_context();
+    transient.destroy_without_context();
+    lasting.pool.destroy_without_context();
   }
 
 private:
-  void create_pool() {
-    cudaMemPoolProps properties{};
-    properties.allocType = cudaMemAllocationTypePinned;
-    properties.location.type = cudaMemLocationTypeDevice;
-    properties.location.id = device_;
-    detail::throw_if_failed(cudaMemPoolCreate(&pool_, &properties), "creating the scratch pool");
+  static constexpr std::size_t default_share = 20;
 
-    // By default a pool returns its memory at every wait, and makes one stream wait for what another has yet to free.
-    std::uint64_t keep_everything = UINT64_MAX;
-    int never = 0;
-    detail::throw_if_failed(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &keep_everything),
-                            "setting up the pool");
-    detail::throw_if_failed(cudaMemPoolSetAttribute(pool_, cudaMemPoolReuseAllowInternalDependencies, &never),
-                            "setting up the pool");
-  }
-
-  void free_all() noexcept {
-    for (const workspace& kept : workspaces_) {
-      if (kept.memory != nullptr) {
-        detail::succeeded(cudaFree(kept.memory));
-      }
-    }
-    if (results_ != nullptr) {
-      detail::succeeded(cudaFreeHost(results_));
-    }
-    if (pool_ != nullptr) {
-      detail::succeeded(cudaMemPoolDestroy(pool_));
-    }
-  }
-
-  int device_;
-  cudaMemPool_t pool_ = nullptr;
-  void* results_ = nullptr;
   std::mutex mutex_;
-  std::array<workspace, workspace_count> workspaces_;
+  std::atomic<bool> is_ready_{false};
+  scratch_limit limit_;
+  std::size_t card_bytes_ = 0;
+  void* pinned_ = nullptr;
+  unsigned long long pinned_id_ = 0;
 };
 
-// Calls share the ownership of a store, so that release_scratch() is safe beside them.
+// Stores are never destroyed: CUDA may be gone before static destructors run, and graphs point into them.
 class scratch_stores {
 public:
-  static scratch_stores& instance() {
-    static auto* const stores = new scratch_stores; // never destroyed: CUDA may be gone before static destructors run
-    return *stores;
-  }
-
-  std::shared_ptr<scratch_store> of(int device) {
-    const std::scoped_lock lock(mutex_);
-    const auto index = static_cast<std::size_t>(device);
-    stores_.resize(max_of(stores_.size(), index + 1));
-    if (!stores_[index]) {
-      stores_[index] = std::make_shared<scratch_store>(device);
+  scratch_store& current(int device) {
+    scratch_store& store = find_or_add(context::current());
+    if (!store.is_ready()) {
+      retire_lost();
+      store.set_up(device);
     }
-    return stores_[index];
+    return store;
   }
 
   void release() {
-    std::vector<std::shared_ptr<scratch_store>> released; // destroyed after the lock, because that waits
-    const std::scoped_lock lock(mutex_);
-    released.swap(stores_);
+    retire_lost();
+    for (scratch_store* const store : all()) {
+      if (store->is_ready()) {
+        store->release();
+      }
+    }
+  }
+
+  void set_limit(std::size_t bytes) {
+    retire_lost();
+    {
+      const std::scoped_lock lock(mutex_);
+      limit_ = bytes;
+    }
+    for (scratch_store* const store : all()) {
+      store->set_limit(bytes);
+    }
   }
 
 private:
+  scratch_store& find_or_add(const context& current) {
+    const std::scoped_lock lock(mutex_);
+    for (scratch_store& store : live_) {
+      if (store.home.id == current.id) {
+        return store;
+      }
+    }
+    return live_.emplace_back(current, limit_);
+  }
+
+  std::vector<scratch_store*> all() {
+    const std::scoped_lock lock(mutex_);
+    std::vector<scratch_store*> stores;
+    for (scratch_store& store : live_) {
+      stores.push_back(&store);
+    }
+    return stores;
+  }
+
+  void retire_lost() {
+    for (scratch_store* const store : all()) {
+      if (store->has_lost_context() && retire(store)) {
+        store->release_without_context();
+      }
+    }
+  }
+
+  // False if another thread came first.
+  bool retire(const scratch_store* store) {
+    const std::scoped_lock lock(mutex_);
+    for (auto place = live_.begin(); place != live_.end(); ++place) {
+      if (&*place == store) {
+        retired_.splice(retired_.end(), live_, place);
+        return true;
+      }
+    }
+    return false;
+  }
+
   std::mutex mutex_;
-  std::vector<std::shared_ptr<scratch_store>> stores_;
+  std::list<scratch_store> live_;
+  std::list<scratch_store> retired_;
+  scratch_limit limit_;
 };
 
-} // namespace scratch_v1
+// Visible whatever the flags, so that libraries built with -fvisibility=hidden share it too.
+__attribute__((visibility("default"))) inline scratch_stores& stores() {
+  static void* const instance = new scratch_stores; // a pointer to a hidden class would be hidden itself
+  return *static_cast<scratch_stores*>(instance);
+}
+
+} // namespace scratch_v2
 } // namespace detail
 
-/// Waits for every GPU that gpuprim has used, and returns the memory kept there. Call it before cudaDeviceReset.
-inline void release_scratch() { detail::scratch_stores::instance().release(); }
+inline namespace scratch_v2 {
 
+/// Waits for gpuprim's own work that uses scratch, and returns the device memory kept on every GPU. Other streams,
+/// calls and captures go on undisturbed, and graphs keep their scratch.
+inline void release_scratch() { detail::stores().release(); }
+
+/// The most that gpuprim's pool keeps on each GPU between calls. By default it is a twentieth of the card's memory.
+/// A call that needs more still gets it.
+inline void set_scratch_limit(std::size_t bytes) { detail::stores().set_limit(bytes); }
+
+} // namespace scratch_v2
 } // namespace gpuprim

@@ -13,16 +13,17 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-template <class Source, class T, class Op>
-__global__ void naive_scan_pass_kernel(Source from, index_t size, index_t distance, T* to, Op op) {
+template <int Threads, class Source, class T, class Op>
+__global__ void __launch_bounds__(Threads)
+    naive_scan_pass_kernel(Source from, index_t size, index_t distance, T* to, Op op) {
   for (index_t i = grid_rank(); i < size; i += grid_size()) {
     to[i] = i >= distance ? op(from[i - distance], from[i]) : from[i];
   }
 }
 
-template <class T, class Out, class Op>
-__global__ void naive_scan_output_kernel(const T* scanned, index_t size, Out out, maybe<T> init, scan_kind kind,
-                                         Op op) {
+template <int Threads, class T, class Out, class Op>
+__global__ void __launch_bounds__(Threads)
+    naive_scan_output_kernel(const T* scanned, index_t size, Out out, maybe<T> init, scan_kind kind, Op op) {
   for (index_t i = grid_rank(); i < size; i += grid_size()) {
     maybe<T> result = init;
     if (const index_t last = kind == scan_kind::exclusive ? i - 1 : i; last >= 0) {
@@ -42,14 +43,15 @@ void run_scan(naive_strategy<Shape> /*strategy*/, gpu_call& call, Source input, 
   T* scanned = first_buffer.data();
   T* spare = second_buffer.data();
 
-  detail::launch(call, naive_scan_pass_kernel<Source, T, Op>, shape, input, size, 1, scanned, op);
+  detail::launch(call, naive_scan_pass_kernel<element_threads<Shape>, Source, T, Op>, shape, input, size, 1, scanned,
+                 op);
   for (index_t distance = 2; distance < size; distance *= 2) {
-    detail::launch(call, naive_scan_pass_kernel<scratch_source, T, Op>, shape, scratch_source{scanned, {}}, size,
-                   distance, spare, op);
+    detail::launch(call, naive_scan_pass_kernel<element_threads<Shape>, scratch_source, T, Op>, shape,
+                   scratch_source{scanned, {}}, size, distance, spare, op);
     std::swap(scanned, spare);
   }
-  detail::launch(call, naive_scan_output_kernel<T, Out, Op>, shape, scanned, size, out, detail::maybe_from(init), kind,
-                 op);
+  detail::launch(call, naive_scan_output_kernel<element_threads<Shape>, T, Out, Op>, shape, scanned, size, out,
+                 detail::maybe_from(init), kind, op);
 }
 
 } // namespace GPUPRIM_ABI

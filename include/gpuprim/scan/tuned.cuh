@@ -10,6 +10,7 @@
 #include <gpuprim/device/block.cuh>
 #include <gpuprim/device/bulk_copy.cuh>
 #include <gpuprim/device/look_back.cuh>
+#include <gpuprim/runtime/fitted_tile.cuh>
 #include <gpuprim/scan/warp_shuffle.cuh>
 
 namespace gpuprim::detail {
@@ -47,13 +48,16 @@ struct scan_tile {
       (elements_in(Tuning::shape::items_or(Tuning::bytes_per_thread / size_of<staged>), chunk::size) - 1) | 1;
   static constexpr int items = chunks * chunk::size;
   static constexpr int size = threads * items;
+  static constexpr int element_bytes = size_of<staged>;
+  static constexpr int padding_bytes = 0;
+  // A shape that the user asked for stays as it is.
+  static constexpr int least_warps = std::is_same_v<typename Tuning::shape, block_shape<>> ? 1 : threads / warp_size;
 
   using layout = tile_layout<threads, chunk::size, chunks>; // on the way into shared memory
   using block = shuffle_block<T, threads>;
   using predecessors = look_back<T, Tuning::window>;
 
   struct storage {
-    raw_array<staged, size> elements;
     typename block::storage warp_totals;
     typename predecessors::storage window;
     raw_array<T, 1> before;
@@ -91,24 +95,23 @@ __device__ void stagger_first_wave(int multiprocessors) {
 template <class Tile, class In, class Out, class T, class Op>
 __global__ void __launch_bounds__(Tile::threads)
     tuned_scan_kernel(In in, index_t size, Out out, maybe<T> init, scan_kind kind, Op op, mailboxes<T> boxes,
-                      int multiprocessors) {
+                      int tile_size, int multiprocessors) {
   using staged = typename Tile::staged;
   using chunk = typename Tile::chunk;
   auto& storage = block_storage<typename Tile::storage>();
-  const auto count_of = [&](int tile) {
-    return static_cast<int>(min_of<index_t>(size - index_t{tile} * Tile::size, Tile::size));
-  };
+  staged* const tile_elements = tile_after<typename Tile::storage, staged>();
+  const tiled_range range{0, size, tile_size};
 
   const int tile = detail::take_tile(boxes.room, storage.index, [&](int likely) {
     detail::stagger_first_wave<Tile>(multiprocessors);
-    detail::prefetch(in + index_t{likely} * Tile::size, count_of(likely));
+    range.prefetch_tile(in, likely);
     boxes.warm_up(likely);
   });
-  const int count = count_of(tile);
-  const index_t first = index_t{tile} * Tile::size;
-  detail::start_block_load<typename Tile::layout>(storage.elements.items, in + first, count, storage.arrival).finish();
+  const int count = range.count_of(tile);
+  const index_t first = range.first_of(tile);
+  detail::start_block_load<typename Tile::layout>(tile_elements, in + first, count, storage.arrival).finish();
 
-  staged* const mine = storage.elements.items + thread_index() * Tile::items;
+  staged* const mine = tile_elements + thread_index() * Tile::items;
   const int my_count = count - thread_index() * Tile::items;
   maybe<T> my_total;
   Tile::for_each_chunk(mine, my_count, [&](const staged* elements, auto chunk_count) {
@@ -146,17 +149,19 @@ __global__ void __launch_bounds__(Tile::threads)
 
   constexpr int warp_items = warp_size * Tile::items;
   if (const int offset = warp_index() * warp_items; offset < count) {
-    detail::warp_store(out + first + offset, storage.elements.items + offset, min_of(count - offset, warp_items));
+    detail::warp_store(out + first + offset, tile_elements + offset, min_of(count - offset, warp_items));
   }
 }
 
 template <class Tuning, class In, class Out, class T, class Op>
 void scan_in_one_pass(gpu_call& call, In in, index_t size, Out out, const T* init, scan_kind kind, Op op) {
   using tile = scan_tile<Tuning, value_t<In>, Out, T>;
-  const index_t tiles = divide_up(size, tile::size);
+  const fitted_tile fitted = detail::fit_tile<tile, typename tile::storage>(call);
+  const index_t tiles = divide_up(size, fitted.size);
+  const int staggered = fitted.size == tile::size ? call.multiprocessors() : 0; // short tiles have a smaller first wave
   const mailroom_scratch room(call, tiles > 1 ? tiles * mailboxes<T>::bytes_each : 0);
-  detail::launch(call, tuned_scan_kernel<tile, In, Out, T, Op>, {tiles, tile::threads, sizeof(typename tile::storage)},
-                 in, size, out, detail::maybe_from(init), kind, op, mailboxes<T>{room.get()}, call.multiprocessors());
+  detail::launch(call, tuned_scan_kernel<tile, In, Out, T, Op>, {tiles, tile::threads, fitted.shared_bytes}, in, size,
+                 out, detail::maybe_from(init), kind, op, mailboxes<T>{room.get()}, fitted.size, staggered);
 }
 
 template <class Shape, class In, class Out, class T, class Op>

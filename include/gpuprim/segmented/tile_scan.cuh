@@ -18,13 +18,14 @@ struct tile_scan {
   using predecessors = look_back<T, (sizeof(T) > sector_bytes ? warp_size : Tile::tuning::window)>;
 
   struct storage {
-    typename Tile::template array<T> values;
+    arrival_barrier arrival;
     typename block::storage warp_totals;
     typename predecessors::storage window;
     raw_array<maybe<T>, 1> carry;
   };
 
   storage& shared;
+  T* values;
   int count;
   typename Tile::flags heads;
   const maybe<T>& init;
@@ -33,8 +34,7 @@ struct tile_scan {
   // The whole block: what lies before each thread within the tile, and the tile's total.
   [[nodiscard]] __device__ group_prefix<total> fold() const {
     maybe<T> running;
-    Tile::read(shared.values, count,
-               [&](int item, const T& element) { step(running, item, element, scan_kind::inclusive); });
+    Tile::read(values, count, [&](int item, const T& element) { step(running, item, element, scan_kind::inclusive); });
     return block{shared.warp_totals}.scan(total{running.value, Tile::count_of(heads)}, divide_up(count, Tile::items),
                                           restart_at_heads<const Op&>{op});
   }
@@ -70,7 +70,7 @@ struct tile_scan {
 
   // Replaces this thread's elements with their outputs.
   __device__ void scan(maybe<T> running, scan_kind kind) const {
-    Tile::rewrite(shared.values, count, [&](int item, const T& element) { return step(running, item, element, kind); });
+    Tile::rewrite(values, count, [&](int item, const T& element) { return step(running, item, element, kind); });
   }
 
   __device__ T step(maybe<T>& running, int item, const T& element, scan_kind kind) const {

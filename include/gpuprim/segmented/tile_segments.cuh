@@ -18,12 +18,12 @@ struct tile_segments {
   int tile_size;
 
   // Empty segments are work too. Tiles shrink so that, on average, each meets no more segments than it could hold.
-  explicit tile_segments(const Layout& layout)
+  tile_segments(const Layout& layout, int most_elements)
       : segments(layout),
         tile_size(
             layout.count <= layout.size
-                ? Tile::size
-                : static_cast<int>(round_up(signed_128{Tile::size} * layout.size / layout.count + 1, warp_size))) {}
+                ? most_elements
+                : static_cast<int>(round_up(signed_128{most_elements} * layout.size / layout.count + 1, warp_size))) {}
 
   [[nodiscard]] index_t tile_count() const { return divide_up(segments.size, tile_size); }
 
@@ -37,7 +37,7 @@ struct tile_segments {
   __device__ void warm_up(int /*tile*/) const {}
 
   // The whole block calls this, and then passes a barrier before it asks for my_heads().
-  __device__ void find_heads(storage& shared, int /*tile*/, index_t first, int count) const {
+  __device__ void find_heads(storage& shared, void* /*after_values*/, int /*tile*/, index_t first, int count) const {
     for (int word = thread_index(); word < size_of<decltype(shared.head_bits)> / 4; word += Tile::threads) {
       shared.head_bits[word] = 0;
     }
@@ -86,7 +86,8 @@ struct tile_segments {
     }
   }
 
-  [[nodiscard]] __device__ static typename Tile::flags my_heads(storage& shared, int /*count*/) {
+  [[nodiscard]] __device__ static typename Tile::flags my_heads(storage& shared, const void* /*after_values*/,
+                                                                int /*count*/) {
     return Tile::my_flags(shared.head_bits);
   }
 

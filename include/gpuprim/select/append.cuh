@@ -84,19 +84,19 @@ struct claimed_places {
 template <class Tile, class Selection, class Out>
 __global__ void __launch_bounds__(Tile::threads, min_of(Tile::tuning::blocks_per_multiprocessor,
                                                         detail::blocks_that_fill(Tile::threads)))
-    append_tiles_kernel(Selection selected, Out out, append_counter* counter) {
-  detail::select_tile<Tile>(block_storage<select_storage<Tile, typename Selection::element>>(), selected, block_index(),
-                            out, claimed_places{counter, 0});
+    append_tiles_kernel(Selection selected, int tile_size, Out out, append_counter* counter) {
+  detail::select_tile<Tile>(block_storage<select_storage<Tile>>(), selected, tiled_range{0, selected.size, tile_size},
+                            block_index(), out, claimed_places{counter, 0});
 }
 
 template <class Tuning = select_tuning, class Shape, class Selection, class Out>
 void append(tuned_strategy<Shape> /*strategy*/, gpu_call& call, const Selection& selected, Out out,
             append_counter* counter) {
-  using tile = flagged_tile<Tuning, typename Selection::element>;
-  detail::launch(
-      call, append_tiles_kernel<tile, Selection, Out>,
-      {divide_up(selected.size, tile::size), tile::threads, sizeof(select_storage<tile, typename Selection::element>)},
-      selected, out, counter);
+  using tile = selection_tile<Tuning, Selection>;
+  const fitted_tile fitted = detail::fit_tile<tile, select_storage<tile>>(call);
+  detail::launch(call, append_tiles_kernel<tile, Selection, Out>,
+                 {divide_up(selected.size, fitted.size), tile::threads, fitted.shared_bytes}, selected, fitted.size,
+                 out, counter);
 }
 
 // `count_out` may be pinned host memory, where atomics would be slow.

@@ -8,6 +8,7 @@
 
 #include <gpuprim/device/flagged_tile.cuh>
 #include <gpuprim/device/look_back.cuh>
+#include <gpuprim/runtime/fitted_tile.cuh>
 #include <gpuprim/select/by_scan.cuh>
 
 namespace gpuprim::detail {
@@ -15,11 +16,14 @@ inline namespace GPUPRIM_ABI {
 
 using select_tuning = tile_tuning<256, 208, 4, 32>;
 
-template <class Tile, class T>
+template <class Tuning, class Selection>
+using selection_tile = flagged_tile<Tuning, typename Selection::element, mailboxes<index_t>::bytes_each>;
+
+template <class Tile>
 struct select_storage {
   using block = shuffle_block<int, Tile::threads>;
 
-  typename Tile::template array<T> elements;
+  arrival_barrier arrival;
   typename block::storage warp_totals;
   typename Tile::flag_bits stencil_bits;
   index_t earlier;
@@ -30,7 +34,8 @@ struct select_storage {
 template <class Tile, class Storage, class Selection>
 __device__ typename Tile::flags load_and_flag(Storage& storage, const Selection& selected, index_t first, int count) {
   using flags = typename Tile::flags;
-  const pending_load elements = storage.elements.start_load(selected.in + first, count);
+  auto* const staged = tile_after<Storage, typename Selection::element>();
+  const pending_load elements = Tile::start_load(staged, selected.in + first, count, storage.arrival);
   if constexpr (Selection::has_stencil) {
     // The stencil is read with coalesced loads, and reaches the elements' owners as bits.
     using stencil_type = value_t<decltype(selected.stencil)>;
@@ -54,7 +59,7 @@ __device__ typename Tile::flags load_and_flag(Storage& storage, const Selection&
   } else {
     elements.finish();
     flags mine = 0;
-    Tile::read(storage.elements, count, [&](int item, const typename Selection::element& element) {
+    Tile::read(staged, count, [&](int item, const typename Selection::element& element) {
       if (selected.predicate(element)) {
         mine |= flags{1} << item;
       }
@@ -66,14 +71,15 @@ __device__ typename Tile::flags load_and_flag(Storage& storage, const Selection&
 // Places says where a tile's elements go. One thread calls its post(), and later the first warp its count_before().
 // Gives how many elements this tile and those before it keep.
 template <class Tile, class Storage, class Selection, class Out, class Places>
-__device__ index_t select_tile(Storage& storage, const Selection& selected, int tile, Out out, Places places) {
-  const tiled_range range{0, selected.size, Tile::size};
+__device__ index_t select_tile(Storage& storage, const Selection& selected, tiled_range range, int tile, Out out,
+                               Places places) {
+  auto* const staged = tile_after<Storage, typename Selection::element>();
   const auto mine = detail::load_and_flag<Tile>(storage, selected, range.first_of(tile), range.count_of(tile));
   const auto prefix = typename Storage::block{storage.warp_totals}.scan(Tile::count_of(mine), Tile::threads, plus{});
   if (thread_index() == 0) {
     places.post(tile, prefix.total);
   }
-  Tile::compact(storage.elements, mine, prefix.before.present ? prefix.before.value : 0);
+  Tile::compact(staged, mine, prefix.before.present ? prefix.before.value : 0);
   if (warp_index() == 0) {
     const index_t earlier = places.count_before(tile, prefix.total);
     if (lane_index() == 0) {
@@ -81,17 +87,17 @@ __device__ index_t select_tile(Storage& storage, const Selection& selected, int 
     }
   }
   __syncthreads();
-  Tile::store_compacted(out + storage.earlier, storage.elements.elements.items, prefix.total);
+  Tile::store_compacted(out + storage.earlier, staged, prefix.total);
   return storage.earlier + prefix.total;
 }
 
 template <class Tile, class Selection, class Out, class CountOut>
 __global__ void __launch_bounds__(Tile::threads, min_of(Tile::tuning::blocks_per_multiprocessor,
                                                         detail::blocks_that_fill(Tile::threads)))
-    copy_if_kernel(Selection selected, Out out, CountOut count_out, mailboxes<index_t> boxes) {
-  auto& storage = block_storage<select_storage<Tile, typename Selection::element>>();
+    copy_if_kernel(Selection selected, int tile_size, Out out, CountOut count_out, mailboxes<index_t> boxes) {
+  auto& storage = block_storage<select_storage<Tile>>();
+  const tiled_range range{0, selected.size, tile_size};
   const int tile = detail::take_tile(boxes.room, storage.index, [&](int likely) {
-    const tiled_range range{0, selected.size, Tile::size};
     range.prefetch_tile(selected.in, likely);
     if constexpr (Selection::has_stencil) {
       range.prefetch_tile(selected.stencil, likely);
@@ -99,7 +105,7 @@ __global__ void __launch_bounds__(Tile::threads, min_of(Tile::tuning::blocks_per
     boxes.warm_up(likely);
   });
   const index_t kept =
-      detail::select_tile<Tile>(storage, selected, tile, out, count_look_back<Tile::tuning::window>{boxes});
+      detail::select_tile<Tile>(storage, selected, range, tile, out, count_look_back<Tile::tuning::window>{boxes});
   if (thread_index() == 0 && tile == block_count() - 1) {
     detail::store(count_out, 0, kept);
   }
@@ -108,12 +114,12 @@ __global__ void __launch_bounds__(Tile::threads, min_of(Tile::tuning::blocks_per
 template <class Tuning = select_tuning, class Shape, class Selection, class Out, class CountOut>
 void run_copy_if(tuned_strategy<Shape> /*strategy*/, gpu_call& call, const Selection& selected, Out out,
                  CountOut count_out) {
-  using tile = flagged_tile<Tuning, typename Selection::element>;
-  const index_t tiles = divide_up(selected.size, tile::size);
+  using tile = selection_tile<Tuning, Selection>;
+  const fitted_tile fitted = detail::fit_tile<tile, select_storage<tile>>(call);
+  const index_t tiles = divide_up(selected.size, fitted.size);
   const mailroom_scratch room(call, tiles > 1 ? tiles * mailboxes<index_t>::bytes_each : 0);
-  detail::launch(call, copy_if_kernel<tile, Selection, Out, CountOut>,
-                 {tiles, tile::threads, sizeof(select_storage<tile, typename Selection::element>)}, selected, out,
-                 count_out, mailboxes<index_t>{room.get()});
+  detail::launch(call, copy_if_kernel<tile, Selection, Out, CountOut>, {tiles, tile::threads, fitted.shared_bytes},
+                 selected, fitted.size, out, count_out, mailboxes<index_t>{room.get()});
 }
 
 } // namespace GPUPRIM_ABI

@@ -9,8 +9,8 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-template <class Out, class Op, class... Ins>
-__global__ void naive_transform_kernel(index_t size, Out out, Op op, Ins... ins) {
+template <int Threads, class Out, class Op, class... Ins>
+__global__ void __launch_bounds__(Threads) naive_transform_kernel(index_t size, Out out, Op op, Ins... ins) {
   for (index_t i = grid_rank(); i < size; i += grid_size()) {
     detail::store(out, i, op(detail::load(ins, i)...));
   }
@@ -18,8 +18,8 @@ __global__ void naive_transform_kernel(index_t size, Out out, Op op, Ins... ins)
 
 template <class Shape, class Out, class Op, class... Ins>
 void run_transform(naive_strategy<Shape> /*strategy*/, gpu_call& call, index_t size, Out out, Op op, Ins... ins) {
-  detail::launch(call, naive_transform_kernel<Out, Op, Ins...>, detail::thread_per_element<Shape>(size), size, out, op,
-                 ins...);
+  detail::launch(call, naive_transform_kernel<element_threads<Shape>, Out, Op, Ins...>,
+                 detail::thread_per_element<Shape>(size), size, out, op, ins...);
 }
 
 } // namespace GPUPRIM_ABI

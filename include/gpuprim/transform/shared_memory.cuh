@@ -47,7 +47,7 @@ struct staging_mover {
 template <class Shape, class Out, class Op, class... Ins>
 void run_transform(shared_memory_strategy<Shape> /*strategy*/, gpu_call& call, index_t size, Out out, Op op,
                    Ins... ins) {
-  transform_tiles<staging_mover<Shape, largest_element_bytes<Out, Ins...>()>>(call, size, 0, out, op, ins...);
+  detail::transform_tiles<staging_mover<Shape, largest_element_bytes<Out, Ins...>()>>(call, size, 0, out, op, ins...);
 }
 
 } // namespace GPUPRIM_ABI

@@ -50,12 +50,12 @@ template <class Mover, bool Reads, class Out, class Count, class Make>
 __device__ void store_results(Out tile, Count count, Make make) {
   if constexpr (Reads) {
     using layout = typename Mover::layout;
-    using result = carried_t<false, decltype(make(0))>;
-    packed<result, layout::items> results;
+    using made = carried_t<false, decltype(make(0))>;
+    packed<made, layout::items> results;
 #pragma unroll
     for (int item = 0; item < layout::items; ++item) {
       if (detail::within(layout::position(thread_index() % layout::threads, item), count)) {
-        results.set(item, detail::convert<result>(make(item)));
+        results.set(item, detail::convert<made>(make(item)));
       }
     }
     Mover::store(tile, count, [&](int item) { return results.get(item); });

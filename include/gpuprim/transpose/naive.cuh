@@ -12,8 +12,8 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-template <class In, class Out>
-__global__ void naive_transpose_kernel(In in, Out out, matrix_shape shape) {
+template <int Threads, class In, class Out>
+__global__ void __launch_bounds__(Threads) naive_transpose_kernel(In in, Out out, matrix_shape shape) {
   for (index_t i = grid_rank(); i < shape.size(); i += grid_size()) {
     const auto place = shape.split(i, shape.rows * shape.cols);
     const index_t row = place.within / shape.cols;
@@ -24,8 +24,8 @@ __global__ void naive_transpose_kernel(In in, Out out, matrix_shape shape) {
 
 template <class Shape, class In, class Out>
 void run_transpose(naive_strategy<Shape> /*strategy*/, gpu_call& call, In in, Out out, matrix_shape shape) {
-  detail::launch(call, naive_transpose_kernel<In, Out>, detail::thread_per_element<Shape>(shape.size()), in, out,
-                 shape);
+  detail::launch(call, naive_transpose_kernel<element_threads<Shape>, In, Out>,
+                 detail::thread_per_element<Shape>(shape.size()), in, out, shape);
 }
 
 } // namespace GPUPRIM_ABI

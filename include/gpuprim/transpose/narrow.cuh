@@ -17,14 +17,15 @@ struct narrow_tile {
   using element = typename Words::element;
   static constexpr int threads = Threads;
   static constexpr int steps = Steps;
-  static constexpr int most_blocks = MostBlocks;   // for each multiprocessor; more would leave too few registers
-  static constexpr int capacity = Threads * Steps; // words
+  static constexpr int most_blocks = MostBlocks; // for each multiprocessor; more would leave too few registers
+
   static constexpr int per_word = Words::per_word;
   static constexpr int sector_words = elements_in(sector_bytes, size_of<word>);
 
   index_t length; // of a plane
   index_t pitch;  // from one plane to the next
   int planes;
+  int capacity;  // words
   int run;       // elements of each plane in one tile
   int halo;      // elements that shared memory holds before the run
   int run_words; // that a tile moves for each plane
@@ -33,19 +34,24 @@ struct narrow_tile {
   small_divisor by_planes;
 
   // Ragged planes are written in whole sectors, and read in whole words, which may start before the run.
-  narrow_tile(index_t plane_length, index_t plane_pitch, int plane_count, bool ragged, bool writes_planes)
-      : length(plane_length), pitch(plane_pitch), planes(plane_count), run(run_for(plane_count, ragged)),
+  narrow_tile(const gpu_call& call, index_t plane_length, index_t plane_pitch, int plane_count, bool ragged,
+              bool writes_planes)
+      : length(plane_length), pitch(plane_pitch), planes(plane_count),
+        capacity(capacity_for(plane_count, detail::shared_bytes_for_two_blocks(call))), run(run_for(ragged)),
         halo(ragged ? (writes_planes ? Words::per_sector : per_word) : 0),
         run_words(run / per_word + (ragged && !writes_planes ? 1 : 0)), padding_mask(planes % 2 == 0 ? -1 : 0),
         by_run_words(run_words), by_planes(planes) {}
 
   // Runs have at least two words.
-  static constexpr int most_planes = (capacity - 1) / (3 * max_of(sector_words, 2));
+  static constexpr int least_words_per_plane = 3 * max_of(sector_words, 2);
+  static constexpr int most_planes = (Threads * Steps - 1) / least_words_per_plane;
 
   // Neighbouring lanes are `planes` words apart. If that is even, a word of padding between them avoids bank conflicts.
-  [[nodiscard]] std::size_t shared_bytes() const {
-    return (capacity + (capacity / planes & padding_mask)) * sizeof(word);
+  static int padded_bytes(int word_count, int planes) {
+    return (word_count + (planes % 2 == 0 ? word_count / planes : 0)) * size_of<word>;
   }
+
+  [[nodiscard]] std::size_t shared_bytes() const { return padded_bytes(capacity, planes); }
 
   [[nodiscard]] __device__ word& staged_word(int index) const {
     return block_array<word>()[index + (by_planes.divide(index) & padding_mask)];
@@ -78,7 +84,16 @@ struct narrow_tile {
   }
 
 private:
-  static int run_for(int planes, bool ragged) {
+  // Where shared memory is short, the threads leave out their last steps.
+  static int capacity_for(int planes, int budget_bytes) {
+    int word_count = Threads * Steps;
+    while (padded_bytes(word_count, planes) > budget_bytes && word_count - Threads > planes * least_words_per_plane) {
+      word_count -= Threads;
+    }
+    return word_count;
+  }
+
+  [[nodiscard]] int run_for(bool ragged) const {
     const int spare_words = per_word > 1 ? 1 : 0; // the interleaved stretch may straddle one more
     const int fitting = (capacity - spare_words) / planes - (ragged ? sector_words : 0);
     constexpr int line_words = elements_in(line_bytes, size_of<word>);
@@ -191,7 +206,7 @@ template <class Tile, class In, class Out>
 void split_planes(gpu_call& call, In in, Out out, const matrix_shape& shape) {
   using words = typename Tile::words;
   const bool ragged = words::template is_ragged<words::per_sector>(out, shape.out.col, shape.out.batch);
-  const Tile tile(shape.rows, shape.out.col, static_cast<int>(shape.cols), ragged, true);
+  const Tile tile(call, shape.rows, shape.out.col, static_cast<int>(shape.cols), ragged, true);
   const index_t tiles_each = divide_up(shape.rows + max_of(tile.halo - 1, 0), tile.run);
   detail::launch(call, split_planes_kernel<Tile, In, Out>,
                  {shape.batches * tiles_each, Tile::threads, tile.shared_bytes()}, in, out, shape, tile,
@@ -203,7 +218,7 @@ template <class Tile, class In, class Out>
 void interleave_planes(gpu_call& call, In in, Out out, const matrix_shape& shape) {
   using words = typename Tile::words;
   const bool ragged = words::template is_ragged<words::per_word>(in, shape.in.row, shape.in.batch);
-  const Tile tile(shape.cols, shape.in.row, static_cast<int>(shape.rows), ragged, false);
+  const Tile tile(call, shape.cols, shape.in.row, static_cast<int>(shape.rows), ragged, false);
   const index_t tiles_each = divide_up(shape.cols, tile.run);
   detail::launch(call, interleave_planes_kernel<Tile, In, Out>,
                  {shape.batches * tiles_each, Tile::threads, tile.shared_bytes()}, in, out, shape, tile,
