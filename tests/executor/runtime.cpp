@@ -4,6 +4,7 @@
 #include "cuda_on_cpu.hpp"
 
 #include <atomic>
+#include <list>
 #include <map>
 #include <mutex>
 #include <new>
@@ -17,15 +18,25 @@ constexpr int default_shared_bytes = 48 * 1024;
 constexpr std::size_t memory_bytes = std::size_t{256} << 20U;
 constexpr std::align_val_t alignment{256};
 
+// It only keeps account of what a real one would hold on to: its largest free block, up to its threshold.
+struct pool_state {
+  std::size_t threshold = 0;
+  std::size_t kept_bytes = 0;
+};
+
+pool_state& state_of(cudaMemPool_t pool) { return *reinterpret_cast<pool_state*>(pool); }
+
 struct allocation {
   std::size_t bytes;
   cudaMemoryType type;
+  pool_state* pool;
 };
 
 struct device_state {
   std::mutex mutex;
   std::map<const char*, allocation> allocations;
   std::size_t used_bytes = 0;
+  std::list<pool_state> pools;
   std::set<const void*> kernels_with_more_shared_memory;
   std::atomic<bool> reaches_host_memory{true};
   std::atomic<int> registered_offset{0};
@@ -51,13 +62,13 @@ cudaError_t answer(T* result, T value) {
   return cudaSuccess;
 }
 
-cudaError_t allocate(void** result, std::size_t bytes, cudaMemoryType type) {
+cudaError_t allocate(void** result, std::size_t bytes, cudaMemoryType type, pool_state* pool = nullptr) {
   const std::scoped_lock lock(device().mutex);
   if (bytes > memory_bytes - device().used_bytes) {
     return fail(cudaErrorMemoryAllocation);
   }
   *result = std::memset(operator new(bytes, alignment), executor::poison, bytes);
-  device().allocations[static_cast<char*>(*result)] = {bytes, type};
+  device().allocations[static_cast<char*>(*result)] = {bytes, type, pool};
   device().used_bytes += bytes;
   return cudaSuccess;
 }
@@ -84,8 +95,8 @@ cudaError_t executor::run_kernel(const cudaLaunchConfig_t& config, const void* i
 
 // NOLINTBEGIN(readability-named-parameter, readability-inconsistent-declaration-parameter-name)
 cudaError_t cudaMalloc(void** result, std::size_t bytes) { return allocate(result, bytes, cudaMemoryTypeDevice); }
-cudaError_t cudaMallocFromPoolAsync(void** result, std::size_t bytes, cudaMemPool_t, cudaStream_t) {
-  return cudaMalloc(result, bytes);
+cudaError_t cudaMallocFromPoolAsync(void** result, std::size_t bytes, cudaMemPool_t pool, cudaStream_t) {
+  return allocate(result, bytes, cudaMemoryTypeDevice, &state_of(pool));
 }
 cudaError_t cudaHostAlloc(void** result, std::size_t bytes, unsigned) {
   return allocate(result, bytes, cudaMemoryTypeHost);
@@ -96,6 +107,9 @@ cudaError_t cudaFree(void* memory) {
   const auto found = device().allocations.find(static_cast<char*>(memory));
   if (found == device().allocations.end()) {
     return memory == nullptr ? cudaSuccess : fail(cudaErrorInvalidValue);
+  }
+  if (pool_state* const pool = found->second.pool) {
+    pool->kept_bytes = std::min(std::max(pool->kept_bytes, found->second.bytes), pool->threshold);
   }
   device().used_bytes -= found->second.bytes;
   device().allocations.erase(found);
@@ -108,7 +122,27 @@ cudaError_t cudaFreeHost(void* memory) { return cudaFree(memory); }
 cudaError_t cudaMemGetInfo(std::size_t* available, std::size_t* total) {
   const std::scoped_lock lock(device().mutex);
   *total = memory_bytes;
-  return answer(available, memory_bytes - device().used_bytes);
+  *available = memory_bytes - device().used_bytes;
+  for (const pool_state& pool : device().pools) {
+    *available -= pool.kept_bytes;
+  }
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps*) {
+  const std::scoped_lock lock(device().mutex);
+  return card().has_memory_pools ? answer(pool, reinterpret_cast<cudaMemPool_t>(&device().pools.emplace_back()))
+                                 : fail(cudaErrorNotSupported);
+}
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
+  const std::scoped_lock lock(device().mutex);
+  return attribute == cudaMemPoolAttrReleaseThreshold
+             ? answer(&state_of(pool).threshold, *static_cast<std::size_t*>(value))
+             : cudaSuccess;
+}
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, std::size_t bytes) {
+  const std::scoped_lock lock(device().mutex);
+  return answer(&state_of(pool).kept_bytes, std::min(state_of(pool).kept_bytes, bytes));
 }
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
@@ -177,18 +211,12 @@ const char* cudaGetErrorString(cudaError_t status) {
   return status == cudaErrorMemoryAllocation ? "out of memory" : "error on the executor";
 }
 
-// With nothing ever pending, and no pool but the heap, these have nothing to do.
+// With nothing ever pending, these have nothing to do.
 cudaError_t cudaDeviceSynchronize() { return cudaSuccess; }
 cudaError_t cudaStreamSynchronize(cudaStream_t) { return cudaSuccess; }
 cudaError_t cudaStreamQuery(cudaStream_t) { return cudaSuccess; }
 cudaError_t cudaStreamDestroy(cudaStream_t) { return cudaSuccess; }
 cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode*) { return cudaSuccess; }
-cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps*) {
-  return card().has_memory_pools ? answer(pool, reinterpret_cast<cudaMemPool_t>(&device()))
-                                 : fail(cudaErrorNotSupported);
-}
-cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void*) { return cudaSuccess; }
-cudaError_t cudaMemPoolTrimTo(cudaMemPool_t, std::size_t) { return cudaSuccess; }
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t*, unsigned) { return cudaSuccess; }
 cudaError_t cudaEventRecord(cudaEvent_t, cudaStream_t) { return cudaSuccess; }
 cudaError_t cudaEventQuery(cudaEvent_t) { return cudaSuccess; }
