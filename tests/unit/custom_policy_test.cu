@@ -155,7 +155,7 @@ __global__ void both_kinds_of_shared_kernel(Out out) {
 }
 
 struct with_both_kinds_of_shared {
-  static constexpr const char* name = "both";
+  [[maybe_unused]] static constexpr const char* name = "both";
 
   template <class In, class Out, class T, class Op>
   static void reduce(gpuprim::strategy_call call, In /*in*/, int64_t /*size*/, Out out, T /*init*/, Op /*op*/) {

@@ -32,8 +32,12 @@ struct many_ones {
 
 template <class Function>
 Function* driver_function(const char* name) {
-  return gpuprim::detail::driver_functions::find<Function>(name);
+  auto* const function = gpuprim::detail::driver_functions::find_since<Function>(12040, name);
+  REQUIRE(function != nullptr);
+  return function;
 }
+
+#define CALL_DRIVER(name, ...) REQUIRE(driver_function<decltype(name)>(#name)(__VA_ARGS__) == CUDA_SUCCESS)
 
 void* current_context() { return gpuprim::detail::context::current().handle; }
 
@@ -56,6 +60,49 @@ private:
   CUresult (*destroy_)(CUcontext) = driver_function<CUresult(CUcontext)>("cuCtxDestroy");
 };
 
+// Some of the multiprocessors, and a stream on them.
+class green_context {
+public:
+  green_context() {
+    CUdevResource all{};
+    CUdevResource some{};
+    CUdevResourceDesc description = nullptr;
+    unsigned groups = 1;
+    CALL_DRIVER(cuDeviceGetDevResource, 0, &all, CU_DEV_RESOURCE_TYPE_SM);
+    CALL_DRIVER(cuDevSmResourceSplitByCount, &some, &groups, &all, nullptr, 0, 8);
+    CALL_DRIVER(cuDevResourceGenerateDesc, &description, &some, 1);
+    CALL_DRIVER(cuGreenCtxCreate, &handle_, description, 0, CU_GREEN_CTX_DEFAULT_STREAM);
+    enter();
+    REQUIRE(cudaStreamCreate(&stream_) == cudaSuccess);
+    leave();
+  }
+  green_context(const green_context&) = delete;
+  green_context& operator=(const green_context&) = delete;
+  ~green_context() {
+    cudaStreamSynchronize(stream_);
+    cudaStreamDestroy(stream_);
+    destroy_(handle_);
+  }
+
+  [[nodiscard]] cudaStream_t stream() const { return stream_; }
+
+  void enter() const {
+    CUcontext context = nullptr;
+    CALL_DRIVER(cuCtxFromGreenCtx, &context, handle_);
+    REQUIRE(gpuprim::detail::driver().push_context(context) == 0);
+  }
+
+  static void leave() {
+    void* left = nullptr;
+    REQUIRE(gpuprim::detail::driver().pop_context(&left) == 0);
+  }
+
+private:
+  CUgreenCtx handle_ = nullptr;
+  cudaStream_t stream_ = nullptr;
+  CUresult (*destroy_)(CUgreenCtx) = driver_function<CUresult(CUgreenCtx)>("cuGreenCtxDestroy");
+};
+
 } // namespace
 
 // First in this file, which runs as a process of its own.
@@ -65,6 +112,27 @@ GPU_TEST("the context of the first caller may be destroyed") {
     CHECK(many_ones().is_right_under(gpuprim::tuned));
   }
   CHECK(many_ones().is_right_under(gpuprim::tuned));
+}
+
+GPU_TEST("so may a green context, which was current or only lent its stream") {
+  const many_ones data;
+  for (const bool is_current : {true, false}) {
+    REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
+    {
+      const green_context green;
+      if (is_current) {
+        green.enter();
+      }
+      CHECK(data.is_right_under(gpuprim::tuned.on(green.stream())));
+      data.scan(gpuprim::tuned.on(green.stream()));
+      if (is_current) {
+        green_context::leave();
+      }
+    }
+    CHECK(data.is_right_under(gpuprim::tuned));
+    gpuprim::release_scratch();
+    CHECK(data.is_right_under(gpuprim::tuned));
+  }
 }
 
 GPU_TEST("release_scratch and set_scratch_limit leave the caller's context current") {

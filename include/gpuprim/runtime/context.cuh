@@ -10,23 +10,35 @@ inline namespace scratch_v2 {
 // The runtime hands these out, so programs need not link the driver. They are spelled out here because common macros,
 // such as N, break cuda.h. Each gives 0 on success.
 struct driver_functions {
+  // Null if the driver is older than `version`, in whose form the function is given.
   template <class Function>
-  static Function* find(const char* name) {
+  static Function* find_since([[maybe_unused]] unsigned version, const char* name) {
     void* function = nullptr;
     cudaDriverEntryPointQueryResult found{};
 #if CUDART_VERSION >= 12050
-    const cudaError_t status = cudaGetDriverEntryPointByVersion(name, &function, 12000, cudaEnableDefault, &found);
+    const cudaError_t status = cudaGetDriverEntryPointByVersion(name, &function, version, cudaEnableDefault, &found);
 #else
     const cudaError_t status = cudaGetDriverEntryPoint(name, &function, cudaEnableDefault, &found);
 #endif
-    detail::throw_if_failed(status == cudaSuccess && function == nullptr ? cudaErrorInsufficientDriver : status, name);
-    return reinterpret_cast<Function*>(function);
+    return detail::succeeded(status) ? reinterpret_cast<Function*>(function) : nullptr;
+  }
+
+  template <class Function>
+  static Function* find(const char* name) {
+    auto* const function = find_since<Function>(12000, name);
+    if (function == nullptr) {
+      throw error(cudaErrorInsufficientDriver, name);
+    }
+    return function;
   }
 
   int (*current_context)(void**) = find<int(void**)>("cuCtxGetCurrent");
   int (*context_id)(void*, unsigned long long*) = find<int(void*, unsigned long long*)>("cuCtxGetId");
   int (*push_context)(void*) = find<int(void*)>("cuCtxPushCurrent");
   int (*pop_context)(void**) = find<int(void**)>("cuCtxPopCurrent");
+  int (*retain_primary)(void**, int) = find<int(void**, int)>("cuDevicePrimaryCtxRetain");
+  int (*release_primary)(int) = find<int(int)>("cuDevicePrimaryCtxRelease");
+  int (*green_context)(cudaStream_t, void**) = find_since<int(cudaStream_t, void**)>(12040, "cuStreamGetGreenCtx");
   int (*pointer_attribute)(void*, int, const void*) = find<int(void*, int, const void*)>("cuPointerGetAttribute");
   int (*free_memory)(void*) = find<int(void*)>("cuMemFree");
   int (*destroy_pool)(cudaMemPool_t) = find<int(cudaMemPool_t)>("cuMemPoolDestroy");
@@ -44,10 +56,26 @@ struct context {
   // The runtime has made one current by now, since the call has asked about its stream.
   static context current() {
     context found;
-    if (driver().current_context(&found.handle) != 0 || driver().context_id(found.handle, &found.id) != 0) {
+    const int status = is_green() ? get_primary(found.handle) : driver().current_context(&found.handle);
+    if (status != 0 || driver().context_id(found.handle, &found.id) != 0) {
       throw error(cudaErrorDeviceUninitialized, "finding the current context");
     }
     return found;
+  }
+
+private:
+  // A green context is a share of the primary one, which owns its memory and outlives it, and so stands in for it.
+  static bool is_green() {
+    void* green = nullptr;
+    return driver().green_context != nullptr && driver().green_context(cudaStreamPerThread, &green) == 0 &&
+           green != nullptr;
+  }
+
+  static int get_primary(void*& handle) {
+    int device = 0;
+    detail::throw_if_failed(cudaGetDevice(&device), "finding the current GPU");
+    const int status = driver().retain_primary(&handle, device);
+    return status != 0 ? status : driver().release_primary(device);
   }
 };
 
@@ -87,6 +115,7 @@ inline unsigned long long allocation_id(const void* memory) {
 }
 
 inline cudaEvent_t new_event() {
+  const context_scope not_green(context::current());
   cudaEvent_t event = nullptr;
   detail::throw_if_failed(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "creating an event");
   return event;

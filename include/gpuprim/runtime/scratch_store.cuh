@@ -34,6 +34,7 @@ public:
     if (is_ready_) {
       return;
     }
+    const context_scope scope(home);
     std::size_t available = 0;
     detail::throw_if_failed(cudaMemGetInfo(&available, &card_bytes_), "querying the GPU");
     transient.set_up(device);
