@@ -28,7 +28,7 @@ def array_of_archive(path: Path, name: str | None) -> NDArray[Any]:
         if name is not None and name not in names:
             raise ValueError(f"it has no array named {name}, only {', '.join(names)}")
         with archive.open(f"{names[0] if name is None else name}.npy") as member:
-            return np.asarray(np.lib.format.read_array(member, allow_pickle=False))  # type: ignore[no-untyped-call, unused-ignore]
+            return np.asarray(np.load(member, allow_pickle=False))
 
 
 def pixels_of_picture(path: Path) -> NDArray[Any]:

@@ -1,4 +1,4 @@
-"""Builds operators.cu as a PyTorch extension, and checks it against PyTorch: directly, on a side stream, and in a graph.
+"""Builds operators.cu as a PyTorch extension, and checks it against PyTorch: directly, on a side stream, in a graph.
 
 usage: check.py [BUILD_FOLDER]
 

@@ -21,9 +21,9 @@ namespace gpuprim::detail {
 
 // Overloads for decltype alone. A policy's own system is its nearest base, so it is the best match.
 template <class Derived>
-policy<tuned_strategy<>> counterpart_of(const ::thrust::cuda::execution_policy<Derived>&);
+policy<tuned_strategy<>> counterpart_of(const THRUST_NS_QUALIFIER::cuda::execution_policy<Derived>&);
 template <class Derived>
-policy<host_strategy> counterpart_of(const ::thrust::execution_policy<Derived>&);
+policy<host_strategy> counterpart_of(const THRUST_NS_QUALIFIER::execution_policy<Derived>&);
 
 template <class Policy>
 struct policy_adapter<Policy, std::void_t<decltype(detail::counterpart_of(std::declval<const Policy&>()))>> {
@@ -32,8 +32,8 @@ struct policy_adapter<Policy, std::void_t<decltype(detail::counterpart_of(std::d
 
   static type adapt([[maybe_unused]] Policy theirs) {
     if constexpr (std::is_same_v<type, policy<tuned_strategy<>>>) {
-      const bool waits = ::thrust::cuda_cub::must_perform_optional_synchronization(theirs);
-      return type(call_options{::thrust::cuda_cub::stream(theirs), !waits, {}});
+      const bool waits = THRUST_NS_QUALIFIER::cuda_cub::must_perform_optional_synchronization(theirs);
+      return type(call_options{THRUST_NS_QUALIFIER::cuda_cub::stream(theirs), !waits, {}});
     } else {
       return {};
     }

@@ -1,7 +1,11 @@
 // The macros of Qt, X11, windows.h and other well-known headers, before all of gpuprim.
+#define THRUST_CUB_WRAPPED_NAMESPACE wrapped
 #include <cuda/std/utility>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <thrust/device_ptr.h>
+#include <thrust/execution_policy.h>
+#include <thrust/system/cuda/detail/util.h>
 
 #include <bits/stdc++.h> // NOLINT(modernize-deprecated-headers): they would break some of these too
 
@@ -60,7 +64,9 @@
 #define unlikely(...) "a user's macro"
 // NOLINTEND(bugprone-macro-parentheses)
 
-#include <gpuprim/gpuprim.cuh>
+#include <gpuprim/thrust.cuh>
 #ifdef WITH_NCCL
 #include <gpuprim/distributed.cuh>
 #endif
+
+static_assert(std::is_same_v<gpuprim::detail::input_t<wrapped::thrust::device_ptr<int>>, const int*>);

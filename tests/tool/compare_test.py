@@ -134,7 +134,9 @@ class CompareTest(unittest.TestCase):
             (self.folder / "data").write_bytes(contents)
             self.assert_refused(kind, "--input", "data", "--type", "u8")
             self.assert_refused("np.save(", "--input", "data", "--type", "u8")
-            self.assertEqual(int(self.rows("reduce", "--input", "data", "--type", "u8", "--raw")[0]["size"]), len(contents))
+            self.assertEqual(
+                int(self.rows("reduce", "--input", "data", "--type", "u8", "--raw")[0]["size"]), len(contents)
+            )
         for contents in [b"A" * 64, bytes(range(256)), b"BM" + bytes(range(1, 63))]:
             (self.folder / "data").write_bytes(contents)
             self.assertEqual(int(self.rows("reduce", "--input", "data", "--type", "u8")[0]["size"]), len(contents))

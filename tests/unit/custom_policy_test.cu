@@ -155,7 +155,7 @@ __global__ void both_kinds_of_shared_kernel(Out out) {
 }
 
 struct with_both_kinds_of_shared {
-  [[maybe_unused]] static constexpr const char* name = "both";
+  static constexpr const char* name = "both";
 
   template <class In, class Out, class T, class Op>
   static void reduce(gpuprim::strategy_call call, In /*in*/, int64_t /*size*/, Out out, T /*init*/, Op /*op*/) {
@@ -176,6 +176,8 @@ GPU_TEST("the largest naive block has registers for a heavy operator") {
 
 GPU_TEST("launch makes room for a kernel's own shared variables") {
   const buffer<int> in(place::device, std::vector<int>{1});
-  CHECK(gpuprim::reduce(gpuprim::make_policy<with_both_kinds_of_shared>(gpuprim::tuned), in.begin(), in.end()) == 42);
+  constexpr auto policy = gpuprim::make_policy<with_both_kinds_of_shared>(gpuprim::tuned);
+  INFO(std::string(policy.name()));
+  CHECK(gpuprim::reduce(policy, in.begin(), in.end()) == 42);
 }
 #endif

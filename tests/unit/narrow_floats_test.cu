@@ -16,6 +16,7 @@
 using namespace test;
 
 // gpuprim knows these by their names and bits alone. examples/pytorch has the real ones.
+// NOLINTBEGIN(misc-use-internal-linkage)
 namespace c10 {
 struct Half {
   std::uint16_t x;
@@ -26,6 +27,7 @@ struct BFloat16 {
 template <class To, class From>
 To convert(From from);
 } // namespace c10
+// NOLINTEND(misc-use-internal-linkage)
 
 namespace {
 

@@ -43,7 +43,7 @@ struct look_back {
       // unrolled, since its copies might fuse multiply-adds differently.
       [[maybe_unused]] constexpr int unrolled = Op::kind == operation::unknown ? 1 : 8;
       T through = values[start];
-#pragma unroll(unrolled)
+#pragma unroll unrolled
       for (int slot = start + 1; slot <= (restarts ? WindowTiles - 1 : WindowTiles); ++slot) {
         before = through;
         through = op(through, values[slot]);

@@ -49,8 +49,9 @@ struct mailboxes {
 
   __device__ void post(int mailbox, mail kind, const T& value) const {
     const packed<T> bits = detail::pack(value);
-#pragma unroll(packed<T>::unrolled_words)
-    for (int i = 0; i < packed<T>::word_count; ++i) {
+    using as_words = packed<T>;
+#pragma unroll as_words::unrolled_words
+    for (int i = 0; i < as_words::word_count; ++i) {
       words_of(mailbox)[i] = std::uint64_t{tag_of(kind)} << 32U | bits.words[i];
     }
   }
@@ -66,8 +67,9 @@ struct mailboxes {
     packed<T> bits;
     bool is_total = true;
     bool is_prefix = true;
-#pragma unroll(packed<T>::unrolled_words)
-    for (int i = 0; i < packed<T>::word_count; ++i) {
+    using as_words = packed<T>;
+#pragma unroll as_words::unrolled_words
+    for (int i = 0; i < as_words::word_count; ++i) {
       const std::uint64_t word = words_of(mailbox)[i];
       bits.words[i] = static_cast<unsigned>(word);
       is_total &= word >> 32U == tag_of(mail::total);

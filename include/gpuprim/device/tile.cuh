@@ -109,7 +109,8 @@ __host__ __device__ constexpr int access_bytes() {
 template <class Layout, class Word, class T, class Visit>
 __device__ void for_each_word(T* tile, int rank, Visit visit) {
   constexpr int words_per_run = Layout::run * size_of<T> / size_of<Word>;
-#pragma unroll(packed<T, Layout::items>::unrolled_words)
+  using as_words [[maybe_unused]] = packed<T, Layout::items>;
+#pragma unroll as_words::unrolled_words
   for (int i = 0; i < Layout::runs * words_per_run; ++i) {
     Word* const run = reinterpret_cast<Word*>(tile + Layout::position(rank, i / words_per_run * Layout::run));
     visit(run[i % words_per_run], i * size_of<Word> / 4);

@@ -9,8 +9,9 @@ namespace gpuprim::detail {
 template <class T>
 __device__ T shuffle(const T& value, int source, unsigned lanes = whole_warp) {
   packed<T> bits = detail::pack(value);
-#pragma unroll(packed<T>::unrolled_words)
-  for (int i = 0; i < packed<T>::word_count; ++i) {
+  using as_words = packed<T>;
+#pragma unroll as_words::unrolled_words
+  for (int i = 0; i < as_words::word_count; ++i) {
     bits.words[i] = __shfl_sync(lanes, bits.words[i], source);
   }
   return bits.get();

@@ -50,6 +50,7 @@ private:
   friend class detail::nccl_link;
 
   ncclComm_t comm_;
+  // NOLINTNEXTLINE(readability-redundant-parentheses): max may be a macro
   std::chrono::duration<double> time_limit_ = (std::chrono::duration<double>::max)();
 };
 

@@ -57,6 +57,7 @@ struct bins_access {
   static void with_rule(const index_bins& bins, Use use) {
     if constexpr (is_narrow_integer_v<Sample>) {
       const rational_edges unit_edges(bins.count(), 0, static_cast<std::uint64_t>(bins.count()));
+      // NOLINTNEXTLINE(readability-redundant-parentheses): max may be a macro
       use(unit_edges.rule_for<1>(0, detail::convert<signed_128>((std::numeric_limits<Sample>::max)()), bins.closed_));
     } else {
       use(general_rule<index_bins>{bins});

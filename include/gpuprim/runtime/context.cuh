@@ -67,8 +67,11 @@ private:
   // A green context is a share of the primary one, which owns its memory and outlives it, and so stands in for it.
   static bool is_green() {
     void* green = nullptr;
-    return driver().green_context != nullptr && driver().green_context(cudaStreamPerThread, &green) == 0 &&
-           green != nullptr;
+    // Only a green context lacks a per-thread stream. In any other, asking about the legacy one would end a capture.
+    if (const auto ask = driver().green_context; ask != nullptr && ask(cudaStreamPerThread, &green) != 0) {
+      ask(cudaStreamLegacy, &green);
+    }
+    return green != nullptr;
   }
 
   static int get_primary(void*& handle) {
@@ -83,7 +86,7 @@ private:
 class context_scope {
 public:
   explicit context_scope(const context& wanted) {
-    if (driver().push_context(wanted.handle) != 0) {
+    if (driver_.push_context(wanted.handle) != 0) {
       throw error(cudaErrorDeviceUninitialized, "entering the context that holds scratch");
     }
   }
@@ -91,8 +94,11 @@ public:
   context_scope& operator=(const context_scope&) = delete;
   ~context_scope() {
     void* left = nullptr;
-    driver().pop_context(&left);
+    driver_.pop_context(&left);
   }
+
+private:
+  const driver_functions& driver_ = driver();
 };
 
 // While any thread captures a graph, CUDA by default fails allocations and waits on all streams, and the capture too.

@@ -92,8 +92,9 @@ __device__ void stagger_first_wave(int multiprocessors) {
   }
 }
 
+// Shared memory limits the resident blocks, so the bounds tell the compiler not to save registers for more.
 template <class Tile, class In, class Out, class T, class Op>
-__global__ void __launch_bounds__(Tile::threads)
+__global__ void __launch_bounds__(Tile::threads, 1)
     tuned_scan_kernel(In in, index_t size, Out out, maybe<T> init, scan_kind kind, Op op, mailboxes<T> boxes,
                       int tile_size, int multiprocessors) {
   using staged = typename Tile::staged;

@@ -132,7 +132,7 @@ struct source {
     } else if constexpr (std::is_same_v<Unary, identity>) {
       return detail::convert<T>(element);
     } else {
-      unboxed_t<element_type> copy = detail::unboxed(element);
+      unboxed_t<element_type> copy = detail::unboxed(element); // NOLINT(misc-const-correctness): unary may change it
       return detail::to_accumulator<T>(unary(copy));
     }
   }

@@ -2,7 +2,7 @@
 // A compiler that cannot take gpuprim thus gives one error, which says why.
 #pragma once
 
-#if defined(__CUDACC_RTC__)
+#ifdef __CUDACC_RTC__
 #error "gpuprim launches kernels from the host, so NVRTC cannot compile it: use nvcc or clang"
 #elif !defined(__linux__)
 #error "gpuprim runs on Linux only"

@@ -6,6 +6,16 @@
 
 namespace gpuprim::detail {
 
+#define GPUPRIM_QUOTE(name) #name
+#define GPUPRIM_QUOTE_EXPANDED(macro) GPUPRIM_QUOTE(macro)
+#ifdef THRUST_CUB_WRAPPED_NAMESPACE
+constexpr std::string_view around_thrust = GPUPRIM_QUOTE_EXPANDED(THRUST_CUB_WRAPPED_NAMESPACE);
+#else
+constexpr std::string_view around_thrust = GPUPRIM_QUOTE_EXPANDED(THRUST_WRAPPED_NAMESPACE);
+#endif
+#undef GPUPRIM_QUOTE_EXPANDED
+#undef GPUPRIM_QUOTE
+
 class qualified_name {
 public:
   // From the compiler's own spelling of a function template: "... [with Named = std::plus; ...]".
@@ -15,14 +25,14 @@ public:
     text_ = rest.substr(0, rest.find_first_of(";]"));
   }
 
-  // Whether this is `space`::`name`, apart from the inline namespaces in which the libraries keep their versions.
+  // Whether this is `space`::`name`, apart from the namespaces that only package it.
   [[nodiscard]] constexpr bool is(std::string_view space, std::string_view name) const {
     std::string_view rest = text_;
     while (rest.find("::") != std::string_view::npos) {
       const std::string_view outermost = rest.substr(0, rest.find("::"));
       if (outermost == space.substr(0, space.find("::"))) {
         space.remove_prefix(space == outermost ? space.size() : outermost.size() + 2);
-      } else if (outermost.substr(0, 2) != "__" && outermost.substr(0, 7) != "THRUST_") {
+      } else if (!is_packaging(outermost)) {
         return false;
       }
       rest.remove_prefix(outermost.size() + 2);
@@ -35,6 +45,11 @@ public:
   }
 
 private:
+  // The libraries keep their versions in inline namespaces, and a program may wrap Thrust in one of its own.
+  static constexpr bool is_packaging(std::string_view space) {
+    return space.substr(0, 1) == "_" || space.substr(0, 7) == "THRUST_" || space == around_thrust;
+  }
+
   std::string_view text_;
 };
 
