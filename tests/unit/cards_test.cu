@@ -9,14 +9,16 @@ namespace {
 
 // The number stands at both ends, so that a lost part shows.
 template <int Bytes>
-struct alignas(Bytes % 4 == 0 ? 4 : 1) of_size {
-  std::uint8_t bytes[Bytes] = {};
+struct of_size {
+  using part = std::conditional_t<Bytes % 4 == 0, unsigned, std::uint8_t>; // nvcc takes minutes over 1,024 parts
+  static constexpr int last = Bytes / sizeof(part) - 1;
 
-  __host__ __device__ explicit of_size(int number) {
-    bytes[0] = static_cast<std::uint8_t>(number);
-    bytes[Bytes - 1] = bytes[0];
+  part parts[last + 1] = {};
+
+  __host__ __device__ explicit of_size(int number) { parts[0] = parts[last] = static_cast<std::uint8_t>(number); }
+  [[nodiscard]] __host__ __device__ int get_number() const {
+    return parts[0] == parts[last] ? static_cast<int>(parts[0]) : -1;
   }
-  [[nodiscard]] __host__ __device__ int get_number() const { return bytes[0] == bytes[Bytes - 1] ? bytes[0] : -1; }
   __host__ __device__ of_size operator+(const of_size& other) const {
     return of_size(get_number() + other.get_number());
   }

@@ -75,7 +75,8 @@ HOST_TEST("Thrust's minimum and maximum decide themselves what becomes of NaN an
     }
     CHECK_HOLDS(data, values);
   };
-  for (const std::vector<float>& values : {std::vector{NAN, 1.F, 3.F}, {1.F, NAN, 3.F}, {0.F, -0.F, 0.F}}) {
+  const std::vector<std::vector<float>> inputs{{NAN, 1.F, 3.F}, {1.F, NAN, 3.F}, {0.F, -0.F, 0.F}};
+  for (const std::vector<float>& values : inputs) {
     check_scan(values, thrust::minimum<float>{});
     check_scan(values, thrust::maximum<float>{});
   }
