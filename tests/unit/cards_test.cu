@@ -1,47 +1,12 @@
-// Every algorithm over a sweep of element and key sizes, on the card that GPUPRIM_CARD names.
+// Every algorithm on the card that GPUPRIM_CARD names. The other cards_ files go on to larger elements and keys, which
+// take minutes to compile.
 #include "../support/card.hpp"
-#include "../support/every_algorithm.cuh"
+#include "../support/of_size.cuh"
 #include "../support/resource.hpp"
 
 using namespace test;
 
 namespace {
-
-// The number stands at both ends, so that a lost part shows.
-template <int Bytes>
-struct of_size {
-  using part = std::conditional_t<Bytes % 4 == 0, unsigned, std::uint8_t>; // nvcc takes minutes over 1,024 parts
-  static constexpr int last = Bytes / sizeof(part) - 1;
-
-  part parts[last + 1] = {};
-
-  __host__ __device__ explicit of_size(int number) { parts[0] = parts[last] = static_cast<std::uint8_t>(number); }
-  [[nodiscard]] __host__ __device__ int get_number() const {
-    return parts[0] == parts[last] ? static_cast<int>(parts[0]) : -1;
-  }
-  __host__ __device__ of_size operator+(const of_size& other) const {
-    return of_size(get_number() + other.get_number());
-  }
-  __host__ __device__ bool operator==(const of_size& other) const { return get_number() == other.get_number(); }
-  __host__ __device__ bool operator<(const of_size& other) const { return get_number() < other.get_number(); }
-};
-
-// More than two of the largest tiles.
-int64_t elements_of(int bytes) {
-  return std::min<int64_t>(sized(120'000, 8'000'000) / bytes, sized(40'000, 3'000'000));
-}
-
-template <int... Bytes>
-void check_element_sizes() {
-  (check_every_algorithm<of_size<Bytes>>(gpuprim::tuned, place::device, elements_of(Bytes)), ...);
-}
-
-template <int ValueBytes, int... KeyBytes>
-void check_key_sizes() {
-  (check_by_key<of_size<ValueBytes>, of_size<KeyBytes>>(gpuprim::tuned, place::device,
-                                                        elements_of(ValueBytes + KeyBytes)),
-   ...);
-}
 
 struct is_zero {
   __host__ __device__ bool operator()(int x) const { return x == 0; }
@@ -49,18 +14,7 @@ struct is_zero {
 
 } // namespace
 
-GPU_TEST("tuned runs at every element size") { check_element_sizes<1, 2, 8, 24, 128, 1024>(); }
-
-GPU_TEST("and at every size of key") {
-  check_key_sizes<1, 16, 24, 31>();
-  check_key_sizes<2, 30>();
-  check_key_sizes<4, 128>();
-  check_key_sizes<100, 4>();
-}
-
-GPU_TEST("the strategy that needs shared memory runs at the largest size") {
-  check_every_algorithm<of_size<1024>>(gpuprim::shared_memory, place::device, 100);
-}
+GPU_TEST("tuned runs at small element sizes") { check_element_sizes<1, 2, 8, 24>(); }
 
 GPU_TEST("a multiprocessor holds two blocks of each large tile") {
   REQUIRE(chosen_card() != nullptr);

@@ -33,7 +33,7 @@ struct many_ones {
 template <class Function>
 Function* driver_function(const char* name) {
   auto* const function = gpuprim::detail::driver_functions::find_since<Function>(12040, name);
-  REQUIRE(function != nullptr);
+  REQUIRE(static_cast<bool>(function));
   return function;
 }
 

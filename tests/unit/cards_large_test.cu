@@ -1,0 +1,10 @@
+// Elements of which a tile holds few, on the card that GPUPRIM_CARD names.
+#include "../support/of_size.cuh"
+
+using namespace test;
+
+GPU_TEST("tuned runs at 128 bytes") { check_element_sizes<128>(); }
+
+GPU_TEST("the strategy that needs shared memory runs at the largest size") {
+  check_every_algorithm<of_size<1024>>(gpuprim::shared_memory, place::device, 100);
+}
