@@ -12,7 +12,11 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
 endif()
 
 enable_language(CUDA)
+# New toolkits have no nvToolsExt, on which Debian 12's CMake fails if the project says that it requires 3.25.
+set(required_cmake ${CMAKE_MINIMUM_REQUIRED_VERSION})
+set(CMAKE_MINIMUM_REQUIRED_VERSION 3.24)
 find_package(CUDAToolkit 12.4 REQUIRED)
+set(CMAKE_MINIMUM_REQUIRED_VERSION ${required_cmake})
 find_package(Threads REQUIRED)
 
 set(CMAKE_CXX_STANDARD 17)
