@@ -1,6 +1,7 @@
-# What does not depend on an element type is plain C++, and compiles in seconds.
+# What does not depend on an element type is plain C++, and compiles in seconds as one file.
 add_library(bench_core STATIC command.cpp counters.cpp explain.cpp file_kind.cpp input_file.cpp machine.cu options.cpp plan.cpp
                               report.cpp runner.cpp scorecard.cpp suite.cpp units.cpp)
+set_target_properties(bench_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(bench_core SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(bench_core PUBLIC gpuprim_development)
 set_source_files_properties(input_file.cpp PROPERTIES COMPILE_DEFINITIONS BENCH_CONVERTER="${CMAKE_CURRENT_SOURCE_DIR}/to_npy.py")
@@ -17,8 +18,9 @@ if("all" IN_LIST GPUPRIM_BENCH_UNITS)
   join_sources(problems ${files})
 else()
   set(problems)
+  list(SORT GPUPRIM_BENCH_UNITS ORDER DESCENDING) # the transposes and the sort take longest, and so start first
   foreach(unit IN LISTS GPUPRIM_BENCH_UNITS)
-    if(unit MATCHES "^histogram") # first, since it takes longest
+    if(unit MATCHES "^histogram")
       list(PREPEND problems problems/sort_and_search.cu)
     endif()
     if(unit MATCHES "(.+)\\.(.+)")
