@@ -66,7 +66,8 @@ def main() -> int:
     except Exception as failure:  # the decoders raise many kinds
         print(failure, end="")
         return 1
-    np.save(sys.stdout.buffer, array)
+    with open(sys.stdout.fileno(), "wb", buffering=0) as pipe:  # NumPy would seek in a buffered one
+        np.save(pipe, array)
     return 0
 
 

@@ -18,6 +18,7 @@ set(CMAKE_MINIMUM_REQUIRED_VERSION 3.24)
 find_package(CUDAToolkit 12.4 REQUIRED)
 set(CMAKE_MINIMUM_REQUIRED_VERSION ${required_cmake})
 find_package(Threads REQUIRED)
+set(CMAKE_BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR}) # the loader may not know the toolkit
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CUDA_STANDARD 17)

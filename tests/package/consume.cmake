@@ -30,7 +30,8 @@ elseif(WAY STREQUAL "fetch_content")
 endif()
 
 run(${CMAKE_COMMAND} -G Ninja -S consumer -B build --no-warn-unused-cli -DWAY=${WAY} -DGPUPRIM_LOCATION=${work}/gpuprim
-    -DCMAKE_PREFIX_PATH=${work}/moved -DCMAKE_CUDA_COMPILER=${NVCC} -DCMAKE_CUDA_ARCHITECTURES=75 -DNCCL_ROOT=${NCCL_ROOT})
+    -DCMAKE_PREFIX_PATH=${work}/moved -DCMAKE_CUDA_COMPILER=${NVCC} -DCMAKE_CUDA_ARCHITECTURES=75 -DNCCL_ROOT=${NCCL_ROOT}
+    -DCMAKE_BUILD_RPATH=${NCCL_ROOT}/lib:${NCCL_ROOT}/lib64) # CMake leaves it out if NCCL lies in the toolkit
 run(${CMAKE_COMMAND} --build build)
 run(${work}/build/consumer)
 if(NCCL_ROOT)

@@ -16,6 +16,7 @@ from PIL import Image
 TOOL = sys.argv.pop(1)
 LAB = sys.argv.pop(1)
 os.environ["GPUPRIM_PYTHON"] = sys.executable
+os.environ.pop("PYTHONUNBUFFERED", None)  # as on most machines
 PLOT_LAB = Path(__file__).parents[2] / "bench" / "plot_lab.py"
 ON_GPU = os.environ.get("CUDA_VISIBLE_DEVICES") != ""
 PRIMITIVES = ["transform", "reduce", "scan", "histogram", "transpose"]
