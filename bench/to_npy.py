@@ -5,6 +5,7 @@ usage: to_npy.py FILE [NAME]
 On failure it prints the reason there instead, and ends with status 1.
 """
 
+import io
 import sys
 import warnings
 import zipfile
@@ -66,7 +67,7 @@ def main() -> int:
     except Exception as failure:  # the decoders raise many kinds
         print(failure, end="")
         return 1
-    with open(sys.stdout.fileno(), "wb", buffering=0) as pipe:  # NumPy would seek in a buffered one
+    with io.FileIO(sys.stdout.fileno(), "w") as pipe:  # NumPy would seek in a buffered one
         np.save(pipe, array)
     return 0
 
