@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.25...4.1)
-project(gpuprim VERSION 0.1.0 DESCRIPTION "Parallel primitives for CUDA, each in several strategies" LANGUAGES CXX)
+file(STRINGS include/gpuprim/version.cuh version REGEX "^#define GPUPRIM_VERSION_")
+list(TRANSFORM version REPLACE ".* " "")
+list(JOIN version . version)
+project(gpuprim VERSION ${version} DESCRIPTION "Parallel primitives for CUDA, each in several strategies" LANGUAGES CXX)
 
 include(GNUInstallDirs)
 

@@ -4,7 +4,7 @@
 
 #include "../machine.hpp"
 
-#include <gpuprim/support/convert.cuh>
+#include <gpuprim/types/convert.cuh>
 
 #include <algorithm>
 #include <optional>

@@ -7,88 +7,96 @@
 // - Each run follows the rules of reduce.cuh or scan.cuh.
 // - A scan's `out` may be the keys or the values. The outputs of a reduce must not overlap an input.
 //
-// The last parameter, `checked`, only carries the warning for an `init` that is narrower than the values.
+// The named policies use their own scan (by_key/by_scan.cuh), and `tuned` has a single pass.
 #pragma once
 
-#include <gpuprim/support/compiler.cuh>
+#include <gpuprim/base/compiler.cuh>
 #ifdef GPUPRIM_COMPILER_SUITS
 
-#include <gpuprim/by_key/front.cuh>
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/nvtx.cuh>
+#include <gpuprim/by_key/by_scan.cuh>
+#include <gpuprim/by_key/dispatch.cuh>
+#include <gpuprim/by_key/host.cuh>
+#include <gpuprim/by_key/tuned.cuh>
+#include <gpuprim/device/scan_step.cuh>
+#include <gpuprim/policy.cuh>
+#include <gpuprim/traits.cuh>
+
+#include <cuda/std/utility>
 
 namespace gpuprim {
 inline namespace GPUPRIM_ABI {
 
-/// Writes the first key and the total of each run. Waits, and returns the two ends as a thrust::pair would hold them.
-template <class Policy, class Keys, class In, class KeysOut, class ValuesOut, class Equal = detail::equal_to,
-          class Op = detail::plus, detail::if_policy<Policy> = 0>
+/// Writes the first key and the total of each run. Waits, and returns the ends of the two outputs.
+template <class Policy, class Keys, class In, class KeysOut, class ValuesOut, class Equal = default_equal,
+          class Op = default_plus, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
 ::cuda::std::pair<KeysOut, ValuesOut> reduce_by_key(const Policy& policy, Keys keys_first, Keys keys_last, In values,
                                                     KeysOut keys_out, ValuesOut values_out, Equal equal = {},
                                                     Op op = {}) {
-  detail::index_t count = 0;
-  if (const detail::index_t size = detail::checked_size(keys_first, keys_last); size > 0) {
-    detail::reduce_runs<Policy>(
-        keys_first, size, values, keys_out, values_out, {}, equal, op,
-        [&](detail::regions memory, auto work) { detail::execute_for_value(policy, memory, count, work); });
-  }
-  return {keys_out + count, values_out + count};
+  GPUPRIM_NVTX_RANGE();
+  const std::int64_t runs =
+      detail::reduce_by_key(policy, keys_first, keys_last, values, keys_out, values_out, equal, op);
+  return {keys_out + runs, values_out + runs};
 }
 
-/// The same, but writes the number of runs to `count_out`, so that on a stream it does not wait.
+/// Writes the first key and the total of each run, and their number to *count_out. On a stream it does not wait.
 template <class Policy, class Keys, class In, class KeysOut, class ValuesOut, class CountOut,
-          class Equal = detail::equal_to, class Op = detail::plus, detail::if_policy<Policy> = 0>
+          class Equal = default_equal, class Op = default_plus, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
 void reduce_by_key_into(const Policy& policy, Keys keys_first, Keys keys_last, In values, KeysOut keys_out,
                         ValuesOut values_out, CountOut count_out, Equal equal = {}, Op op = {}) {
-  detail::reduce_runs<Policy>(keys_first, detail::checked_size(keys_first, keys_last), values, keys_out, values_out,
-                              detail::region_of("count_out", count_out, 1), equal, op,
-                              [&](detail::regions memory, auto work) {
-                                detail::execute(policy, memory, [&](auto strategy, auto& call) {
-                                  work(strategy, call, detail::as_output(count_out));
-                                });
-                              });
+  GPUPRIM_NVTX_RANGE();
+  detail::reduce_by_key_into(policy, keys_first, keys_last, values, keys_out, values_out, count_out, equal, op);
 }
 
-template <class Policy, class Keys, class In, class Out, class Equal = detail::equal_to, class Op = detail::plus,
-          detail::if_policy<Policy> = 0>
+/// out[i] = values[begin] op ... op values[i], where `begin` is the start of i's run.
+template <class Policy, class Keys, class In, class Out, class Equal = default_equal, class Op = default_plus,
+          GPUPRIM_REQUIRES(is_policy_v<Policy>)>
 Out inclusive_scan_by_key(const Policy& policy, Keys keys_first, Keys keys_last, In values, Out out, Equal equal = {},
                           Op op = {}) {
-  const detail::value_t<In>* const no_init = nullptr;
+  GPUPRIM_NVTX_RANGE();
+  const value_type_t<In>* const no_init = nullptr;
   return detail::scan_by_key(policy, keys_first, keys_last, values, out, no_init, detail::scan_kind::inclusive, equal,
                              op);
 }
 
-template <class Policy, class Keys, class In, class Out, class T = detail::value_t<In>, class Equal = detail::equal_to,
-          class Op = detail::plus, detail::if_policy<Policy> = 0>
+/// out[i] = init op values[begin] op ... op values[i - 1], where `begin` is the start of i's run.
+template <class Policy, class Keys, class In, class Out, class T = value_type_t<In>, class Equal = default_equal,
+          class Op = default_plus, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
 Out exclusive_scan_by_key(const Policy& policy, Keys keys_first, Keys keys_last, In values, Out out,
-                          T init = detail::zero<T>(), Equal equal = {}, Op op = {},
-                          detail::init_check<In, T, detail::value_t<Out>, Op> /*checked*/ = {}) {
+                          T init = default_init<T>(), Equal equal = {}, Op op = {}) {
+  GPUPRIM_NVTX_RANGE();
   return detail::scan_by_key(policy, keys_first, keys_last, values, out, detail::address_of(init),
                              detail::scan_kind::exclusive, equal, op);
 }
 
-// The same without a policy, under `tuned`.
-
-template <class Keys, class In, class KeysOut, class ValuesOut, class... Functions>
+/// As reduce_by_key(tuned, keys_first, keys_last, values, keys_out, values_out, equal, op).
+template <class Keys, class In, class KeysOut, class ValuesOut, class Equal = default_equal, class Op = default_plus>
 ::cuda::std::pair<KeysOut, ValuesOut> reduce_by_key(Keys keys_first, Keys keys_last, In values, KeysOut keys_out,
-                                                    ValuesOut values_out, Functions... functions) {
-  return gpuprim::reduce_by_key(tuned, keys_first, keys_last, values, keys_out, values_out, functions...);
+                                                    ValuesOut values_out, Equal equal = {}, Op op = {}) {
+  return gpuprim::reduce_by_key(tuned, keys_first, keys_last, values, keys_out, values_out, equal, op);
 }
 
-template <class Keys, class... Rest>
-void reduce_by_key_into(Keys keys_first, Keys keys_last, Rest... rest) {
-  gpuprim::reduce_by_key_into(tuned, keys_first, keys_last, rest...);
+/// As reduce_by_key_into(tuned, keys_first, keys_last, values, keys_out, values_out, count_out, equal, op).
+template <class Keys, class In, class KeysOut, class ValuesOut, class CountOut, class Equal = default_equal,
+          class Op = default_plus>
+void reduce_by_key_into(Keys keys_first, Keys keys_last, In values, KeysOut keys_out, ValuesOut values_out,
+                        CountOut count_out, Equal equal = {}, Op op = {}) {
+  gpuprim::reduce_by_key_into(tuned, keys_first, keys_last, values, keys_out, values_out, count_out, equal, op);
 }
 
-template <class Keys, class In, class Out, class... Functions>
-Out inclusive_scan_by_key(Keys keys_first, Keys keys_last, In values, Out out, Functions... functions) {
-  return gpuprim::inclusive_scan_by_key(tuned, keys_first, keys_last, values, out, functions...);
+/// As inclusive_scan_by_key(tuned, keys_first, keys_last, values, out, equal, op).
+template <class Keys, class In, class Out, class Equal = default_equal, class Op = default_plus>
+Out inclusive_scan_by_key(Keys keys_first, Keys keys_last, In values, Out out, Equal equal = {}, Op op = {}) {
+  return gpuprim::inclusive_scan_by_key(tuned, keys_first, keys_last, values, out, equal, op);
 }
 
-template <class Keys, class In, class Out, class T = detail::value_t<In>, class Equal = detail::equal_to,
-          class Op = detail::plus>
-Out exclusive_scan_by_key(Keys keys_first, Keys keys_last, In values, Out out, T init = detail::zero<T>(),
-                          Equal equal = {}, Op op = {},
-                          detail::init_check<In, T, detail::value_t<Out>, Op> checked = {}) {
-  return gpuprim::exclusive_scan_by_key(tuned, keys_first, keys_last, values, out, init, equal, op, checked);
+/// As exclusive_scan_by_key(tuned, keys_first, keys_last, values, out, init, equal, op).
+template <class Keys, class In, class Out, class T = value_type_t<In>, class Equal = default_equal,
+          class Op = default_plus>
+Out exclusive_scan_by_key(Keys keys_first, Keys keys_last, In values, Out out, T init = default_init<T>(),
+                          Equal equal = {}, Op op = {}) {
+  return gpuprim::exclusive_scan_by_key(tuned, keys_first, keys_last, values, out, init, equal, op);
 }
 
 } // namespace GPUPRIM_ABI

@@ -1,13 +1,12 @@
 // gpuprim::error, which reports a failure of CUDA itself. Bad arguments throw std::invalid_argument instead.
 #pragma once
 
-#include <gpuprim/support/config.cuh>
-
 #include <stdexcept>
 #include <string>
 
 namespace gpuprim {
 
+/// A failure of CUDA. Its message says what gpuprim was doing.
 class error : public std::runtime_error {
 public:
   error(cudaError_t code, const std::string& context)
@@ -15,6 +14,7 @@ public:
                            ")"),
         code_(code) {}
 
+  /// What CUDA returned.
   [[nodiscard]] cudaError_t code() const noexcept { return code_; }
 
 protected:
@@ -26,7 +26,8 @@ private:
 
 namespace detail {
 
-// CUDA's last error is taken only when it is ours, so that one left by the caller stays where it is.
+// A failed call also sets CUDA's last error, which this clears. After a success it is left alone: it may be the
+// caller's.
 inline bool succeeded(cudaError_t status) noexcept {
   if (status != cudaSuccess) {
     static_cast<void>(cudaGetLastError());

@@ -1,7 +1,7 @@
 // All of gpuprim that needs only CUDA. The header of a single algorithm compiles faster.
 #pragma once
 
-#include <gpuprim/support/compiler.cuh>
+#include <gpuprim/base/compiler.cuh>
 #ifdef GPUPRIM_COMPILER_SUITS
 
 #include <gpuprim/by_key.cuh>
@@ -16,7 +16,9 @@
 #include <gpuprim/scan.cuh>
 #include <gpuprim/segmented.cuh>
 #include <gpuprim/select.cuh>
+#include <gpuprim/traits.cuh>
 #include <gpuprim/transform.cuh>
 #include <gpuprim/transpose.cuh>
+#include <gpuprim/version.cuh>
 
 #endif

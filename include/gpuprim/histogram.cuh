@@ -9,76 +9,109 @@
 //   float if that is a narrow float.
 // - The plain forms overwrite all bins.count() outputs; the _add forms add to them. Each returns the end of the output,
 //   which must not overlap an input.
+//
+// Each policy has a file in histogram/, which shows its strategy:
+//
+//   naive.cuh           one global atomic for each sample
+//   shared_memory.cuh   private bins for each block
+//   warp_shuffle.cuh    equal bins merged across the warp
+//   tuned.cuh           one of several ways, by sample type and bin count
+//   host.cuh            one loop on the CPU
 #pragma once
 
-#include <gpuprim/support/compiler.cuh>
+#include <gpuprim/base/compiler.cuh>
 #ifdef GPUPRIM_COMPILER_SUITS
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/nvtx.cuh>
 #include <gpuprim/histogram/bins.cuh>
-#include <gpuprim/histogram/front.cuh>
+#include <gpuprim/histogram/dispatch.cuh>
+#include <gpuprim/histogram/host.cuh>
+#include <gpuprim/histogram/job.cuh>
+#include <gpuprim/histogram/naive.cuh>
+#include <gpuprim/histogram/shared_memory.cuh>
+#include <gpuprim/histogram/tuned.cuh>
+#include <gpuprim/histogram/warp_shuffle.cuh>
+#include <gpuprim/policy.cuh>
+#include <gpuprim/traits.cuh>
 
 namespace gpuprim {
 inline namespace GPUPRIM_ABI {
 
-template <class Policy, class In, class Bins, class Out, detail::if_policy<Policy> = 0>
+/// counts[b] = the number of samples in bin b.
+template <class Policy, class In, class Bins, class Out, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
 Out histogram(const Policy& policy, In first, In last, const Bins& bins, Out counts) {
+  GPUPRIM_NVTX_RANGE();
   return detail::histogram<detail::old_sums::overwritten>(policy, first, last, detail::unit_weights{}, bins, counts);
 }
 
-template <class Policy, class In, class Bins, class Out, detail::if_policy<Policy> = 0>
+/// counts[b] += the number of samples in bin b.
+template <class Policy, class In, class Bins, class Out, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
 Out histogram_add(const Policy& policy, In first, In last, const Bins& bins, Out counts) {
+  GPUPRIM_NVTX_RANGE();
   return detail::histogram<detail::old_sums::kept>(policy, first, last, detail::unit_weights{}, bins, counts);
 }
 
-/// Of an mdspan of (rows, cols), or of (rows, cols, channels), with any strides. Each channel gets its own bins.count()
-/// counters, one channel after the other, and all are counted in one pass.
-template <class Policy, class Image, class Bins, class Out, detail::if_policy<Policy> = 0, detail::if_mdspan<Image> = 0>
+/// Counts an mdspan of (rows, cols), or of (rows, cols, channels), with any strides. Each channel gets its own
+/// bins.count() counters, one channel after the other, and all are counted in one pass.
+template <class Policy, class Image, class Bins, class Out, GPUPRIM_REQUIRES(is_policy_v<Policy>&& is_mdspan_v<Image>)>
 Out histogram(const Policy& policy, const Image& image, const Bins& bins, Out counts) {
+  GPUPRIM_NVTX_RANGE();
   return detail::image_histogram<detail::old_sums::overwritten>(policy, image, bins, counts);
 }
 
-template <class Policy, class Image, class Bins, class Out, detail::if_policy<Policy> = 0, detail::if_mdspan<Image> = 0>
+/// Counts an image in the same way, but adds to the counters.
+template <class Policy, class Image, class Bins, class Out, GPUPRIM_REQUIRES(is_policy_v<Policy>&& is_mdspan_v<Image>)>
 Out histogram_add(const Policy& policy, const Image& image, const Bins& bins, Out counts) {
+  GPUPRIM_NVTX_RANGE();
   return detail::image_histogram<detail::old_sums::kept>(policy, image, bins, counts);
 }
 
-template <class Policy, class In, class Weights, class Bins, class Out, detail::if_policy<Policy> = 0>
+/// sums[b] = the sum of weights[i] over the samples x[i] in bin b.
+template <class Policy, class In, class Weights, class Bins, class Out, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
 Out weighted_histogram(const Policy& policy, In first, In last, Weights weights, const Bins& bins, Out sums) {
+  GPUPRIM_NVTX_RANGE();
   return detail::histogram<detail::old_sums::overwritten>(policy, first, last, weights, bins, sums);
 }
 
-template <class Policy, class In, class Weights, class Bins, class Out, detail::if_policy<Policy> = 0>
+/// sums[b] += the sum of weights[i] over the samples x[i] in bin b.
+template <class Policy, class In, class Weights, class Bins, class Out, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
 Out weighted_histogram_add(const Policy& policy, In first, In last, Weights weights, const Bins& bins, Out sums) {
+  GPUPRIM_NVTX_RANGE();
   return detail::histogram<detail::old_sums::kept>(policy, first, last, weights, bins, sums);
 }
 
-// The same without a policy, under `tuned`.
-
+/// As histogram(tuned, first, last, bins, counts).
 template <class In, class Bins, class Out>
 Out histogram(In first, In last, const Bins& bins, Out counts) {
   return gpuprim::histogram(tuned, first, last, bins, counts);
 }
 
+/// As histogram_add(tuned, first, last, bins, counts).
 template <class In, class Bins, class Out>
 Out histogram_add(In first, In last, const Bins& bins, Out counts) {
   return gpuprim::histogram_add(tuned, first, last, bins, counts);
 }
 
-template <class Image, class Bins, class Out, detail::if_mdspan<Image> = 0>
+/// As histogram(tuned, image, bins, counts).
+template <class Image, class Bins, class Out, GPUPRIM_REQUIRES(is_mdspan_v<Image>)>
 Out histogram(const Image& image, const Bins& bins, Out counts) {
   return gpuprim::histogram(tuned, image, bins, counts);
 }
 
-template <class Image, class Bins, class Out, detail::if_mdspan<Image> = 0>
+/// As histogram_add(tuned, image, bins, counts).
+template <class Image, class Bins, class Out, GPUPRIM_REQUIRES(is_mdspan_v<Image>)>
 Out histogram_add(const Image& image, const Bins& bins, Out counts) {
   return gpuprim::histogram_add(tuned, image, bins, counts);
 }
 
+/// As weighted_histogram(tuned, first, last, weights, bins, sums).
 template <class In, class Weights, class Bins, class Out>
 Out weighted_histogram(In first, In last, Weights weights, const Bins& bins, Out sums) {
   return gpuprim::weighted_histogram(tuned, first, last, weights, bins, sums);
 }
 
+/// As weighted_histogram_add(tuned, first, last, weights, bins, sums).
 template <class In, class Weights, class Bins, class Out>
 Out weighted_histogram_add(In first, In last, Weights weights, const Bins& bins, Out sums) {
   return gpuprim::weighted_histogram_add(tuned, first, last, weights, bins, sums);

@@ -1,7 +1,8 @@
 // Operators for reduce and scan, and the trait that says in which type a number is accumulated.
 #pragma once
 
-#include <gpuprim/support/convert.cuh>
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim {
 namespace detail {
@@ -58,10 +59,10 @@ struct minimum : detail::extreme_of<false, T> {};
 template <class T = void>
 struct maximum : detail::extreme_of<true, T> {};
 
-/// Promises that `op(a, b) == op(b, a)`, which lets reduce read its input in the fastest order.
+/// Gives `op` with the promise that `op(a, b) == op(b, a)`, which lets `tuned` read its input in the fastest order.
 template <class Op>
-constexpr detail::marked_commutative<Op> commutative(Op op) {
-  return {op};
+constexpr auto commutative(Op op) {
+  return detail::marked_commutative<Op>{op};
 }
 
 /// The type in which T is accumulated under the standard operators. Specialise it for a narrow number type of your own;

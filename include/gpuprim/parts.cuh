@@ -2,7 +2,7 @@
 // thread's rank is CUDA's, with x changing fastest.
 #pragma once
 
-#include <gpuprim/support/compiler.cuh>
+#include <gpuprim/base/compiler.cuh>
 #ifdef GPUPRIM_COMPILER_SUITS
 
 #include <gpuprim/parts/atomics.cuh>

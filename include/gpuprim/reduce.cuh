@@ -11,156 +11,208 @@
 // - Under `tuned`, the default policy, the same values give the same bits on every run.
 // - The plain forms wait and return the result. The _into forms write it to `out`, which must not overlap the input.
 //
-// The last parameter, `checked`, only carries the warning for an `init` that is narrower than the elements.
+// Each policy has a file in reduce/, which shows its strategy:
+//
+//   naive.cuh           one global atomic for each element
+//   shared_memory.cuh   a tree in shared memory, and one atomic for each block
+//   warp_shuffle.cuh    shuffles between registers, and one atomic for each warp
+//   tuned.cuh           one launch, in a fixed order
+//   host.cuh            one loop on the CPU
+//
+// Every function here checks its arguments, and then calls the run_reduce of that file. That gets the `call`, which
+// holds the stream and hands out scratch memory; the `input`, whose input[i] is element i converted to T; and `op`,
+// whose `kind` says whether it is a standard operator such as plus. Indices have the type index_t, a 64-bit integer.
 #pragma once
 
-#include <gpuprim/support/compiler.cuh>
+#include <gpuprim/base/compiler.cuh>
 #ifdef GPUPRIM_COMPILER_SUITS
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/nvtx.cuh>
+#include <gpuprim/functions/standard_operators.cuh>
+#include <gpuprim/operators.cuh>
+#include <gpuprim/policy.cuh>
 #include <gpuprim/reduce/derived.cuh>
+#include <gpuprim/reduce/dispatch.cuh>
+#include <gpuprim/reduce/host.cuh>
+#include <gpuprim/reduce/naive.cuh>
+#include <gpuprim/reduce/shared_memory.cuh>
+#include <gpuprim/reduce/tuned.cuh>
+#include <gpuprim/reduce/warp_shuffle.cuh>
+#include <gpuprim/traits.cuh>
+
+#include <cuda/std/utility>
 
 namespace gpuprim {
 inline namespace GPUPRIM_ABI {
 
-template <class Policy, class In, class T, class Op = detail::plus, detail::if_policy<Policy> = 0>
-T reduce(const Policy& policy, In first, In last, T init, Op op = {},
-         detail::init_check<In, T, void, Op> /*checked*/ = {}) {
+/// a * b. Numbers are multiplied in a type that also holds T, so that a wide `init` widens the products too.
+template <class T>
+using default_product = detail::product_in<accumulator_type_t<T>>;
+
+/// Returns init op x[0] op ... op x[n - 1].
+template <class Policy, class In, class T, class Op = default_plus, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
+T reduce(const Policy& policy, In first, In last, T init, Op op = {}) {
+  GPUPRIM_NVTX_RANGE();
   return detail::reduce_to_value(policy, first, last, detail::identity{}, init, op);
 }
 
-template <class Policy, class In, detail::if_policy<Policy> = 0>
-accumulator_type_t<detail::value_t<In>> reduce(const Policy& policy, In first, In last) {
-  return gpuprim::reduce(policy, first, last, detail::zero<accumulator_type_t<detail::value_t<In>>>());
+/// Returns the sum of the elements, in their own type, or in float if they are narrow floats.
+template <class Policy, class In, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
+accumulator_type_t<value_type_t<In>> reduce(const Policy& policy, In first, In last) {
+  return gpuprim::reduce(policy, first, last, default_init<accumulator_type_t<value_type_t<In>>>());
 }
 
-template <class Policy, class In, class Out, class T, class Op = detail::plus, detail::if_policy<Policy> = 0>
-void reduce_into(const Policy& policy, In first, In last, Out out, T init, Op op = {},
-                 detail::init_check<In, T, detail::value_t<Out>, Op> /*checked*/ = {}) {
+/// Writes init op x[0] op ... op x[n - 1] to *out. On a stream it does not wait.
+template <class Policy, class In, class Out, class T, class Op = default_plus, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
+void reduce_into(const Policy& policy, In first, In last, Out out, T init, Op op = {}) {
+  GPUPRIM_NVTX_RANGE();
   detail::reduce_to_memory(policy, first, last, out, detail::identity{}, init, op);
 }
 
-template <class Policy, class In, class Out, detail::if_policy<Policy> = 0>
+/// Writes the sum of the elements to *out. On a stream it does not wait.
+template <class Policy, class In, class Out, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
 void reduce_into(const Policy& policy, In first, In last, Out out) {
-  gpuprim::reduce_into(policy, first, last, out, detail::zero<detail::value_t<In>>());
+  gpuprim::reduce_into(policy, first, last, out, default_init<value_type_t<In>>());
 }
 
-/// Reduces unary(x[i]) in place of x[i].
-template <class Policy, class In, class Unary, class T, class Op, detail::if_policy<Policy> = 0>
+/// Returns init op unary(x[0]) op ... op unary(x[n - 1]).
+template <class Policy, class In, class Unary, class T, class Op, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
 T transform_reduce(const Policy& policy, In first, In last, Unary unary, T init, Op op) {
+  GPUPRIM_NVTX_RANGE();
   return detail::reduce_to_value(policy, first, last, unary, init, op);
 }
 
-template <class Policy, class In, class Out, class Unary, class T, class Op, detail::if_policy<Policy> = 0>
+/// Writes init op unary(x[0]) op ... op unary(x[n - 1]) to *out. On a stream it does not wait.
+template <class Policy, class In, class Out, class Unary, class T, class Op, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
 void transform_reduce_into(const Policy& policy, In first, In last, Out out, Unary unary, T init, Op op) {
+  GPUPRIM_NVTX_RANGE();
   detail::reduce_to_memory(policy, first, last, out, unary, init, op);
 }
 
-/// init op product(x[0], y[0]) op ... By default the sum of products, each taken in a type that also holds `init`.
-template <class Policy, class In1, class In2, class T, class Op = detail::plus,
-          class Product = detail::product_in<accumulator_type_t<T>>, detail::if_policy<Policy> = 0>
-T inner_product(const Policy& policy, In1 first1, In1 last1, In2 first2, T init, Op op = {}, Product product = {},
-                detail::product_check<In1, T, Product> /*checked*/ = {}) {
+/// Returns init op product(x[0], y[0]) op ... op product(x[n - 1], y[n - 1]).
+template <class Policy, class In1, class In2, class T, class Op = default_plus, class Product = default_product<T>,
+          GPUPRIM_REQUIRES(is_policy_v<Policy>)>
+T inner_product(const Policy& policy, In1 first1, In1 last1, In2 first2, T init, Op op = {}, Product product = {}) {
+  GPUPRIM_NVTX_RANGE();
   return detail::inner_product(policy, first1, last1, first2, init, op, product);
 }
 
-template <class Policy, class In, class Predicate, detail::if_policy<Policy> = 0>
-detail::difference_t<In> count_if(const Policy& policy, In first, In last, Predicate predicate) {
+/// Returns the number of elements that the predicate accepts.
+template <class Policy, class In, class Predicate, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
+difference_type_t<In> count_if(const Policy& policy, In first, In last, Predicate predicate) {
+  GPUPRIM_NVTX_RANGE();
   return detail::count_matches(policy, first, last, predicate);
 }
 
-template <class Policy, class In, class T, detail::if_policy<Policy> = 0>
-detail::difference_t<In> count(const Policy& policy, In first, In last, const T& value) {
+/// Returns the number of elements that equal `value`.
+template <class Policy, class In, class T, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
+difference_type_t<In> count(const Policy& policy, In first, In last, const T& value) {
+  GPUPRIM_NVTX_RANGE();
   return detail::count_matches(policy, first, last, detail::equals_value<T>{value});
 }
 
-/// The first of the smallest elements, or `last` if there is none. `less` must be a strict weak order.
+/// Returns the first of the smallest elements, or `last` if there is none. `less` must be a strict weak order.
 /// Without one, the first NaN is both the smallest and the largest, as in NumPy.
-template <class Policy, class In, class Less = detail::less, detail::if_policy<Policy> = 0>
+template <class Policy, class In, class Less = default_less, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
 In min_element(const Policy& policy, In first, In last, Less less = {}) {
-  return first == last
-             ? first
-             : first + detail::find_extremes<detail::located, detail::first_smallest>(policy, first, last, less).index;
-}
-
-/// The first of the largest elements.
-template <class Policy, class In, class Less = detail::less, detail::if_policy<Policy> = 0>
-In max_element(const Policy& policy, In first, In last, Less less = {}) {
-  return first == last
-             ? first
-             : first + detail::find_extremes<detail::located, detail::first_largest>(policy, first, last, less).index;
-}
-
-/// Both in one pass. The second is the first of the largest, as in Thrust, and not the last, as in std.
-template <class Policy, class In, class Less = detail::less, detail::if_policy<Policy> = 0>
-::cuda::std::pair<In, In> minmax_element(const Policy& policy, In first, In last, Less less = {}) {
+  GPUPRIM_NVTX_RANGE();
   if (first == last) {
-    return {first, first};
+    return last;
+  }
+  return first + detail::find_extremes<detail::located, detail::first_smallest>(policy, first, last, less).index;
+}
+
+/// Returns the first of the largest elements, or `last` if there is none.
+template <class Policy, class In, class Less = default_less, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
+In max_element(const Policy& policy, In first, In last, Less less = {}) {
+  GPUPRIM_NVTX_RANGE();
+  if (first == last) {
+    return last;
+  }
+  return first + detail::find_extremes<detail::located, detail::first_largest>(policy, first, last, less).index;
+}
+
+/// Returns min_element and max_element, from one pass. So the second is the first of the largest, as in Thrust, and not
+/// the last, as in std.
+template <class Policy, class In, class Less = default_less, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
+::cuda::std::pair<In, In> minmax_element(const Policy& policy, In first, In last, Less less = {}) {
+  GPUPRIM_NVTX_RANGE();
+  if (first == last) {
+    return {last, last};
   }
   const auto found = detail::find_extremes<detail::located_extremes, detail::first_extremes>(policy, first, last, less);
   return {first + found.smallest.index, first + found.largest.index};
 }
 
-// The same without a policy, under `tuned`.
-
-template <class In, class T, class Op = detail::plus>
-T reduce(In first, In last, T init, Op op = {}, detail::init_check<In, T, void, Op> checked = {}) {
-  return gpuprim::reduce(tuned, first, last, init, op, checked);
+/// As reduce(tuned, first, last, init, op).
+template <class In, class T, class Op = default_plus>
+T reduce(In first, In last, T init, Op op = {}) {
+  return gpuprim::reduce(tuned, first, last, init, op);
 }
 
+/// As reduce(tuned, first, last).
 template <class In>
-accumulator_type_t<detail::value_t<In>> reduce(In first, In last) {
+accumulator_type_t<value_type_t<In>> reduce(In first, In last) {
   return gpuprim::reduce(tuned, first, last);
 }
 
-template <class In, class Out, class T, class Op = detail::plus>
-void reduce_into(In first, In last, Out out, T init, Op op = {},
-                 detail::init_check<In, T, detail::value_t<Out>, Op> checked = {}) {
-  gpuprim::reduce_into(tuned, first, last, out, init, op, checked);
+/// As reduce_into(tuned, first, last, out, init, op).
+template <class In, class Out, class T, class Op = default_plus>
+void reduce_into(In first, In last, Out out, T init, Op op = {}) {
+  gpuprim::reduce_into(tuned, first, last, out, init, op);
 }
 
+/// As reduce_into(tuned, first, last, out).
 template <class In, class Out>
 void reduce_into(In first, In last, Out out) {
   gpuprim::reduce_into(tuned, first, last, out);
 }
 
+/// As transform_reduce(tuned, first, last, unary, init, op).
 template <class In, class Unary, class T, class Op>
 T transform_reduce(In first, In last, Unary unary, T init, Op op) {
   return gpuprim::transform_reduce(tuned, first, last, unary, init, op);
 }
 
+/// As transform_reduce_into(tuned, first, last, out, unary, init, op).
 template <class In, class Out, class Unary, class T, class Op>
 void transform_reduce_into(In first, In last, Out out, Unary unary, T init, Op op) {
   gpuprim::transform_reduce_into(tuned, first, last, out, unary, init, op);
 }
 
-template <class In1, class In2, class T, class Op = detail::plus,
-          class Product = detail::product_in<accumulator_type_t<T>>>
-T inner_product(In1 first1, In1 last1, In2 first2, T init, Op op = {}, Product product = {},
-                detail::product_check<In1, T, Product> checked = {}) {
-  return gpuprim::inner_product(tuned, first1, last1, first2, init, op, product, checked);
+/// As inner_product(tuned, first1, last1, first2, init, op, product).
+template <class In1, class In2, class T, class Op = default_plus, class Product = default_product<T>>
+T inner_product(In1 first1, In1 last1, In2 first2, T init, Op op = {}, Product product = {}) {
+  return gpuprim::inner_product(tuned, first1, last1, first2, init, op, product);
 }
 
+/// As count_if(tuned, first, last, predicate).
 template <class In, class Predicate>
-detail::difference_t<In> count_if(In first, In last, Predicate predicate) {
+difference_type_t<In> count_if(In first, In last, Predicate predicate) {
   return gpuprim::count_if(tuned, first, last, predicate);
 }
 
+/// As count(tuned, first, last, value).
 template <class In, class T>
-detail::difference_t<In> count(In first, In last, const T& value) {
+difference_type_t<In> count(In first, In last, const T& value) {
   return gpuprim::count(tuned, first, last, value);
 }
 
-template <class In, class Less = detail::less>
+/// As min_element(tuned, first, last, less).
+template <class In, class Less = default_less>
 In min_element(In first, In last, Less less = {}) {
   return gpuprim::min_element(tuned, first, last, less);
 }
 
-template <class In, class Less = detail::less>
+/// As max_element(tuned, first, last, less).
+template <class In, class Less = default_less>
 In max_element(In first, In last, Less less = {}) {
   return gpuprim::max_element(tuned, first, last, less);
 }
 
-template <class In, class Less = detail::less>
+/// As minmax_element(tuned, first, last, less).
+template <class In, class Less = default_less>
 ::cuda::std::pair<In, In> minmax_element(In first, In last, Less less = {}) {
   return gpuprim::minmax_element(tuned, first, last, less);
 }

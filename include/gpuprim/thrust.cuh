@@ -8,10 +8,12 @@
 // An allocator in the policy is accepted and not used: gpuprim keeps its own scratch.
 #pragma once
 
-#include <gpuprim/support/compiler.cuh>
+#include <gpuprim/base/compiler.cuh>
 #ifdef GPUPRIM_COMPILER_SUITS
 
+#include <gpuprim/base/strategies.cuh>
 #include <gpuprim/gpuprim.cuh>
+#include <gpuprim/policy/basic_policy.cuh>
 
 #include <thrust/execution_policy.h>
 #include <thrust/system/cuda/detail/util.h>

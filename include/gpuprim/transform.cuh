@@ -6,65 +6,105 @@
 // - `op` is called once for each element, in no particular order, on copies of the elements. A zip iterator gives it a
 //   tuple of const references instead, so that it may leave an element unread.
 // - `out` may be either input; any other overlap with an input is refused. Each call returns the end of the output.
+//
+// Each policy has a file in transform/, which shows its strategy:
+//
+//   naive.cuh           one element for each thread
+//   shared_memory.cuh   a tile staged in shared memory
+//   warp_shuffle.cuh    coalesced words, shuffled into each lane's struct
+//   tuned.cuh           wide accesses, many in flight
+//   host.cuh            one loop on the CPU
 #pragma once
 
-#include <gpuprim/support/compiler.cuh>
+#include <gpuprim/base/compiler.cuh>
 #ifdef GPUPRIM_COMPILER_SUITS
 
-#include <gpuprim/transform/front.cuh>
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/nvtx.cuh>
+#include <gpuprim/iterators/adapters.cuh>
+#include <gpuprim/policy.cuh>
+#include <gpuprim/runtime/checks.cuh>
+#include <gpuprim/transform/dispatch.cuh>
+#include <gpuprim/transform/host.cuh>
+#include <gpuprim/transform/naive.cuh>
+#include <gpuprim/transform/shared_memory.cuh>
+#include <gpuprim/transform/tuned.cuh>
+#include <gpuprim/transform/warp_shuffle.cuh>
 
 namespace gpuprim {
 inline namespace GPUPRIM_ABI {
 
-template <class Policy, class In, class Out, class Op, detail::if_policy<Policy> = 0>
+/// out[i] = op(x[i]).
+template <class Policy, class In, class Out, class Op, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
 Out transform(const Policy& policy, In first, In last, Out out, Op op) {
-  const detail::index_t size = detail::checked_size(first, last);
+  GPUPRIM_NVTX_RANGE();
+  const std::int64_t size = detail::checked_size(first, last);
   return detail::transform(policy, size, detail::region_of("first", first, size), {}, out, op, first);
 }
 
-template <class Policy, class In1, class In2, class Out, class Op, detail::if_policy<Policy> = 0>
+/// out[i] = op(x[i], y[i]).
+template <class Policy, class In1, class In2, class Out, class Op, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
 Out transform(const Policy& policy, In1 first1, In1 last1, In2 first2, Out out, Op op) {
-  const detail::index_t size = detail::checked_size(first1, last1);
-  const detail::region input1 = detail::region_of("first1", first1, size);
+  GPUPRIM_NVTX_RANGE();
+  const std::int64_t size = detail::checked_size(first1, last1);
+  const auto input1 = detail::region_of("first1", first1, size);
   return detail::transform(policy, size, input1, detail::region_of("first2", first2, size), out, op, first1, first2);
 }
 
-/// Transforms only where the predicate accepts the element, and leaves the other outputs as they are.
-template <class Policy, class In, class Out, class Op, class Predicate, detail::if_policy<Policy> = 0>
+/// out[i] = op(x[i]) where the predicate accepts x[i]. The other outputs stay as they are.
+template <class Policy, class In, class Out, class Op, class Predicate, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
 Out transform_if(const Policy& policy, In first, In last, Out out, Op op, Predicate predicate) {
+  GPUPRIM_NVTX_RANGE();
   const detail::absent none;
   return detail::transform_if(policy, detail::checked_size(first, last), none, none, first, out, op, predicate);
 }
 
-/// The same where it accepts the stencil's element. The inputs are read only there.
-template <class Policy, class In, class Stencil, class Out, class Op, class Predicate, detail::if_policy<Policy> = 0>
+/// out[i] = op(x[i]) where the predicate accepts stencil[i]. The input is read only there.
+template <class Policy, class In, class Stencil, class Out, class Op, class Predicate,
+          GPUPRIM_REQUIRES(is_policy_v<Policy>)>
 Out transform_if(const Policy& policy, In first, In last, Stencil stencil, Out out, Op op, Predicate predicate) {
+  GPUPRIM_NVTX_RANGE();
   return detail::transform_if(policy, detail::checked_size(first, last), first, detail::absent{}, stencil, out, op,
                               predicate);
 }
 
+/// out[i] = op(x[i], y[i]) where the predicate accepts stencil[i]. The inputs are read only there.
 template <class Policy, class In1, class In2, class Stencil, class Out, class Op, class Predicate,
-          detail::if_policy<Policy> = 0>
+          GPUPRIM_REQUIRES(is_policy_v<Policy>)>
 Out transform_if(const Policy& policy, In1 first1, In1 last1, In2 first2, Stencil stencil, Out out, Op op,
                  Predicate predicate) {
+  GPUPRIM_NVTX_RANGE();
   return detail::transform_if(policy, detail::checked_size(first1, last1), first1, first2, stencil, out, op, predicate);
 }
 
-// The same without a policy, under `tuned`.
-
+/// As transform(tuned, first, last, out, op).
 template <class In, class Out, class Op>
 Out transform(In first, In last, Out out, Op op) {
   return gpuprim::transform(tuned, first, last, out, op);
 }
 
+/// As transform(tuned, first1, last1, first2, out, op).
 template <class In1, class In2, class Out, class Op>
 Out transform(In1 first1, In1 last1, In2 first2, Out out, Op op) {
   return gpuprim::transform(tuned, first1, last1, first2, out, op);
 }
 
-template <class In, class... Rest>
-auto transform_if(In first, In last, Rest... rest) {
-  return gpuprim::transform_if(tuned, first, last, rest...);
+/// As transform_if(tuned, first, last, out, op, predicate).
+template <class In, class Out, class Op, class Predicate>
+Out transform_if(In first, In last, Out out, Op op, Predicate predicate) {
+  return gpuprim::transform_if(tuned, first, last, out, op, predicate);
+}
+
+/// As transform_if(tuned, first, last, stencil, out, op, predicate).
+template <class In, class Stencil, class Out, class Op, class Predicate>
+Out transform_if(In first, In last, Stencil stencil, Out out, Op op, Predicate predicate) {
+  return gpuprim::transform_if(tuned, first, last, stencil, out, op, predicate);
+}
+
+/// As transform_if(tuned, first1, last1, first2, stencil, out, op, predicate).
+template <class In1, class In2, class Stencil, class Out, class Op, class Predicate>
+Out transform_if(In1 first1, In1 last1, In2 first2, Stencil stencil, Out out, Op op, Predicate predicate) {
+  return gpuprim::transform_if(tuned, first1, last1, first2, stencil, out, op, predicate);
 }
 
 } // namespace GPUPRIM_ABI

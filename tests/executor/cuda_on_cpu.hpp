@@ -37,6 +37,15 @@ inline void __syncwarp(unsigned mask = 0xffffffffU) { __ballot_sync(mask, false)
 inline unsigned __shfl_sync(unsigned mask, unsigned value, int source) {
   return static_cast<unsigned>(executor::join_warp(executor::collective::shuffle, mask, value, source));
 }
+// A lane whose source does not exist keeps its own value.
+inline unsigned __shfl_down_sync(unsigned mask, unsigned value, unsigned distance) {
+  const unsigned lane = threadIdx.x % 32;
+  return __shfl_sync(mask, value, static_cast<int>(lane + distance < 32 ? lane + distance : lane));
+}
+inline unsigned __shfl_up_sync(unsigned mask, unsigned value, unsigned distance) {
+  const unsigned lane = threadIdx.x % 32;
+  return __shfl_sync(mask, value, static_cast<int>(lane >= distance ? lane - distance : lane));
+}
 inline unsigned __match_any_sync(unsigned mask, std::uint64_t value) {
   return static_cast<unsigned>(executor::join_warp(executor::collective::match, mask, value));
 }

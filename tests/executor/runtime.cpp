@@ -173,6 +173,10 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int) {
   switch (attribute) {
   case cudaDevAttrMultiProcessorCount:
     return answer(value, multiprocessors);
+  case cudaDevAttrMemoryClockRate:
+    return answer(value, 5'000'000);
+  case cudaDevAttrGlobalMemoryBusWidth:
+    return answer(value, 256);
   case cudaDevAttrPageableMemoryAccess:
     return answer(value, device().reaches_host_memory ? 1 : 0);
   default:

@@ -81,7 +81,7 @@ GPU_TEST("nor one beside a strategy, nor by the parts") {
 
   const test::element_buffer<user_number> total(test::place::device, test::numbers{0});
   gpuprim::detail::execute(gpuprim::tuned, {}, [&](auto /*strategy*/, auto& call) {
-    gpuprim::launch(gpuprim::strategy_call(call), trapped::use_parts, {1, 64}, total.begin());
+    gpuprim::launch(gpuprim::detail::strategy_call_access::wrap(call), trapped::use_parts, {1, 64}, total.begin());
   });
   total.expect({(33 + 64 * 65 / 2) % 256});
 }

@@ -263,7 +263,7 @@ GPU_TEST("mailboxes stay right when their epoch wraps round") {
   gpuprim::detail::workspace_list& workspaces = gpuprim::detail::stores().current(0).workspaces;
   gpuprim::detail::workspace* const kept = &workspaces.lease(gpuprim::detail::stream_id(cudaStreamLegacy));
   REQUIRE(kept->epoch == 1);
-  kept->epoch = gpuprim::detail::mailroom::last_epoch - 1;
+  kept->epoch = gpuprim::detail::status_memory::last_epoch - 1;
   workspaces.give_back(*kept, false);
 
   CHECK(gpuprim::reduce(first.in.begin(), first.in.begin() + 9000) == first.prefixes[8999]);

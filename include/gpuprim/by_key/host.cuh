@@ -1,9 +1,15 @@
 // Keys on the host: the plain reduce or scan of each run.
 #pragma once
 
-#include <gpuprim/by_key/marks.cuh>
-#include <gpuprim/reduce/host.cuh>
-#include <gpuprim/scan/host.cuh>
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/scan_step.cuh>
+#include <gpuprim/functions/source.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/reduce.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/scan.cuh>
+#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -19,9 +25,9 @@ void for_each_run(const Runs& runs, Visit visit) {
   }
 }
 
-template <class In, class Keys, class Equal, class Out, class T, class Op>
-void run_segmented_scan(host_strategy strategy, host_call& call, In in, const key_runs<Keys, Equal>& runs, Out out,
-                        const T* init, scan_kind kind, Op op) {
+template <class In, class Runs, class Out, class T, class Op>
+void run_scan_by_key(host_strategy strategy, host_call& call, In in, const Runs& runs, Out out, const T* init,
+                     scan_kind kind, Op op) {
   detail::for_each_run(runs, [&](index_t begin, index_t size) {
     detail::run_scan(strategy, call, detail::source_of<T>(in + begin), size, out + begin, init, kind, op);
   });

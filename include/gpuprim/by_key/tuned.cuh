@@ -1,178 +1,163 @@
-// Scan and reduce by key in a single pass, with the keys beside the values in shared memory.
+// Scan and reduce by key in a single pass. The keys lie beside the values in shared memory, and each key that differs
+// from the one before it is flagged as the head of a run.
 //
-// The scan is the tuned segmented scan. The reduce also counts the heads, in a second look-back by a second warp, and
-// then moves each run's first key and its total to the front of the tile, so that its stores are coalesced.
+// The scan restarts at the heads. The reduce replaces each head's value with the total of the run before it, and moves
+// the heads to the front of the tile, so that its stores are coalesced:
+//
+//   keys     a a b b b c d d        keys     a b c d
+//   values   1 2 3 4 5 6 7 8   ->   totals   . 3 12 6      the tile in which run d ends writes its total
 //
 // Cost: one read of the keys and the values, and one write of the results.
 #pragma once
 
-#include <gpuprim/by_key/marks.cuh>
-#include <gpuprim/segmented/tuned_scan.cuh>
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/by_key/by_scan.cuh>
+#include <gpuprim/device/bulk_copy.cuh>
+#include <gpuprim/device/maybe.cuh>
+#include <gpuprim/device/scan_step.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/heads/marked_scan.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/for_each.cuh>
+#include <gpuprim/runtime/scratch.cuh>
+#include <gpuprim/single_pass/flags.cuh>
+#include <gpuprim/single_pass/kernel.cuh>
+#include <gpuprim/single_pass/outputs.cuh>
+#include <gpuprim/single_pass/staged_tile.cuh>
+#include <gpuprim/single_pass/tuning.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-using scan_by_key_tuning = tile_tuning<256, 224, 3>;
-using reduce_by_key_tuning = tile_tuning<192, 288, 4>;
+struct scan_by_key_tuning : single_pass_tuning {
+  static constexpr int bytes_per_thread = 224;
+  static constexpr int least_resident_blocks = 3;
+};
 
-// How a block finds the heads of its tile from the keys.
-template <class Tile, class Keys, class Equal>
-struct tile_keys {
-  using key = value_t<Keys>;
+struct reduce_by_key_tuning : single_pass_tuning {
+  static constexpr int threads = 192;
+  static constexpr int bytes_per_thread = 288;
+};
 
+template <class Runs>
+struct key_heads : basic_flags {
+  using key = value_t<decltype(Runs::keys)>;
+  static constexpr int key_bytes = size_of<key>;
+
+  template <class Tile>
   struct storage {
     arrival_barrier arrival;
     bool starts_with_head;
   };
 
-  key_runs<Keys, Equal> runs;
-  int tile_size;
-  const mark* seams; // the mark of each tile's first key, if the key before it may have been overwritten by now
+  Runs runs;
+  const mark* first_marks; // of each tile's first key; null if the key before that can still be read
 
-  [[nodiscard]] index_t tile_count() const { return divide_up(runs.size, tile_size); }
-  [[nodiscard]] __device__ tiled_range range() const { return {0, runs.size, tile_size}; }
-  [[nodiscard]] __device__ tiled_range likely_range() const { return range(); }
+  __device__ void prefetch(const tiled_range& input, int tile) const { input.prefetch_tile(runs.keys, tile); }
 
-  __device__ void warm_up(int tile) const { range().prefetch_tile(runs.keys, tile); }
-
-  __device__ void find_heads(storage& shared, void* staged, int tile, index_t first, int count) const {
-    const pending_load keys = Tile::start_load(static_cast<key*>(staged), runs.keys + first, count, shared.arrival);
+  template <class Tile>
+  __device__ void prepare(const Tile& tile, storage<Tile>& shared) const {
+    const pending_load keys = tile.start_load(static_cast<key*>(tile.keys), runs.keys, shared.arrival);
     if (thread_index() == 0) {
-      shared.starts_with_head = seams != nullptr ? seams[tile] == mark::head : runs.is_head(first);
+      shared.starts_with_head =
+          first_marks != nullptr ? first_marks[tile.index] == mark::head : runs.is_head(tile.first);
     }
     keys.finish();
   }
 
-  [[nodiscard]] __device__ typename Tile::flags my_heads(storage& shared, const void* staged, int count) const {
-    const auto* const keys = static_cast<const key*>(staged);
-    using flags = typename Tile::flags;
-    flags heads = 0;
-    raw_array<key, 1> previous;
-    previous[0] = keys[max_of(min_of(thread_index() * Tile::items, count) - 1, 0)];
-    Tile::read(keys, count, [&](int item, const key& current) {
-      if (item == 0 && thread_index() == 0 ? shared.starts_with_head : !runs.equal(previous[0], current)) {
-        heads |= flags{1} << item;
-      }
-      previous[0] = current;
-    });
-    return heads;
+  template <class Tile>
+  __device__ typename Tile::flags of_this_thread(const Tile& tile, storage<Tile>& shared) const {
+    return tile.flag_changes(static_cast<const key*>(tile.keys), shared.starts_with_head, runs.equal);
   }
 };
 
-template <class Key, class T>
-inline constexpr bool fits_key_tile_v = sizeof(Key) <= largest_tiled_bytes && sizeof(T) <= largest_tiled_bytes;
+template <class Runs, class T>
+inline constexpr bool fits_key_tile_v =
+    key_heads<Runs>::key_bytes <= largest_staged_bytes && sizeof(T) <= largest_staged_bytes;
 
-template <class Tuning, class Keys, class T>
-using key_tile = flagged_tile<Tuning, T, mailboxes<T>::bytes_each + mailboxes<index_t>::bytes_each,
-                              size_of<value_t<Keys>> + size_of<T>>;
+template <class Config, class In, class Runs, class Out, class T, class Op>
+void run_scan_by_key(tuned_strategy<Config> /*strategy*/, gpu_call& call, In values, const Runs& runs, Out out,
+                     const T* init, scan_kind kind, Op op) {
+  if constexpr (fits_key_tile_v<Runs, T>) {
+    using output = scan_output<In, Out, T, Op>;
+    const single_pass<scan_by_key_tuning, key_heads<Runs>, output> pass(call);
 
-template <class Tuning = scan_by_key_tuning, class Shape, class In, class Keys, class Equal, class Out, class T,
-          class Op>
-void run_segmented_scan(tuned_strategy<Shape> /*strategy*/, gpu_call& call, In in, const key_runs<Keys, Equal>& runs,
-                        Out out, const T* init, scan_kind kind, Op op) {
-  if constexpr (fits_key_tile_v<value_t<Keys>, T>) {
-    using tile = key_tile<Tuning, Keys, T>;
-    using cuts = tile_keys<tile, Keys, Equal>;
-    const fitted_tile fitted = detail::fit_tile<tile, segmented_storage<tile, T, Op, cuts>>(call);
+    // If the output may be the keys, a tile could find the key before its first overwritten. So those are compared
+    // first.
     bool may_overwrite_keys = true;
-    if constexpr (std::is_pointer_v<Keys> && std::is_pointer_v<Out>) {
+    if constexpr (std::is_pointer_v<decltype(runs.keys)> && std::is_pointer_v<Out>) {
       may_overwrite_keys = static_cast<const void*>(runs.keys) == out;
     }
-    const index_t seam_count = may_overwrite_keys && runs.size > fitted.size ? divide_up(runs.size, fitted.size) : 0;
-    const scratch<mark> seams(call, seam_count);
-    detail::for_each_index(call, seam_count, mark_key<key_runs<Keys, Equal>>{runs, seams.data(), fitted.size});
-    detail::scan_tiles<tile>(call, in, cuts{runs, fitted.size, seams.data()}, fitted.shared_bytes, out, init, kind, op);
+    const index_t marked_tiles =
+        may_overwrite_keys && runs.size > pass.tile_size() ? divide_up(runs.size, pass.tile_size()) : 0;
+    const scratch<mark> first_marks(call, marked_tiles);
+    detail::for_each_index(call, marked_tiles, mark_key<Runs>{runs, first_marks.data(), pass.tile_size()});
+
+    pass.launch(values, runs.size, {{}, runs, first_marks.data()}, output{out, detail::maybe_from(init), kind, op});
   } else {
-    detail::run_segmented_scan(warp_shuffle_strategy<Shape>{}, call, in, runs, out, init, kind, op);
+    detail::run_scan_by_key(warp_shuffle_strategy<Config>{}, call, values, runs, out, init, kind, op);
   }
 }
 
-template <class Tile, class In, class Cuts, class Outputs, class T, class Op>
-__global__ void __launch_bounds__(Tile::threads, min_of(Tile::tuning::blocks_per_multiprocessor,
-                                                        detail::blocks_that_fill(Tile::threads)))
-    reduce_by_key_kernel(In in, Cuts cuts, Outputs out, Op op, mailboxes<T> boxes, mailboxes<index_t> count_boxes) {
-  using scanner = tile_scan<Tile, T, Op>;
-  auto& storage = block_storage<segmented_storage<Tile, T, Op, Cuts>>();
-  const tiled_range range = cuts.range();
-  T* const totals = storage.values();
-  auto* const keys = static_cast<typename Cuts::key*>(storage.after_values(range.tile_size));
-  const int tile = detail::take_tile(boxes.room, storage.index, [&](int likely) {
-    cuts.warm_up(likely);
-    range.prefetch_tile(in, likely);
-    boxes.warm_up(likely);
-    count_boxes.warm_up(likely);
-  });
-  const int count = range.count_of(tile);
-  const pending_load values = Tile::start_load(totals, in + range.first_of(tile), count, storage.scan.arrival);
-  cuts.find_heads(storage.cuts, keys, tile, range.first_of(tile), count);
-  values.finish();
+// Writes the first key and the total of each run.
+template <class Key, class Outputs, class Op>
+struct run_totals_output {
+  using T = typename Op::value_type;
+  using element = T;
+  using total = T;
+  static constexpr bool compacts = true;
 
-  const maybe<T> no_init;
-  const scanner scan{storage.scan, totals, count, cuts.my_heads(storage.cuts, keys, count), no_init, op};
-  const auto prefix = scan.fold();
-  const int heads = prefix.total.heads;
-  const count_look_back<Tile::tuning::window> counts{count_boxes};
-  if (thread_index() == 0) {
-    scan.post(tile, prefix.total, boxes);
-  } else if (thread_index() == warp_size) {
-    counts.post(tile, heads);
+  decltype(Outputs::keys) keys_out;
+  decltype(Outputs::values) values_out;
+  decltype(Outputs::count) count_out;
+  Op op;
+
+  __device__ static maybe<T> init() { return {}; }
+
+  template <class Tile>
+  __device__ void arrange(const Tile& tile, typename Tile::flags heads, const within_tile<T>& own) const {
+    if (heads != 0) {
+      maybe<T> running = own.running_from({}, op);
+      tile.rewrite([&](int item, const T& value) {
+        const T before = running.value;
+        running.present &= !Tile::is_set(heads, item);
+        running.append(value, op);
+        return before;
+      });
+    }
+    Tile::compact(static_cast<Key*>(tile.keys), heads, own.flags_before);
+    Tile::compact(tile.elements, heads, own.flags_before);
   }
 
-  // Each head's element becomes the total of the run before it, as far as that lies in this tile.
-  if (scan.heads != 0) {
-    maybe<T> running = scan.start_from({}, prefix.before);
-    Tile::rewrite(totals, count, [&](int item, const T& element) {
-      const T before = running.value;
-      scan.step(running, item, element, scan_kind::inclusive);
-      return before;
-    });
-  }
-  const int before = prefix.before.present ? prefix.before.value.heads : 0;
-  Tile::compact(keys, scan.heads, before);
-  Tile::compact(totals, scan.heads, before);
-  if (warp_index() == 0) {
-    scan.find_carry(tile, prefix.total, boxes, tile > 0);
-  } else if (warp_index() == 1) {
-    const index_t earlier = counts.count_before(tile, heads);
-    if (lane_index() == 0) {
-      storage.earlier_runs = earlier;
+  template <class Tile>
+  __device__ void write(const Tile& tile, typename Tile::flags heads, const within_tile<T>& own,
+                        const before_tile<T>& earlier) const {
+    Tile::store_compacted(keys_out + earlier.flag_count, static_cast<const Key*>(tile.keys), own.flag_count);
+    Tile::store_compacted(values_out + earlier.flag_count, tile.elements + 1, own.flag_count - 1);
+    if (thread_index() == 0) {
+      const T& carry = earlier.carry.value;
+      if (own.flag_count > 0 && earlier.carry.present) { // the run that began in an earlier tile ends here
+        detail::store(values_out, earlier.flag_count - 1, Tile::is_set(heads, 0) ? carry : op(carry, tile.elements[0]));
+      }
+      if (tile.is_last) { // no head follows the last run
+        detail::store(values_out, earlier.flag_count + own.flag_count - 1,
+                      own.flag_count > 0 ? own.total : op(carry, own.total));
+      }
     }
   }
-  __syncthreads();
+};
 
-  const index_t earlier = storage.earlier_runs;
-  Tile::store_compacted(out.keys + earlier, keys, heads);
-  Tile::store_compacted(out.values + earlier, totals + 1, heads - 1);
-  if (thread_index() == 0) {
-    const maybe<T> carry = storage.scan.carry[0];
-    if (heads > 0 && carry.present) {
-      detail::store(out.values, earlier - 1, Tile::is_set(scan.heads, 0) ? carry.value : op(carry.value, totals[0]));
-    }
-    if (tile == block_count() - 1) {
-      detail::store(out.values, earlier + heads - 1,
-                    heads > 0 ? prefix.total.value : op(carry.value, prefix.total.value));
-      detail::store(out.count, 0, earlier + heads);
-    }
-  }
-}
-
-template <class Tuning = reduce_by_key_tuning, class Shape, class In, class Keys, class Equal, class Outputs, class Op>
-void run_reduce_by_key(tuned_strategy<Shape> /*strategy*/, gpu_call& call, In values, const key_runs<Keys, Equal>& runs,
+template <class Config, class In, class Runs, class Outputs, class Op>
+void run_reduce_by_key(tuned_strategy<Config> /*strategy*/, gpu_call& call, In values, const Runs& runs,
                        const Outputs& out, Op op) {
-  using accumulator = typename Op::value_type;
-  if constexpr (fits_key_tile_v<value_t<Keys>, accumulator>) {
-    using tile = key_tile<Tuning, Keys, accumulator>;
-    using cuts_type = tile_keys<tile, Keys, Equal>;
-    const fitted_tile fitted = detail::fit_tile<tile, segmented_storage<tile, accumulator, Op, cuts_type>>(call);
-    const cuts_type cuts{runs, fitted.size, nullptr};
-    const index_t tiles = cuts.tile_count();
-    const index_t total_bytes = tiles > 1 ? tiles * mailboxes<accumulator>::bytes_each : 0;
-    const mailroom_scratch room(call, tiles > 1 ? total_bytes + tiles * mailboxes<index_t>::bytes_each : 0);
-    detail::launch(call, detail::reduce_by_key_kernel<tile, In, cuts_type, Outputs, accumulator, Op>,
-                   {tiles, tile::threads, fitted.shared_bytes}, values, cuts, out, op,
-                   mailboxes<accumulator>{room.get()}, mailboxes<index_t>{room.get().after(total_bytes)});
+  if constexpr (fits_key_tile_v<Runs, typename Op::value_type>) {
+    using output = run_totals_output<typename key_heads<Runs>::key, Outputs, Op>;
+    single_pass<reduce_by_key_tuning, key_heads<Runs>, output>(call).launch(
+        values, runs.size, {{}, runs, nullptr}, output{out.keys, out.values, out.count, op});
   } else {
-    detail::run_reduce_by_key(warp_shuffle_strategy<Shape>{}, call, values, runs, out, op);
+    detail::run_reduce_by_key(warp_shuffle_strategy<Config>{}, call, values, runs, out, op);
   }
 }
 

@@ -1,6 +1,7 @@
 // What a strategy of your own gets from the library: the call's stream and scratch, and checked launches.
 #pragma once
 
+#include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
 #include <gpuprim/runtime/scratch.cuh>
 
@@ -9,24 +10,34 @@ namespace detail {
 struct strategy_call_access;
 } // namespace detail
 
+/// Uninitialised device memory, with `T* data()` and `clear()`. It is freed in stream order when this is destroyed.
+template <class T>
+using scratch_buffer = detail::scratch<T>;
+
+/// {blocks, threads [, shared_bytes]}: the size of a launch.
+using launch_grid = detail::grid;
+
 inline namespace scratch_v2 {
 
-/// Good until the strategy returns. All its work goes to stream(), and it does not wait.
+/// The first argument of a strategy's function. It is valid until that function returns.
 class strategy_call {
 public:
-  explicit strategy_call(detail::gpu_call& call) : call_(call) {}
-
+  /// All the strategy's work goes to this stream, and the strategy does not wait for it.
   [[nodiscard]] cudaStream_t stream() const { return call_.stream(); }
+
+  /// Their number on the current GPU.
   [[nodiscard]] int multiprocessors() const { return call_.multiprocessors(); }
 
-  /// Uninitialised elements, with data() and clear(). They are freed in stream order when the result is destroyed.
+  /// Room for `size` elements.
   template <class T>
-  [[nodiscard]] detail::scratch<T> scratch(std::int64_t size) const {
+  [[nodiscard]] scratch_buffer<T> scratch(std::int64_t size) const {
     return {call_, size};
   }
 
 private:
   friend struct detail::strategy_call_access;
+
+  explicit strategy_call(detail::gpu_call& call) : call_(call) {}
 
   detail::gpu_call& call_;
 };
@@ -34,18 +45,20 @@ private:
 } // namespace scratch_v2
 
 struct detail::strategy_call_access {
+  static strategy_call wrap(gpu_call& call) { return strategy_call(call); }
   static gpu_call& inner(const strategy_call& call) { return call.call_; }
 };
 
-/// launch(call, kernel, {blocks, threads [, shared bytes]}, arguments...). Throws gpuprim::error.
+/// Launches a kernel on the call's stream. It may ask for all the shared memory that the card allows. Throws
+/// gpuprim::error if the launch fails.
 template <class... Parameters, class... Arguments>
-static void launch(const strategy_call& call, void (*kernel)(Parameters...), detail::grid shape,
+static void launch(const strategy_call& call, void (*kernel)(Parameters...), launch_grid size,
                    const Arguments&... arguments) {
   const detail::gpu_call& inner = detail::strategy_call_access::inner(call);
-  if (shape.shared_bytes > 0) { // the kernel's __shared__ variables count towards the limit too
-    detail::allow_shared_memory(inner, reinterpret_cast<const void*>(kernel), shape.shared_bytes);
+  if (size.shared_bytes > 0) { // the kernel's __shared__ variables count towards the limit too
+    detail::allow_shared_memory(inner, reinterpret_cast<const void*>(kernel), size.shared_bytes);
   }
-  detail::launch(inner, kernel, shape, arguments...);
+  detail::launch(inner, kernel, size, arguments...);
 }
 
 } // namespace gpuprim

@@ -1,7 +1,15 @@
 // The ranges that a user's strategy gets: a pointer where one will do, and otherwise something that indexes like one.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/functions/accumulator.cuh>
+#include <gpuprim/functions/callable.cuh>
+#include <gpuprim/functions/source.cuh>
+#include <gpuprim/histogram/bins_access.cuh>
 #include <gpuprim/histogram/image.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/iterators/adapters.cuh>
+#include <gpuprim/types/boxed.cuh>
 
 namespace gpuprim::detail {
 
@@ -12,7 +20,7 @@ struct unboxed_element {
   __device__ unboxed_t<typename Source::value_type> operator()(index_t i) const { return detail::unboxed(source[i]); }
 };
 
-// The strategy sees the user's own types, and no boxes.
+// The strategy sees the user's own types, and no statuses.
 template <class Source>
 auto indexable_input(const Source& source) {
   using T = typename Source::value_type;

@@ -1,22 +1,26 @@
 // Atomic updates of global or shared memory.
 #pragma once
 
-#include <gpuprim/device/storage.cuh>
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/packed.cuh>
 #include <gpuprim/device/thread.cuh>
-#include <gpuprim/support/standard_operators.cuh>
+#include <gpuprim/functions/standard_operators.cuh>
+#include <gpuprim/types/boxed.cuh>
 
 namespace gpuprim::detail {
 
-// Whether the hardware has an atomic instruction for the operation on T, or on a wider type that stands in for it.
+// Whether the hardware has an atomic instruction for the operation on T, or on atomic_cell_t below.
 template <class T, operation Kind>
 inline constexpr bool has_atomic_v =
     sizeof(T) <= 8 && (std::is_integral_v<T> ? Kind != operation::unknown && Kind != operation::multiplies
                                              : std::is_floating_point_v<T> && Kind == operation::plus);
 
-// That wider type. A float that took millions of single additions would stop growing at 2^24 times their size.
-template <class T>
-using atomic_cell_t = std::conditional_t<std::is_floating_point_v<T>, double,
-                                         std::conditional_t<std::is_signed_v<T>, long long, unsigned long long>>;
+// The 64-bit type in which atomics collect a total of T. A float would not do: once it is 2^24 times as large as what
+// is added to it, it stops growing. Sums of integers wrap alike with and without a sign, and atomicAdd takes none.
+template <class T, operation Kind>
+using atomic_cell_t = std::conditional_t<
+    std::is_floating_point_v<T>, double,
+    std::conditional_t<std::is_signed_v<T> && Kind != operation::plus, long long, unsigned long long>>;
 
 template <class T>
 using bits_t = std::conditional_t<sizeof(T) == 8, unsigned long long,
@@ -26,8 +30,7 @@ using bits_t = std::conditional_t<sizeof(T) == 8, unsigned long long,
 template <class T>
 inline constexpr bool fits_atomic_word_v = sizeof(T) <= 8 && alignof(T) == sizeof(T);
 
-// Each of these two gives the old value.
-
+// Calls atomicAdd, atomicMin, atomicMax, atomicAnd, atomicOr or atomicXor, and gives the old value.
 template <operation Kind, class Cell>
 __device__ Cell hardware_atomic(Cell* cell, Cell value) {
   if constexpr (std::is_floating_point_v<Cell>) {
@@ -54,7 +57,8 @@ __device__ Cell hardware_atomic(Cell* cell, Cell value) {
   }
 }
 
-// Replaces the value with update(value). Bits are compared, so NaN ends the loop. A byte swaps the word round it.
+// Replaces the value with update(value) by compare-and-swap, and gives the old value. It compares bits, so it also ends
+// on NaN. There is no such instruction for a byte, so the whole word that holds it is swapped.
 template <class T, class Update>
 __device__ T update_by_swapping(T* cell, Update update) {
   using word = bits_t<T>;

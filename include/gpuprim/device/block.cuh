@@ -1,64 +1,20 @@
-// A block working together, in two ways, each with the collectives of warp_group. All threads must make each call.
+// Reduce and scan across a block. All its threads must make each call, and the first `count` of them hold a value.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/maybe.cuh>
+#include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/warp.cuh>
+#include <gpuprim/types/boxed.cuh>
 
 namespace gpuprim::detail {
 
-// Every step goes through shared memory.
-template <class T, int Threads>
-struct tree_block {
-  static constexpr int size = Threads;
-  using storage = raw_array<T, Threads>;
-
-  storage& values;
-
-  __device__ static int rank() { return thread_index(); }
-
-  template <class Op>
-  __device__ T reduce(T value, int count, const Op& op) const {
-    // Neighbours pair up, which keeps the order. Their results move to the front, which keeps warps whole.
-    for (; count > 1; count = divide_up(count, 2)) {
-      put(value, count);
-      const int left = 2 * rank();
-      if (left + 1 < count) {
-        value = op(values[left], values[left + 1]);
-      } else if (left < count) {
-        value = values[left];
-      }
-    }
-    return value;
-  }
-
-  template <class Op>
-  __device__ group_prefix<T> scan(T value, int count, const Op& op) const {
-    put(value, count);
-    for (int distance = 1; distance < count; distance *= 2) {
-      if (rank() >= distance && rank() < count) {
-        value = op(values[rank() - distance], value);
-      }
-      put(value, count);
-    }
-    const bool has_before = rank() > 0 && rank() < count;
-    return {{values[has_before ? rank() - 1 : 0], has_before}, values[count - 1]};
-  }
-
-private:
-  __device__ void put(const T& value, int count) const {
-    __syncthreads(); // the last values have been read
-    if (rank() < count) {
-      values[rank()] = value;
-    }
-    __syncthreads();
-  }
-};
-
 // Warps work in registers, and only their totals meet in shared memory. Reusing the storage needs a barrier first.
 template <class T, int Threads, class Block = own_block>
-struct shuffle_block {
+struct block_group {
   static constexpr int size = Threads;
   static constexpr int warps = divide_up(Threads, warp_size);
-  static constexpr int most_warps_for_one_thread = 8; // whose totals it folds sooner than a warp would
+  static constexpr int most_warps_for_one_thread = 8; // up to here, one thread folds their totals faster than a warp
   using warp = warp_of<Block>;
   using storage = raw_array<T, warps>;
 
@@ -96,7 +52,7 @@ struct shuffle_block {
     return in_block;
   }
 
-  // From each lane's inclusive prefix in its warp, the fold of the earlier warps.
+  // Takes each lane's inclusive prefix within its warp, and gives the fold of the earlier warps.
   template <class Op>
   __device__ group_prefix<T> scan_warps(const T& through, int count, const Op& op) const {
     put(through, lanes_in_use(count) - 1);

@@ -2,7 +2,12 @@
 // Each function has a portable path for older architectures, and for ranges that are not whole 16-byte words.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
 #include <gpuprim/device/staging.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/device/tile.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/types/convert.cuh>
 
 // What counts is the compiled architecture: sm_75 code also runs on newer GPUs.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900

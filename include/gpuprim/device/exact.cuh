@@ -2,7 +2,8 @@
 // flags. --use_fast_math flushes subnormal floats to zero, so the float steps are spelled out in PTX.
 #pragma once
 
-#include <gpuprim/support/convert.cuh>
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/types/convert.cuh>
 
 #include <cmath>
 

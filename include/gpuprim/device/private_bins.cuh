@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/device/atomic.cuh>
+#include <gpuprim/device/packed.cuh>
 
 namespace gpuprim::detail {
 

@@ -1,8 +1,9 @@
 // Moving a stretch of elements between global and shared memory with coalesced accesses, whatever their size.
 #pragma once
 
-#include <gpuprim/device/thread.cuh>
+#include <gpuprim/base/common.cuh>
 #include <gpuprim/device/tile.cuh>
+#include <gpuprim/iterators/access.cuh>
 
 namespace gpuprim::detail {
 

@@ -1,7 +1,7 @@
 // Where a thread is. The library's own grids and blocks have one dimension.
 #pragma once
 
-#include <gpuprim/support/config.cuh>
+#include <gpuprim/base/common.cuh>
 
 namespace gpuprim::detail {
 

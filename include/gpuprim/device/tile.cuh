@@ -2,8 +2,12 @@
 // Which thread gets which element depends on the index alone. Alignment changes only the width of the accesses.
 #pragma once
 
-#include <gpuprim/device/storage.cuh>
-#include <gpuprim/support/iterator.cuh>
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/maybe.cuh>
+#include <gpuprim/device/packed.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/types/boxed.cuh>
+#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim::detail {
 
@@ -107,7 +111,7 @@ __host__ __device__ constexpr int access_bytes() {
 
 // Calls visit(word in memory, its place among the packed words) for each access that one thread makes to a whole tile.
 template <class Layout, class Word, class T, class Visit>
-__device__ void for_each_word(T* tile, int rank, Visit visit) {
+__device__ void for_each_access(T* tile, int rank, Visit visit) {
   constexpr int words_per_run = Layout::run * size_of<T> / size_of<Word>;
   using as_words [[maybe_unused]] = packed<T, Layout::items>;
 #pragma unroll as_words::unrolled_words
@@ -120,14 +124,14 @@ __device__ void for_each_word(T* tile, int rank, Visit visit) {
 // All loads are issued before any is used, which is what keeps memory busy.
 template <class Layout, reading How = reading::cached, class In, class Count>
 __device__ packed<value_t<In>, Layout::items> load_tile(In tile, int rank, Count count) {
-  static_assert(std::is_trivially_copyable_v<value_t<In>>, "the front boxes any other type");
+  static_assert(std::is_trivially_copyable_v<value_t<In>>, "the front statuses any other type");
   packed<value_t<In>, Layout::items> items;
   constexpr int bytes = access_bytes<In, Layout::run>();
   // A run of several words needs the cache, since each of its loads uses only part of a sector.
   [[maybe_unused]] constexpr reading how = bytes == Layout::run * size_of<value_t<In>> ? How : reading::cached;
   if constexpr (bytes > 0 && std::is_base_of_v<whole_tile, Count>) {
     if (detail::is_aligned(tile, bytes, count)) {
-      detail::for_each_word<Layout, const memory_word<bytes>>(
+      detail::for_each_access<Layout, const memory_word<bytes>>(
           tile, rank, [&](const memory_word<bytes>& in_memory, int place) {
             const memory_word<bytes> word = detail::load_word<how>(in_memory);
             for (int part = 0; part < bytes / 4; ++part) {
@@ -173,7 +177,7 @@ __device__ void store_tile(Out tile, int rank, Count count, Make make) {
       items.set(item, detail::as_element<value_t<Out>>(make(item)));
     }
     if (detail::is_aligned(tile, bytes, count)) {
-      detail::for_each_word<Layout, memory_word<bytes>>(tile, rank, [&](memory_word<bytes>& in_memory, int place) {
+      detail::for_each_access<Layout, memory_word<bytes>>(tile, rank, [&](memory_word<bytes>& in_memory, int place) {
         memory_word<bytes> word;
         for (int part = 0; part < bytes / 4; ++part) {
           word.parts[part] = items.words[place + part];

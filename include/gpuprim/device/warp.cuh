@@ -1,20 +1,19 @@
 // A warp working together in registers. In the library's own kernels, all 32 lanes make each call.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
 #include <gpuprim/device/atomic.cuh>
+#include <gpuprim/device/maybe.cuh>
+#include <gpuprim/device/packed.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/functions/standard_operators.cuh>
 
 namespace gpuprim::detail {
 
 // The value that lane `source` holds, for any type. Lanes are counted modulo 32.
 template <class T>
 __device__ T shuffle(const T& value, int source, unsigned lanes = whole_warp) {
-  packed<T> bits = detail::pack(value);
-  using as_words = packed<T>;
-#pragma unroll as_words::unrolled_words
-  for (int i = 0; i < as_words::word_count; ++i) {
-    bits.words[i] = __shfl_sync(lanes, bits.words[i], source);
-  }
-  return bits.get();
+  return detail::word_by_word(value, [&](unsigned word) { return __shfl_sync(lanes, word, source); });
 }
 
 // What a scan across a group gives each thread.

@@ -1,9 +1,10 @@
 // A call's use of the caller's NCCL communicator: its errors, and waiting without hanging.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
 #include <gpuprim/distributed/named_stream.cuh>
+#include <gpuprim/error.cuh>
 #include <gpuprim/runtime/call.cuh>
-#include <gpuprim/runtime/checks.cuh>
 
 #include <nccl.h>
 

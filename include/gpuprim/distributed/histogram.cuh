@@ -2,8 +2,16 @@
 // gathered, and added in rank order.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/distributed/communicator.cuh>
 #include <gpuprim/distributed/policy.cuh>
+#include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/histogram.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/fill.cuh>
+#include <gpuprim/runtime/for_each.cuh>
+#include <gpuprim/runtime/scratch.cuh>
 
 #include <optional>
 
@@ -53,8 +61,7 @@ void run_histogram(across_ranks<Local> strategy, gpu_call& call, const Job& job,
       return ncclAllReduce(job.sums, job.sums, job.bin_count, known, ncclSum, comm, stream);
     });
   } else {
-    detail::run_transform(naive_strategy<>{}, call, job.bin_count, all.data() + link.rank() * job.bin_count, identity{},
-                          detail::as_input(job.sums));
+    detail::copy_range(call, all.data() + link.rank() * job.bin_count, detail::as_input(job.sums), job.bin_count);
     link.all_gather(call, all.data(), job.bin_count);
     detail::for_each_index(call, job.bin_count, add_ranks_bins<sum>{all.data(), link.ranks(), job.bin_count, job.sums});
   }

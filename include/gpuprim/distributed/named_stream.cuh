@@ -4,6 +4,7 @@
 // In place of that one it gets a side stream, which events put in the same order.
 #pragma once
 
+#include <gpuprim/error.cuh>
 #include <gpuprim/runtime/context.cuh>
 
 namespace gpuprim::detail {

@@ -2,7 +2,10 @@
 // accumulator, and their run_ overloads for this strategy add the exchange.
 #pragma once
 
+#include <gpuprim/base/strategies.cuh>
 #include <gpuprim/distributed/communicator.cuh>
+#include <gpuprim/policy.cuh>
+#include <gpuprim/policy/basic_policy.cuh>
 
 namespace gpuprim {
 namespace detail {

@@ -2,8 +2,21 @@
 // NCCL's own all-reduce knows few operators, and keeps no order.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/maybe.cuh>
+#include <gpuprim/distributed/communicator.cuh>
 #include <gpuprim/distributed/policy.cuh>
+#include <gpuprim/functions/accumulator.cuh>
+#include <gpuprim/functions/source.cuh>
+#include <gpuprim/functions/standard_operators.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/iterators/adapters.cuh>
 #include <gpuprim/reduce.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/for_each.cuh>
+#include <gpuprim/runtime/scratch.cuh>
+#include <gpuprim/types/boxed.cuh>
+#include <gpuprim/types/convert.cuh>
 
 #include <limits>
 
@@ -44,7 +57,7 @@ struct lift_to_maybe {
   Source source;
 
   __device__ maybe<typename Source::value_type> operator()(const unboxed_t<element_type>& element) const {
-    return {source.lift(detail::convert<element_type>(element)), true};
+    return {source.to_total(detail::convert<element_type>(element)), true};
   }
 };
 

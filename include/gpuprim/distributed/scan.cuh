@@ -2,7 +2,17 @@
 // earlier totals joined to its first element. No one needs the last rank's total, and nothing comes before the first.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/maybe.cuh>
+#include <gpuprim/device/scan_step.cuh>
+#include <gpuprim/distributed/communicator.cuh>
+#include <gpuprim/distributed/policy.cuh>
 #include <gpuprim/distributed/reduce.cuh>
+#include <gpuprim/functions/source.cuh>
+#include <gpuprim/iterators/adapters.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/for_each.cuh>
+#include <gpuprim/runtime/scratch.cuh>
 #include <gpuprim/scan.cuh>
 
 namespace gpuprim::detail {

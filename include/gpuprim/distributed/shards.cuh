@@ -1,6 +1,8 @@
 // Which rank has which rows. This header needs no NCCL.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/error.cuh>
 #include <gpuprim/runtime/checks.cuh>
 
 #include <vector>

@@ -1,10 +1,20 @@
 // Transpose across ranks, as transpose_plan draws it: one message for each pair of ranks, and one local transpose.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
 #include <gpuprim/distributed/policy.cuh>
 #include <gpuprim/distributed/shards.cuh>
+#include <gpuprim/functions/standard_operators.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/iterators/adapters.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/checks.cuh>
+#include <gpuprim/runtime/execute.cuh>
+#include <gpuprim/runtime/scratch.cuh>
 #include <gpuprim/transform.cuh>
 #include <gpuprim/transpose.cuh>
+#include <gpuprim/transpose/dispatch.cuh>
+#include <gpuprim/transpose/matrix_shape.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {

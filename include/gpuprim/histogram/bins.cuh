@@ -2,9 +2,15 @@
 // Each has count(), closed(), and a call operator for host and device that gives the bin, or -1 for NaN and outside.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/exact.cuh>
+#include <gpuprim/error.cuh>
 #include <gpuprim/histogram/nearest_edge.cuh>
+#include <gpuprim/histogram/rational_edges.cuh>
 #include <gpuprim/histogram/rounded_edges.cuh>
+#include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/checks.cuh>
+#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim {
 namespace detail {
@@ -16,6 +22,7 @@ struct bins_access;
 template <class Bins>
 class bins_base {
 public:
+  /// The number of bins.
   [[nodiscard]] __host__ __device__ std::int64_t count() const { return count_; }
 
   /// The same bins, except that the last also counts the top edge, as in NumPy.
@@ -67,6 +74,7 @@ public:
       : detail::bins_base<even_bins>(count), edges_(checked_edges(this->count_, lower, upper)),
         in_float_(estimate<float>(lower, upper)), in_double_(estimate<double>(lower, upper)) {}
 
+  /// The sample's bin, or -1 if it has none.
   template <class Sample>
   __host__ __device__ std::int64_t operator()(Sample sample) const {
     static_assert(detail::is_number_v<Sample>, "gpuprim: even_bins takes samples that are numbers");
@@ -159,6 +167,7 @@ public:
     detail::region_of("edges", first, this->count_ + 1);
   }
 
+  /// The sample's bin, or -1 if it has none.
   GPUPRIM_CALLS_HOST_OR_DEVICE
   template <class Sample>
   __host__ __device__ std::int64_t operator()(const Sample& sample) const {
@@ -192,6 +201,7 @@ public:
   template <class Count, class = std::enable_if_t<!std::is_class_v<Count>>>
   explicit index_bins(Count count) : bins_base(count) {}
 
+  /// The sample's bin, or -1 if it has none.
   template <class Sample>
   __host__ __device__ std::int64_t operator()(Sample sample) const {
     using number = std::conditional_t<detail::is_floating_v<Sample>, double, std::int64_t>;

@@ -1,8 +1,16 @@
 // What the strategies need of any bins, built in or a user's.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/exact.cuh>
+#include <gpuprim/error.cuh>
 #include <gpuprim/histogram/bins.cuh>
 #include <gpuprim/histogram/edge_table.cuh>
+#include <gpuprim/histogram/nearest_edge.cuh>
+#include <gpuprim/histogram/rational_edges.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/runtime/checks.cuh>
+#include <gpuprim/types/convert.cuh>
 
 #include <limits>
 

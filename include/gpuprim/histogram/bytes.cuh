@@ -2,7 +2,17 @@
 // Each block sorts its 256 totals into the bins at the end, so the kind of bins costs nothing.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/shared.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/device/tile.cuh>
+#include <gpuprim/histogram/bins_access.cuh>
+#include <gpuprim/histogram/image.cuh>
 #include <gpuprim/histogram/shared_memory.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/types/boxed.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -21,10 +31,10 @@ struct byte_counters {
   // The whole block calls these two.
   __device__ static byte_counters* cleared(int channels) {
     for (int i = thread_index(); i < channels * size_of<byte_counters> / widest_access; i += block_size()) {
-      block_array<memory_word<widest_access>>()[i] = {};
+      shared_array<memory_word<widest_access>>()[i] = {};
     }
     __syncthreads();
-    return block_array<byte_counters>();
+    return shared_array<byte_counters>();
   }
 
   template <class Job, class Bins>
@@ -34,7 +44,7 @@ struct byte_counters {
       const int value = i % values;
       unsigned total = 0;
       for (int lane = 0; lane < warp_size; ++lane) { // each thread starts in another bank
-        total += block_array<byte_counters>()[i / values].of_lane[value][(value + lane) % warp_size];
+        total += shared_array<byte_counters>()[i / values].of_lane[value][(value + lane) % warp_size];
       }
       if (total > 0) { // bins see only real samples
         const auto bin = static_cast<bin_t>(bins(detail::from_bytes<typename Job::sample_type>(&value)));
@@ -74,19 +84,20 @@ __global__ void __launch_bounds__(Block::threads) byte_image_kernel(Job job, Bin
   byte_counters* const counters = byte_counters::cleared(counted_channels);
   const auto period = static_cast<unsigned>(image.period);
 
-  detail::for_each_word<Block::threads, unsigned>(image, share{block_index(), block_count()}, [&](const auto& word) {
-    byte_counters* of_byte[Repeat];
+  detail::for_each_image_word<Block::threads, unsigned>(
+      image, share{block_index(), block_count()}, [&](const auto& word) {
+        byte_counters* of_byte[Repeat];
 #pragma unroll
-    for (unsigned k = 0; k < Repeat; ++k) {
-      of_byte[k] = counters + word.plane + (Repeat == 3 ? (word.phase + k) % 3 : (word.phase + k) & (period - 1));
-    }
+        for (unsigned k = 0; k < Repeat; ++k) {
+          of_byte[k] = counters + word.plane + (Repeat == 3 ? (word.phase + k) % 3 : (word.phase + k) & (period - 1));
+        }
 #pragma unroll
-    for (int k = 0; k < widest_access; ++k) {
-      if (word.has(k)) {
-        of_byte[k % Repeat]->count(word.samples.get(k));
-      }
-    }
-  });
+        for (int k = 0; k < widest_access; ++k) {
+          if (word.has(k)) {
+            of_byte[k % Repeat]->count(word.samples.get(k));
+          }
+        }
+      });
   byte_counters::add_to_bins(job, bins, static_cast<int>(image.channel_count), image.bins_per_channel);
 }
 

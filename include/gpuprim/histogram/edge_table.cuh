@@ -4,9 +4,11 @@
 // that rounds, an edge in an earlier cell is below the sample and one in a later cell is above it.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
 #include <gpuprim/device/exact.cuh>
 #include <gpuprim/device/thread.cuh>
-#include <gpuprim/support/iterator.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim::detail {
 

@@ -1,8 +1,15 @@
 // Histogram on the host: one loop. It wins when the data is small and already there.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/functions/callable.cuh>
+#include <gpuprim/functions/standard_operators.cuh>
+#include <gpuprim/histogram/bins_access.cuh>
 #include <gpuprim/histogram/image.cuh>
+#include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
+#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim::detail {
 

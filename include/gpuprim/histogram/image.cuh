@@ -4,9 +4,13 @@
 // period. A dense RGB image is one line of period 3, padded rows are a line each, and so are the rows of each plane.
 #pragma once
 
-#include <gpuprim/device/warp.cuh>
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/packed.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/device/tile.cuh>
+#include <gpuprim/histogram/bins_access.cuh>
 #include <gpuprim/histogram/job.cuh>
-#include <gpuprim/runtime/view.cuh>
+#include <gpuprim/runtime/strided_view.cuh>
 
 namespace gpuprim::detail {
 
@@ -18,24 +22,26 @@ struct image_samples {
   static constexpr int per_word = has_words ? widest_access / size_of<T> : 1;
   static constexpr int bytes_in_flight = sizeof(T) == 1 ? 64 : 96; // more where finding a bin takes longer
   static constexpr int parts =
-      elements_in(bytes_in_flight, per_word* size_of<T>); // of a line; a thread loads a word from each
+      elements_in(bytes_in_flight, per_word* size_of<T>); // into which a line is cut; a thread loads a word from each
 
   const T* data;
   index_t channel_count;
   index_t bins_per_channel;
-  axis rows; // of lines. What a line spans has one element here
+  axis rows; // these three lead from line to line; an axis that lies within the lines has one element here
   axis cols;
   axis planes;
   index_t line_length = 1;
   index_t period = 1;         // channels beyond channel_count, such as an unused alpha, are skipped
   index_t words_per_part = 1; // a multiple of the period, so that all parts start with the same channel
 
-  image_samples(const T* first, const view& image, index_t bins)
-      : data(first), channel_count(image.axes[2].extent), bins_per_channel(bins), rows(image.axes[0]),
-        cols(image.axes[1]), planes(image.axes[2]) {
-    if (cols.extent == 1 || (rows.extent > 1 && rows.stride < cols.stride)) {
-      std::swap(rows, cols);
-    }
+  // The image's axes are its rows, columns and channels. The order of its pixels does not matter.
+  image_samples(const T* first, const axis_list<3>& image, index_t bins)
+      : data(first), channel_count(image[2].extent), bins_per_channel(bins), planes(image[2]) {
+    axis_list<2> pixels{image[0], image[1]};
+    detail::sort_axes(pixels);
+    detail::merge_axes(pixels);
+    rows = pixels[0];
+    cols = pixels[1];
     if (planes.stride == 1) {
       period = channel_count;
       join_line(planes);
@@ -43,9 +49,6 @@ struct image_samples {
     const index_t longest_period = planes.extent > 1 ? 1 : period * per_word; // beyond it, most words hold no sample
     if (cols.stride >= period && cols.stride <= longest_period) {
       period = cols.stride;
-      if (rows.stride == cols.extent * cols.stride) {
-        join_line(rows);
-      }
       join_line(cols);
     }
     const bool lines_are_aligned =
@@ -63,7 +66,7 @@ struct image_samples {
     index_t along;
   };
 
-  // Where the unit `index` is, if each line has `per_line` of them.
+  // Finds sample or word number `index`, if each line has `per_line` of them.
   [[nodiscard]] __host__ __device__ place locate(index_t index, index_t per_line) const {
     if (index < per_line) {
       return {data, 0, index};
@@ -138,7 +141,7 @@ __device__ Word load_image_word(const T* line, index_t along, index_t line_lengt
 
 // Calls visit(word) for each word of a block's share, from all lanes of a warp together. Some words are empty.
 template <int Threads, class Channel, class T, class Visit>
-__device__ void for_each_word(const image_samples<T>& image, share part, Visit visit) {
+__device__ void for_each_image_word(const image_samples<T>& image, share part, Visit visit) {
   constexpr int per_word = image_samples<T>::per_word;
   constexpr int parts = image_samples<T>::parts;
   const index_t places = image.line_count() * image.words_per_part;
@@ -180,9 +183,9 @@ __device__ void for_each_bin(const image_job<T, Sum>& job, Bins& bins, share par
   const auto period = static_cast<bin_type>(image.period);
   const auto channels = static_cast<bin_type>(image.channel_count);
   const auto bins_each = static_cast<bin_type>(image.bins_per_channel);
-  const T stand_in = image.data[0]; // for what is no sample: bins see only real ones, and the loop has no branch
+  const T stand_in = image.data[0]; // replaces padding, so that bins see only real samples without a branch
 
-  detail::for_each_word<Block::threads, bin_type>(image, part, [&](const auto& word) {
+  detail::for_each_image_word<Block::threads, bin_type>(image, part, [&](const auto& word) {
     bin_type phase = word.phase;
 #pragma unroll
     for (int k = 0; k < image_samples<T>::per_word; ++k) {

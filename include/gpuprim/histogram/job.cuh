@@ -1,11 +1,15 @@
 // The work of one histogram call as the GPU strategies see it, and the loop over its samples.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/atomic.cuh>
+#include <gpuprim/device/packed.cuh>
+#include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/tile.cuh>
 #include <gpuprim/histogram/bins_access.cuh>
-#include <gpuprim/support/adapters.cuh>
-#include <gpuprim/support/strategies.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim::detail {
 
@@ -68,11 +72,11 @@ __device__ int elements_before_boundary([[maybe_unused]] In first) {
   }
 }
 
-template <class Shape, int UsualThreads>
-using histogram_block = block_shape<detail::large_block(Shape::threads_or(UsualThreads)), Shape::items>;
+template <class Config, int UsualThreads>
+using histogram_block = block_config<detail::large_block(Config::threads_or(UsualThreads)), Config::items>;
 
 // Calls visit(bin, weight) for each sample of a block's share, from all its threads together. Where a thread has no
-// sample, the bin is the largest of its type. Block is a block_shape that gives its threads.
+// sample, the bin is the largest of its type. Block is a block_config that gives its threads.
 template <class Block, class Job, class Bins, class Visit>
 __device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit) {
   using partial = typename Job::partial_type;
@@ -81,7 +85,7 @@ __device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit
   constexpr int item_bytes = max_of(size_of<typename Job::sample_type>, Job::is_weighted ? size_of<partial> : 1);
   constexpr int widest_run = elements_in(widest_access, item_bytes);
   constexpr int items = Block::items_or(widest_run * elements_in(bytes_per_thread, widest_run * item_bytes));
-  constexpr int run = common_factor(items, widest_run);
+  constexpr int run = greatest_common_divisor(items, widest_run);
   constexpr int threads = Block::threads;
   using layout = tile_layout<threads, run, items / run>;
 

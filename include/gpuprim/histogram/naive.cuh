@@ -4,8 +4,16 @@
 // samples are spread thinly over very many bins, and hundreds of times slower when they all fall in one.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/functions/callable.cuh>
+#include <gpuprim/histogram/bins_access.cuh>
 #include <gpuprim/histogram/image.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -20,10 +28,10 @@ __global__ void __launch_bounds__(Threads) naive_histogram_kernel(Job job, Bins 
   }
 }
 
-template <class Shape, class Job, class Bins>
-void run_histogram(naive_strategy<Shape> /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
-  detail::launch(call, naive_histogram_kernel<element_threads<Shape>, Job, Bins>,
-                 detail::thread_per_element<Shape>(job.size), job, bins);
+template <class Config, class Job, class Bins>
+void run_histogram(naive_strategy<Config> /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
+  detail::launch(call, naive_histogram_kernel<element_threads<Config>, Job, Bins>,
+                 detail::thread_per_element<Config>(job.size), job, bins);
 }
 
 } // namespace GPUPRIM_ABI

@@ -2,8 +2,10 @@
 // with the exact edge nearest to that.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
 #include <gpuprim/histogram/rational_edges.cuh>
 #include <gpuprim/histogram/rounded_edges.cuh>
+#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim::detail {
 

@@ -4,7 +4,9 @@
 // and has enough bits that the product overshoots by less than 1 / width: too little to reach the next bin.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
 #include <gpuprim/device/exact.cuh>
+#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim::detail {
 

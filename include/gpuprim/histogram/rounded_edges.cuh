@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/device/exact.cuh>
+#include <gpuprim/types/convert.cuh>
 
 #include <cfloat>
 

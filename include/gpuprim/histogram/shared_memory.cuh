@@ -6,17 +6,29 @@
 // Cost: one shared atomic per sample, and one pass over the samples per window. One window keeps up with memory.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/private_bins.cuh>
+#include <gpuprim/device/shared.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/histogram/bins.cuh>
+#include <gpuprim/histogram/bins_access.cuh>
+#include <gpuprim/histogram/edge_table.cuh>
+#include <gpuprim/histogram/job.cuh>
 #include <gpuprim/histogram/naive.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-template <class Shape>
+template <class Config>
 struct private_bins_tuning {
-  using block = histogram_block<Shape, 1024>;
+  using block = histogram_block<Config, 1024>;
   static constexpr int threads = block::threads;
-  static constexpr int blocks_per_multiprocessor = Shape::blocks_like(1, 1024);
+  static constexpr int blocks_per_multiprocessor = Config::blocks_like(1, 1024);
   static constexpr int cells_per_bin = 8; // of the table before uneven edges
   static constexpr int samples_per_cell = 32;
 };
@@ -45,10 +57,10 @@ __global__ void __launch_bounds__(Block::threads)
   using partial = typename Job::partial_type;
   const unsigned first_bin = block_index() % windows * window_size;
   const unsigned own_bins = min_of(window_size, static_cast<unsigned>(job.bin_count) - first_bin);
-  const private_bins<partial> window{block_array<partial>(), threadIdx.x, Block::threads, {job.adder.locks}};
+  const private_bins<partial> window{shared_array<partial>(), threadIdx.x, Block::threads, {job.adder.locks}};
 
   const auto& rule =
-      detail::prepare_rule(unprepared, block_array<unsigned char>() + detail::window_bytes<partial>(window_size));
+      detail::prepare_rule(unprepared, shared_array<unsigned char>() + detail::window_bytes<partial>(window_size));
   window.clear(own_bins + 1, zero); // its barrier serves the rule too
 
   const share part{block_index() / windows, block_count() / windows};
@@ -74,8 +86,8 @@ void count_privately(gpu_call& call, const Job& job, const Rule& rule, std::size
   const index_t windows = divide_up(job.bin_count, window_size);
   const index_t resident_blocks = index_t{call.multiprocessors()} * Tuning::blocks_per_multiprocessor;
   const int shares = job.share_count(Tuning::threads, resident_blocks / windows);
-  const grid shape{shares * windows, Tuning::threads, detail::window_bytes<partial>(window_size) + rule_bytes};
-  detail::launch(call, shared_memory_histogram_kernel<typename Tuning::block, Job, Rule>, shape, job, rule,
+  const grid launched{shares * windows, Tuning::threads, detail::window_bytes<partial>(window_size) + rule_bytes};
+  detail::launch(call, shared_memory_histogram_kernel<typename Tuning::block, Job, Rule>, launched, job, rule,
                  static_cast<int>(windows), static_cast<unsigned>(window_size), zero<partial>());
 }
 
@@ -105,13 +117,13 @@ bool count_with_edge_table([[maybe_unused]] gpu_call& call, [[maybe_unused]] con
   return false;
 }
 
-template <class Shape, class Job, class Bins>
-void run_histogram(shared_memory_strategy<Shape> /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
+template <class Config, class Job, class Bins>
+void run_histogram(shared_memory_strategy<Config> /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
   if (job.bin_count >= INT32_MAX) { // tens of thousands of windows, each reading every sample
-    detail::run_histogram(naive_strategy<Shape>{}, call, job, bins);
-  } else if (!detail::count_with_edge_table<private_bins_tuning<Shape>>(call, job, bins)) {
+    detail::run_histogram(naive_strategy<Config>{}, call, job, bins);
+  } else if (!detail::count_with_edge_table<private_bins_tuning<Config>>(call, job, bins)) {
     bins_access::with_rule<typename Job::sample_type>(
-        bins, [&](const auto& rule) { detail::count_privately<private_bins_tuning<Shape>>(call, job, rule); });
+        bins, [&](const auto& rule) { detail::count_privately<private_bins_tuning<Config>>(call, job, rule); });
   }
 }
 

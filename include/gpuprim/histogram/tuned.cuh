@@ -6,9 +6,19 @@
 //   meets, which it keeps. A crowded bin is met early, so few atomics queue for one address.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/atomic.cuh>
+#include <gpuprim/device/shared.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/histogram/bins_access.cuh>
 #include <gpuprim/histogram/bytes.cuh>
+#include <gpuprim/histogram/job.cuh>
 #include <gpuprim/histogram/shared_memory.cuh>
 #include <gpuprim/histogram/warp_shuffle.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -30,7 +40,7 @@ __global__ void __launch_bounds__(Block::threads)
     caching_histogram_kernel(Job job, Rule rule, unsigned slot_mask, typename Job::partial_type zero) {
   using partial = typename Job::partial_type;
   constexpr unsigned unclaimed = UINT32_MAX;
-  kept_bin<partial>* const table = block_array<kept_bin<partial>>();
+  kept_bin<partial>* const table = shared_array<kept_bin<partial>>();
   for (unsigned slot = threadIdx.x; slot <= slot_mask; slot += Block::threads) {
     table[slot] = {unclaimed, zero};
   }
@@ -57,20 +67,20 @@ __global__ void __launch_bounds__(Block::threads)
   }
 }
 
-template <class Tuning = histogram_tuning, class Shape, class Job, class Bins>
-void run_histogram(tuned_strategy<Shape> /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
+template <class Tuning = histogram_tuning, class Config, class Job, class Bins>
+void run_histogram(tuned_strategy<Config> /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
   using partial = typename Job::partial_type;
-  using block = histogram_block<Shape, Tuning::threads>;
+  using block = histogram_block<Config, Tuning::threads>;
   constexpr int threads = block::threads;
 
   if constexpr (sizeof(typename Job::sample_type) == 1 && !Job::is_weighted) {
     detail::count_bytes<block>(
-        call, job, bins, job.share_count(threads, call.multiprocessors() * Shape::blocks_like(1, Tuning::threads)));
+        call, job, bins, job.share_count(threads, call.multiprocessors() * Config::blocks_like(1, Tuning::threads)));
   } else if (job.bin_count > min_of<index_t>(max_of<index_t>(job.size, threads), INT32_MAX)) {
     // Too few samples to pay for private bins.
-    detail::run_histogram(warp_shuffle_strategy<Shape>{}, call, job, bins);
+    detail::run_histogram(warp_shuffle_strategy<Config>{}, call, job, bins);
   } else if (detail::window_count(call, job) <= Tuning::most_windows) {
-    detail::run_histogram(shared_memory_strategy<Shape>{}, call, job, bins);
+    detail::run_histogram(shared_memory_strategy<Config>{}, call, job, bins);
   } else {
     unsigned slot_count = 1;
     while (2 * sizeof(kept_bin<partial>) * slot_count <= static_cast<std::size_t>(call.max_shared_bytes())) {

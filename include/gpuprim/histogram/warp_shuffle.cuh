@@ -4,8 +4,15 @@
 // crowded bins, and needs no shared memory, so it takes any number of them.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/warp.cuh>
+#include <gpuprim/functions/standard_operators.cuh>
+#include <gpuprim/histogram/bins_access.cuh>
 #include <gpuprim/histogram/image.cuh>
+#include <gpuprim/histogram/job.cuh>
+#include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
 
 namespace gpuprim::detail {
@@ -33,12 +40,13 @@ __global__ void __launch_bounds__(Block::threads) warp_shuffle_histogram_kernel(
   });
 }
 
-template <class Shape, class Job, class Bins>
-void run_histogram(warp_shuffle_strategy<Shape> /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
-  using block = histogram_block<Shape, 256>;
-  constexpr index_t blocks_per_multiprocessor = Shape::blocks_like(8, 256);
-  const grid shape{job.share_count(block::threads, call.multiprocessors() * blocks_per_multiprocessor), block::threads};
-  detail::launch(call, detail::warp_shuffle_histogram_kernel<block, Job, Bins>, shape, job, bins);
+template <class Config, class Job, class Bins>
+void run_histogram(warp_shuffle_strategy<Config> /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
+  using block = histogram_block<Config, 256>;
+  constexpr index_t blocks_per_multiprocessor = Config::blocks_like(8, 256);
+  const grid launched{job.share_count(block::threads, call.multiprocessors() * blocks_per_multiprocessor),
+                      block::threads};
+  detail::launch(call, detail::warp_shuffle_histogram_kernel<block, Job, Bins>, launched, job, bins);
 }
 
 } // namespace GPUPRIM_ABI

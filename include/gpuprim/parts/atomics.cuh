@@ -1,7 +1,15 @@
 // Atomic updates of global or shared memory, among the threads of one GPU. Like CUDA's own, they order no other access.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/atomic.cuh>
+#include <gpuprim/device/warp.cuh>
+#include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/parts/collectives.cuh>
+#include <gpuprim/traits.cuh>
+#include <gpuprim/types/boxed.cuh>
+#include <gpuprim/types/convert.cuh>
+#include <gpuprim/types/foreign_names.cuh>
 
 namespace gpuprim {
 
@@ -52,8 +60,8 @@ __device__ T negated(const T& value) {
 
 /// Replaces `*address` with `op(*address, value)`, and gives the old value. It is one instruction where the hardware
 /// has one. Otherwise it compares and swaps, and may call `op` several times.
-template <class T, class Op = detail::plus>
-__device__ T atomic_update(T* address, const detail::like<T>& value, Op op = {}) {
+template <class T, class Op = default_plus>
+__device__ T atomic_update(T* address, const non_deduced_t<T>& value, Op op = {}) {
   static_assert(detail::fits_atomic_word_v<T> && std::is_trivially_copyable_v<T>,
                 "gpuprim: an atomic value is trivially copyable, has 1, 2, 4 or 8 bytes, and is aligned to its size; "
                 "for a struct, add alignas");

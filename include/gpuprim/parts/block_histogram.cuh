@@ -1,11 +1,14 @@
 // A block's private histogram, whose atomics stay in shared memory until the end.
 #pragma once
 
+#include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/private_bins.cuh>
-#include <gpuprim/parts/atomics.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim {
 
+/// Counts in shared memory, and adds to global totals once.
 template <class Sum = unsigned>
 class block_histogram {
   static_assert(detail::is_number_v<Sum> && sizeof(Sum) >= 2 && sizeof(Sum) <= 8,
@@ -23,11 +26,14 @@ public:
   }
 
   /// Any thread may call this. A bin outside [0, count) is dropped.
-  __device__ void add(std::int64_t bin, const Sum& weight = detail::convert<Sum>(1)) const {
+  __device__ void add(std::int64_t bin, const Sum& weight) const {
     if (static_cast<std::uint64_t>(bin) < count_) {
       bins_.add(static_cast<unsigned>(bin), weight);
     }
   }
+
+  /// The same with a weight of 1.
+  __device__ void add(std::int64_t bin) const { add(bin, detail::convert<Sum>(1)); }
 
   /// All threads call this. It adds the sums atomically to `count` totals, with a barrier before and after.
   template <class Total>

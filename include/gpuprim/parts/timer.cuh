@@ -5,7 +5,9 @@
 //   double cycles = timer.summary().mean;
 #pragma once
 
+#include <gpuprim/base/common.cuh>
 #include <gpuprim/device/thread.cuh>
+#include <gpuprim/error.cuh>
 #include <gpuprim/runtime/checks.cuh>
 
 #include <memory>
@@ -14,7 +16,8 @@
 namespace gpuprim {
 namespace detail {
 
-// Not a private member: nvcc may name any int64_t* of a kernel after the unique_ptr that has this deleter.
+// This cannot be a private member. In its generated code, nvcc may spell a kernel's int64_t* as the pointer type of the
+// unique_ptr that has this deleter.
 struct free_on_device {
   void operator()(void* memory) const { detail::succeeded(cudaFree(memory)); }
 };
@@ -34,6 +37,7 @@ struct cycle_summary {
 /// stretch computes.
 class stopwatch {
 public:
+  /// Notes this thread's clock.
   __device__ void start() { started_ = detail::read_clock(); }
 
   /// Adds the cycles since start() to this thread's total.
@@ -66,17 +70,17 @@ public:
     reset();
   }
 
+  /// Pass this to the kernel.
   [[nodiscard]] gpuprim::stopwatch stopwatch() const { return {cycles_.get(), threads_}; }
 
-  // These two wait for the device.
-
+  /// Waits for the device, and sets all totals to zero.
   void reset() {
     wait();
     detail::throw_if_failed(cudaMemsetAsync(cycles_.get(), 0, bytes(), nullptr), "clearing a timer");
     wait();
   }
 
-  /// Throws std::invalid_argument if a thread beyond `threads` called stop().
+  /// Waits for the device. Throws std::invalid_argument if a thread beyond `threads` called stop().
   [[nodiscard]] cycle_summary summary() const {
     std::vector<std::int64_t> cycles(threads_ + 1);
     wait();

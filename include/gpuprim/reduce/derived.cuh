@@ -1,16 +1,28 @@
 // The operators and inputs that make reduce count, search for extremes, and take inner products.
 #pragma once
 
-#include <gpuprim/reduce/front.cuh>
-#include <gpuprim/support/adapters.cuh>
-
-#include <cuda/std/utility>
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/maybe.cuh>
+#include <gpuprim/functions/accumulator.cuh>
+#include <gpuprim/functions/callable.cuh>
+#include <gpuprim/functions/narrowing.cuh>
+#include <gpuprim/functions/source.cuh>
+#include <gpuprim/functions/standard_operators.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/iterators/adapters.cuh>
+#include <gpuprim/iterators/zip_view.cuh>
+#include <gpuprim/operators.cuh>
+#include <gpuprim/policy/basic_policy.cuh>
+#include <gpuprim/reduce/dispatch.cuh>
+#include <gpuprim/runtime/checks.cuh>
+#include <gpuprim/runtime/execute.cuh>
+#include <gpuprim/runtime/misuse.cuh>
+#include <gpuprim/traits.cuh>
+#include <gpuprim/types/boxed.cuh>
+#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
-
-template <class Iterator>
-using difference_t = decltype(std::declval<Iterator>() - std::declval<Iterator>());
 
 template <class T>
 struct equals_value {
@@ -23,7 +35,7 @@ struct equals_value {
   }
 };
 
-// An element and its index, which is negative in a blank `init` alone.
+// An element and its index. Only the placeholder that serves as `init` has a negative index.
 template <class T>
 struct located {
   T value;
@@ -89,7 +101,8 @@ using first_smallest = first_extreme<false, Less>;
 template <class Less>
 using first_largest = first_extreme<true, Less>;
 
-// The range is not empty. A type that may own memory has no blank value, so the host starts from the first element.
+// The range is not empty. There is no placeholder for a type that may own memory, so then the first element is the
+// init.
 template <template <class> class Found, template <class> class Op, class Policy, class In, class Less>
 auto find_extremes(const Policy& policy, In first, In last, Less less) {
   constexpr bool on_host = is_host_policy_v<Policy>;
@@ -110,15 +123,16 @@ auto find_extremes(const Policy& policy, In first, In last, Less less) {
 }
 
 template <class Policy, class In, class Predicate>
-difference_t<In> count_matches(const Policy& policy, In first, In last, Predicate predicate) {
+difference_type_t<In> count_matches(const Policy& policy, In first, In last, Predicate predicate) {
   if constexpr (can_call<Policy, Predicate>()) {
     const callable<is_host_policy_v<Policy>, bool, Predicate> matches{predicate};
     if constexpr (is_zip_v<In>) {
       const auto flags = detail::computed_by<bool>(transformed_element<bool, In, decltype(matches)>{first, matches});
-      return static_cast<difference_t<In>>(detail::reduce_to_value(
+      return static_cast<difference_type_t<In>>(detail::reduce_to_value(
           policy, flags, flags + detail::checked_size(first, last), identity{}, index_t{0}, plus{}));
     } else {
-      return static_cast<difference_t<In>>(detail::reduce_to_value(policy, first, last, matches, index_t{0}, plus{}));
+      return static_cast<difference_type_t<In>>(
+          detail::reduce_to_value(policy, first, last, matches, index_t{0}, plus{}));
     }
   } else {
     return 0;
@@ -141,11 +155,6 @@ struct product_in {
   }
 };
 
-// Only the default product is known to be as wide as the elements.
-template <class In, class Init, class Product>
-using product_check = narrowing_warning<std::is_same_v<Product, product_in<accumulator_type_t<Init>>> &&
-                                        cuts_short<value_t<In>, accumulator_type_t<Init>>()>;
-
 template <class In1, class In2, class T, class Product>
 struct product_at {
   In1 first;
@@ -162,6 +171,9 @@ Init inner_product(const Policy& policy, In1 first1, In1 last1, In2 first2, cons
   using accumulator = typename rules::type;
   const index_t size = detail::checked_size(first1, last1);
   auto total = detail::convert<accumulator>(init);
+  if constexpr (std::is_same_v<Product, product_in<accumulator_type_t<Init>>>) { // another may well be narrower
+    detail::warn_if_cut_short<value_t<In1>, accumulator_type_t<Init>>();
+  }
   if constexpr (can_call<Policy, Op, Product>()) {
     if (size > 0) {
       using at =

@@ -1,8 +1,11 @@
 // Reduce on the host: one loop, from left to right. It wins when the data is small and already there.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
-#include <gpuprim/support/accumulator.cuh>
+#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim::detail {
 

@@ -1,52 +1,85 @@
-// Reduce with one global atomic per element.
+// Reduce with one global atomic for each element.
 //
-// Cost: all threads queue for one address, so the atomics set the time, not memory. Where no atomic fits, each pass
-// combines neighbouring pairs in global memory, log2(n) times. It wins only by being short.
+//   thread     0    1    2    3   ...
+//   element   x0   x1   x2   x3   ...
+//              \____\____\____\____ atomicAdd, one after the other
+//                          |
+//                        total
+//
+// The hardware has atomics only for a few operators on numbers. For any other, each thread combines one pair of
+// neighbours, and the kernel is launched again on the results until one is left:
+//
+//   x0  x1  x2  x3  x4   ->   x0-1  x2-3  x4   ->   x0-3  x4   ->   x0-4
+//
+// Cost: all threads queue for one address, so the atomics set the time, and not memory. Its only merit is being short.
 #pragma once
 
-#include <gpuprim/reduce/passes.cuh>
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/atomic.cuh>
+#include <gpuprim/functions/source.cuh>
+#include <gpuprim/functions/standard_operators.cuh>
+#include <gpuprim/reduce/finish.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/fill.cuh>
+#include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/runtime/scratch.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-template <int Threads, class Source, class Op>
-__global__ void __launch_bounds__(Threads) naive_reduce_kernel(Source source, index_t size, atomic_sink<Op> sink) {
-  for (index_t i = grid_rank(); i < size; i += grid_size()) {
-    sink(i, source[i]);
+// input[i] is an element. Each thread takes one, unless there are more elements than the grid has threads.
+template <int Threads, class Input, class Op, class Result>
+__global__ void __launch_bounds__(Threads) naive_reduce_kernel(Input input, index_t size, Result* total) {
+  const index_t grid_threads = index_t{gridDim.x} * Threads;
+  for (index_t i = index_t{blockIdx.x} * Threads + threadIdx.x; i < size; i += grid_threads) {
+    const auto element = static_cast<Result>(input[i]);
+    if constexpr (Op::kind == operation::plus) {
+      atomicAdd(total, element);
+    } else {
+      detail::hardware_atomic<Op::kind>(total, element); // atomicMin, atomicMax, atomicOr, ...
+    }
   }
 }
 
-template <int Threads, class Source, class Op, class T>
-__global__ void __launch_bounds__(Threads) reduce_pairs_kernel(Source source, index_t size, Op op, array_sink<T> sink) {
-  for (index_t left = 2 * grid_rank(); left < size; left += 2 * grid_size()) {
-    sink(left / 2, left + 1 < size ? op(source[left], source[left + 1]) : source[left]);
+template <int Threads, class Input, class Op, class T>
+__global__ void __launch_bounds__(Threads) reduce_pairs_kernel(Input input, index_t size, Op op, T* totals) {
+  const index_t grid_threads = index_t{gridDim.x} * Threads;
+  for (index_t pair = index_t{blockIdx.x} * Threads + threadIdx.x; 2 * pair < size; pair += grid_threads) {
+    const index_t left = 2 * pair;
+    totals[pair] = left + 1 < size ? op(input[left], input[left + 1]) : input[left];
   }
 }
 
-template <class Shape>
-struct naive_reduce_pass {
-  template <class Source, class Op>
-  static index_t partial_count(const gpu_call& /*call*/, index_t size) {
-    return divide_up(size, 2);
-  }
+// Launches that kernel, and gives the number of totals.
+template <class Config, class Input, class Op, class T>
+index_t reduce_pairs(gpu_call& call, Input input, index_t size, Op op, T* totals) {
+  const index_t pairs = divide_up(size, 2);
+  detail::launch(call, detail::reduce_pairs_kernel<element_threads<Config>, Input, Op, T>,
+                 detail::thread_per_element<Config>(pairs), input, size, op, totals);
+  return pairs;
+}
 
-  template <class Source, class Op>
-  static void run(gpu_call& call, Source source, index_t size, Op /*op*/, atomic_sink<Op> sink) {
-    detail::launch(call, naive_reduce_kernel<element_threads<Shape>, Source, Op>,
-                   detail::thread_per_element<Shape>(size), source, size, sink);
+template <class Config, class Input, class Out, class T, class Op>
+void run_reduce(naive_strategy<Config> /*strategy*/, gpu_call& call, Input input, index_t size, Out out, const T& init,
+                [[maybe_unused]] Op op) {
+  if constexpr (has_atomic_v<T, Op::kind>) {
+    using cell_type = atomic_cell_t<T, Op::kind>; // double or a 64-bit integer
+    const scratch<cell_type> cell(call, 1);
+    detail::fill(call, cell.data(), 1, static_cast<cell_type>(init));
+    detail::launch(call, detail::naive_reduce_kernel<element_threads<Config>, Input, Op, cell_type>,
+                   detail::thread_per_element<Config>(size), input, size, cell.data());
+    detail::store_cell<T>(call, cell.data(), out);
+  } else {
+    const scratch<T> buffers(call, divide_up(size, 2) + divide_up(size, 4));
+    T* totals = buffers.data();
+    T* spare = totals + divide_up(size, 2);
+    index_t count = detail::reduce_pairs<Config>(call, input, size, op, totals);
+    for (; count > 1; std::swap(totals, spare)) {
+      count = detail::reduce_pairs<Config>(call, source<T, const T*>{totals, {}}, count, op, spare);
+    }
+    detail::store_total(call, init, totals, out, op);
   }
-
-  template <class Source, class Op, class T>
-  static void run(gpu_call& call, Source source, index_t size, Op op, array_sink<T> sink) {
-    detail::launch(call, reduce_pairs_kernel<element_threads<Shape>, Source, Op, T>,
-                   detail::thread_per_element<Shape>(divide_up(size, 2)), source, size, op, sink);
-  }
-};
-
-template <class Shape, class Source, class Out, class T, class Op>
-void run_reduce(naive_strategy<Shape> /*strategy*/, gpu_call& call, Source source, index_t size, Out out, const T& init,
-                Op op) {
-  detail::reduce_in_passes<naive_reduce_pass<Shape>>(call, source, size, out, init, op);
 }
 
 } // namespace GPUPRIM_ABI

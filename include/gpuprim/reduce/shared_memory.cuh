@@ -1,55 +1,128 @@
-// Reduce with a tree in shared memory, and one atomic per block.
+// Reduce with a tree in shared memory: the threads of a block combine their values there, and each block makes one
+// atomic.
 //
-// Each thread folds its elements in registers, then the block halves its values until one is left.
+// Each block owns one contiguous share of the input, and goes through it a tile at a time. In a tile, every thread
+// first adds up a few neighbouring elements, and puts the sum in shared memory. Each level of the tree then adds pairs
+// of values that lie `distance` apart, with half as many threads as the level before. Here are 8 threads, where "2-3"
+// is the total of threads 2 to 3:
 //
-// Cost: one read of the input, and two barriers for each level of the tree. That is near the memory limit when the
-// operator commutes, since a block then builds one tree in all; if order matters it builds one for every tile.
+//   values[]      0    1    2    3    4    5    6    7
+//   distance 1   0-1       2-3       4-5       6-7         by threads 0, 1, 2 and 3
+//   distance 2   0-3                 4-7                   by threads 0 and 1
+//   distance 4   0-7                                       by thread 0
+//
+// Only neighbours are ever combined, so "add" may be any associative operator. If the hardware has no atomic for it,
+// the blocks write their totals to an array instead, and the same kernel then reduces that.
+//
+// Cost: one read of the input, and a barrier for each level. Other blocks keep memory busy while one builds its tree.
 #pragma once
 
-#include <gpuprim/device/block.cuh>
-#include <gpuprim/device/fold.cuh>
-#include <gpuprim/reduce/passes.cuh>
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/atomic.cuh>
+#include <gpuprim/device/items.cuh>
+#include <gpuprim/device/maybe.cuh>
+#include <gpuprim/device/shared.cuh>
+#include <gpuprim/functions/source.cuh>
+#include <gpuprim/functions/standard_operators.cuh>
+#include <gpuprim/reduce/finish.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/fill.cuh>
+#include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/runtime/scratch.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-template <class Shape, class Block, class Source, class Op, class Sink>
-__global__ void __launch_bounds__(Block::size)
-    shared_memory_reduce_kernel(Source source, index_t size, Op op, Sink sink) {
-  const Block block{block_storage<typename Block::storage>()};
-  const auto total = detail::fold_share<Shape>(block, source, size, share{block_index(), block_count()}, op);
-  if (block.rank() == 0) {
-    sink(block_index(), total);
+// input[i] is an element, converted to T. `results` is the one cell of the atomics, or has a place for each block.
+template <int Threads, int Items, class Input, class T, class Op, class Result>
+__global__ void __launch_bounds__(Threads)
+    shared_memory_reduce_kernel(Input input, index_t size, index_t per_block, Op op, Result* results) {
+  T* const values = shared_array<T>(); // extern __shared__, with a place for each thread
+  const int thread = static_cast<int>(threadIdx.x);
+  const index_t block = blockIdx.x;
+  const index_t end = min_of((block + 1) * per_block, size);
+
+  maybe<T> total; // empty at first; append(x, op) adds x to it
+  for (index_t tile = block * per_block; tile < end; tile += Threads * Items) {
+    // 1. Each thread loads its elements, 16 bytes at a time, and adds them up. The last tile may leave some without
+    // any.
+    const index_t first = tile + thread * Items;
+    const int count = detail::clamped(end - first, 0, Items);
+    const int threads_in_use = divide_up(detail::clamped(end - tile, 0, Threads * Items), Items);
+    const auto items = detail::load_items<Items>(input, first, count);
+    maybe<T> mine;
+#pragma unroll
+    for (int i = 0; i < Items && i < count; ++i) {
+      mine.append(items[i], op);
+    }
+    values[thread] = mine.value;
+    __syncthreads(); // every value is there before the tree reads it
+
+    // 2. The tree leaves the tile's total in values[0].
+    for (int distance = 1; distance < threads_in_use; distance *= 2) {
+      const int left = 2 * distance * thread;
+      if (left + distance < threads_in_use) {
+        values[left] = op(values[left], values[left + distance]);
+      }
+      __syncthreads(); // the next level reads what this one wrote
+    }
+    if (thread == 0) {
+      total.append(values[0], op);
+    }
+  }
+
+  // 3. Thread 0 adds the block's total to the result.
+  if (total.present) {
+    if constexpr (!has_atomic_v<T, Op::kind>) {
+      results[block] = total.value;
+    } else if constexpr (Op::kind == operation::plus) {
+      atomicAdd(results, static_cast<Result>(total.value));
+    } else {
+      detail::hardware_atomic<Op::kind>(results,
+                                        static_cast<Result>(total.value)); // atomicMin, atomicMax, atomicOr, ...
+    }
   }
 }
 
-template <class Shape>
-struct shared_memory_reduce_pass {
-  static constexpr int preferred_threads = Shape::threads_or(256);
-  static constexpr int blocks_per_multiprocessor = Shape::blocks_like(8, 256);
+template <class Config>
+int most_reducing_blocks(const gpu_call& call) {
+  return call.multiprocessors() * Config::blocks_like(16, 256);
+}
 
-  template <class T>
-  using block = tree_block<T, detail::threads_that_fit(preferred_threads, size_of<T>)>;
+// Launches the kernel, and gives the number of blocks.
+template <class Config, class Input, class Op, class Result>
+index_t reduce_by_blocks(gpu_call& call, Input input, index_t size, Op op, Result* results) {
+  using T = typename Op::value_type;
+  constexpr int threads = detail::threads_that_fit(Config::threads_or(256), size_of<T>); // fewer if T is very large
+  constexpr int items = items_per_thread<Config, Input>;                                 // 64 bytes of them
+  const index_t per_block = round_up(divide_up(size, most_reducing_blocks<Config>(call)), threads * items);
+  const index_t blocks = divide_up(size, per_block);
+  detail::launch(call, detail::shared_memory_reduce_kernel<threads, items, Input, T, Op, Result>,
+                 {blocks, threads, threads * sizeof(T)}, input, size, per_block, op, results);
+  return blocks;
+}
 
-  template <class Source, class Op>
-  static int partial_count(const gpu_call& call, index_t size) {
-    using tiling = fold_tiling<Shape, block<typename Op::value_type>::size, Source, Op>;
-    return tiling::share_count(size, call.multiprocessors() * blocks_per_multiprocessor);
-  }
-
-  template <class Source, class Op, class Sink>
-  static void run(gpu_call& call, Source source, index_t size, Op op, Sink sink) {
-    using group = block<typename Op::value_type>;
-    const grid shape{partial_count<Source, Op>(call, size), group::size, sizeof(typename group::storage)};
-    detail::launch(call, detail::shared_memory_reduce_kernel<Shape, group, Source, Op, Sink>, shape, source, size, op,
-                   sink);
-  }
-};
-
-template <class Shape, class Source, class Out, class T, class Op>
-void run_reduce(shared_memory_strategy<Shape> /*strategy*/, gpu_call& call, Source source, index_t size, Out out,
+template <class Config, class Input, class Out, class T, class Op>
+void run_reduce(shared_memory_strategy<Config> /*strategy*/, gpu_call& call, Input input, index_t size, Out out,
                 const T& init, Op op) {
-  detail::reduce_in_passes<shared_memory_reduce_pass<Shape>>(call, source, size, out, init, op);
+  if constexpr (has_atomic_v<T, Op::kind>) {
+    using cell_type = atomic_cell_t<T, Op::kind>; // double or a 64-bit integer
+    const scratch<cell_type> cell(call, 1);
+    detail::fill(call, cell.data(), 1, static_cast<cell_type>(init));
+    detail::reduce_by_blocks<Config>(call, input, size, op, cell.data());
+    detail::store_cell<T>(call, cell.data(), out);
+  } else { // each pass reduces the totals that the pass before has left
+    const index_t most_totals = min_of<index_t>(size, most_reducing_blocks<Config>(call));
+    const scratch<T> buffers(call, 2 * most_totals);
+    T* totals = buffers.data();
+    T* spare = totals + most_totals;
+    index_t count = detail::reduce_by_blocks<Config>(call, input, size, op, totals);
+    for (; count > 1; std::swap(totals, spare)) {
+      count = detail::reduce_by_blocks<Config>(call, source<T, const T*>{totals, {}}, count, op, spare);
+    }
+    detail::store_total(call, init, totals, out, op);
+  }
 }
 
 } // namespace GPUPRIM_ABI

@@ -1,29 +1,98 @@
 // Reduce in one launch, in a fixed order.
 //
-// Warps fold their shares as under warp_shuffle. Each block posts its total, and the block that started last collects
-// them by block index, so the grouping depends only on the size and the GPU model.
+// Each warp folds its share of the input in registers, as under warp_shuffle. No atomic follows, since the order in
+// which atomics arrive would change the bits of a floating-point sum. Instead each block publishes its total, and the
+// block that started last waits for all of them and folds them by block index:
 //
-// Cost: one read of the input, and nothing to clear or to finish afterwards. It wins at every size.
+//   warps    w w w w    w w w w    w w w w
+//   blocks   publish    publish    publish, collect all three, and write the result
+//
+// So the grouping depends only on the size and the GPU model. All other blocks have started by then, so the wait ends.
+//
+// Cost: one read of the input, with nothing to clear before and nothing to finish afterwards.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/block.cuh>
-#include <gpuprim/device/fold.cuh>
-#include <gpuprim/device/mailbox.cuh>
+#include <gpuprim/device/items.cuh>
+#include <gpuprim/device/maybe.cuh>
+#include <gpuprim/device/shared.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/device/tile.cuh>
+#include <gpuprim/device/warp.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
-#include <gpuprim/runtime/scratch.cuh>
+#include <gpuprim/single_pass/status_scratch.cuh>
+#include <gpuprim/single_pass/tile_status.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-template <class Shape, bool HasHugeTotals>
+template <class Config, bool HasHugeTotals>
 struct reduce_tuning {
-  using shape = Shape;
+  using config = Config;
   // Shared memory holds two totals for each warp.
-  static constexpr int threads = detail::large_block(Shape::threads_or(HasHugeTotals ? 256 : 512));
-  static constexpr int blocks_per_multiprocessor = min_of(Shape::blocks_like(2, 512), 16); // that are resident
-  static constexpr int totals_per_thread = 4;                                              // of the collecting block
+  static constexpr int threads = detail::large_block(Config::threads_or(HasHugeTotals ? 256 : 512));
+  static constexpr int blocks_per_multiprocessor = min_of(Config::blocks_like(2, 512), 16); // that are resident
+  static constexpr int totals_per_thread = 4;                                               // of the collecting block
   static constexpr int tiles_per_warp = 8; // at least, before there are more blocks than are resident
 };
+
+// Which lane loads which elements of a warp's tile. To keep the order, a lane's items must be neighbours. If the
+// operator commutes, neighbouring lanes take neighbouring 16-byte words instead, which is faster.
+template <class Config, class Source, class Op>
+struct reduce_tile {
+  static constexpr int items = items_per_thread<Config, Source>;
+  static constexpr int run =
+      Op::commutes ? greatest_common_divisor(items, elements_in(widest_access, item_bytes_v<Source>)) : items;
+  using layout = tile_layout<warp_size, run, items / run>;
+};
+
+// The total of this lane's items in the tile that starts at `first`.
+template <class Layout, class Source, class Op>
+__device__ maybe<typename Op::value_type> fold_tile(const Source& source, index_t first, index_t size, const Op& op) {
+  const int lane = warp_group::rank();
+  maybe<typename Op::value_type> total;
+  detail::with_tile_count<Layout>(size - first, [&](auto count) {
+    const auto items = detail::load_tile<Layout, reading::once>(source.elements + first, lane, count);
+#pragma unroll
+    for (int item = 0; item < Layout::items; ++item) {
+      if (detail::within(Layout::position(lane, item), count)) {
+        total.append(source.to_total(items.get(item), first + Layout::position(lane, item)), op);
+      }
+    }
+  });
+  return total;
+}
+
+// The total of a warp's share. The result is in lane 0.
+template <class Layout, class Source, class Op>
+__device__ typename Op::value_type fold_share(const Source& source, index_t size, share part, const Op& op) {
+  const auto lanes_in_use = [&](index_t first) {
+    return divide_up(static_cast<int>(min_of<index_t>(size - first, warp_size * Layout::run)), Layout::run);
+  };
+  maybe<typename Op::value_type> total;
+  if constexpr (Op::commutes) { // warps take the tiles in turn, and their lanes meet only once, at the end
+    const index_t start = index_t{part.index} * Layout::size;
+    for (index_t first = start; first < size; first += index_t{part.count} * Layout::size) {
+      total.append(detail::fold_tile<Layout>(source, first, size, op), op);
+    }
+    return warp_group::reduce(total.value, lanes_in_use(start), op);
+  } else { // a warp takes neighbouring tiles, and its lanes meet after each
+    const index_t tiles = divide_up(size, Layout::size);
+    const index_t end = min_of(tiles * (part.index + 1) / part.count * Layout::size, size);
+    for (index_t first = tiles * part.index / part.count * Layout::size; first < end; first += Layout::size) {
+      const auto tile_total =
+          warp_group::reduce(detail::fold_tile<Layout>(source, first, size, op).value, lanes_in_use(first), op);
+      if (warp_group::rank() == 0) {
+        total.append(tile_total, op);
+      }
+    }
+    return total.value;
+  }
+}
 
 template <class Block>
 struct tuned_reduce_storage {
@@ -35,29 +104,29 @@ struct tuned_reduce_storage {
 template <class Tuning, class Source, class Out, class T, class Op>
 __global__ void __launch_bounds__(Tuning::threads,
                                   min_of(Tuning::blocks_per_multiprocessor, detail::blocks_that_fill(Tuning::threads)))
-    tuned_reduce_kernel(Source source, index_t size, int warps, Out out, T init, Op op, mailboxes<T> totals) {
-  using block = shuffle_block<T, Tuning::threads>;
-  auto& storage = block_storage<tuned_reduce_storage<block>>();
+    tuned_reduce_kernel(Source source, index_t size, int warps, Out out, T init, Op op, tile_status_array<T> totals) {
+  using block = block_group<T, Tuning::threads>;
+  using layout = typename reduce_tile<typename Tuning::config, Source, Op>::layout;
+  auto& storage = shared_storage<tuned_reduce_storage<block>>();
   const bool alone = block_count() == 1;
 
-  // Drawn first and used last, so that its round trip hides behind the loads.
-  const int ticket = thread_index() == 0 && !alone ? detail::draw_ticket(totals.room) : 0;
+  // The ticket says in which order the blocks started. It is drawn first and used last, so the loads hide its latency.
+  const int ticket = thread_index() == 0 && !alone ? detail::draw_ticket(totals.memory) : 0;
   if (thread_index() == 0 && !alone) {
-    totals.warm_up(block_index());
+    totals.prefetch(block_index());
   }
 
   const int first_warp = block_index() * block::warps;
   const share part{first_warp + warp_index(), warps};
-  T total = part.index < warps ? detail::fold_share<typename Tuning::shape>(warp_group{}, source, size, part, op)
-                               : blank<T>();
+  T total = part.index < warps ? detail::fold_share<layout>(source, size, part, op) : blank<T>();
   if (thread_index() == 0) {
     storage.collects = ticket == block_count() - 1;
   }
   total = block{storage.own_warps}.reduce_warps(total, min_of(warps - first_warp, int{block::warps}), op);
 
-  if (!alone) {
+  if (!alone) { // each thread of the collecting block waits for a few neighbouring totals
     if (thread_index() == 0) {
-      totals.post(block_index(), mail::total, total);
+      totals.publish(block_index(), tile_state::aggregate, total);
     }
     if (!storage.collects) { // written before the barrier in reduce_warps
       return;
@@ -73,24 +142,24 @@ __global__ void __launch_bounds__(Tuning::threads,
   }
 }
 
-template <class Shape, class Source, class Out, class T, class Op>
-void run_reduce(tuned_strategy<Shape> /*strategy*/, gpu_call& call, Source source, index_t size, Out out, const T& init,
-                Op op) {
-  using tuning = reduce_tuning<Shape, (sizeof(T) > 1536)>;
-  using block = shuffle_block<T, tuning::threads>;
-  using tiling = fold_tiling<Shape, warp_size, Source, Op>;
+template <class Config, class Source, class Out, class T, class Op>
+void run_reduce(tuned_strategy<Config> /*strategy*/, gpu_call& call, Source source, index_t size, Out out,
+                const T& init, Op op) {
+  using tuning = reduce_tuning<Config, (sizeof(T) > 1536)>;
+  using block = block_group<T, tuning::threads>;
+  constexpr int tile_size = reduce_tile<Config, Source, Op>::layout::size;
   // Multiprocessors differ in speed. With more blocks than are resident, the faster ones take more of them.
-  const index_t busy_blocks = size / (tiling::layout::size * block::warps * tuning::tiles_per_warp);
+  const index_t busy_blocks = size / (tile_size * block::warps * tuning::tiles_per_warp);
   const index_t resident_blocks = index_t{call.multiprocessors()} * tuning::blocks_per_multiprocessor;
   const index_t most_blocks = min_of<index_t>(busy_blocks >= 4 * resident_blocks ? busy_blocks : resident_blocks,
                                               tuning::threads * tuning::totals_per_thread);
-  const int warps = tiling::share_count(size, static_cast<int>(most_blocks) * block::warps);
+  const auto warps = static_cast<int>(min_of(divide_up(size, tile_size), most_blocks * block::warps));
   const int blocks = divide_up(warps, block::warps);
 
-  const mailroom_scratch room(call, blocks > 1 ? index_t{blocks} * mailboxes<T>::bytes_each : 0);
+  const status_scratch statuses(call, blocks > 1 ? index_t{blocks} * tile_status_array<T>::bytes_each : 0);
   detail::launch(call, tuned_reduce_kernel<tuning, Source, Out, T, Op>,
                  {blocks, block::size, sizeof(tuned_reduce_storage<block>)}, source, size, warps, out, init, op,
-                 mailboxes<T>{room.get()});
+                 tile_status_array<T>{statuses.get()});
 }
 
 } // namespace GPUPRIM_ABI

@@ -1,52 +1,121 @@
-// Reduce in registers: each thread folds its elements, the warp folds its lanes by shuffles, and one atomic per warp.
+// Reduce in registers: the lanes of a warp combine their values by shuffles, and each warp makes one atomic.
 //
-// Cost: one read of the input, with no shared memory and no barrier, but eight times the atomics of a block's tree.
-// It is near the memory limit, and beats the tree when order matters, because warps never wait for each other.
+// Each warp owns one contiguous share of the input, and goes through it a tile at a time. In a tile, every lane first
+// adds up a few neighbouring elements. Then, in five steps, it adds the value of the lane `distance` places to its
+// right. Here are 8 lanes, where "2-3" is the total of lanes 2 to 3:
+//
+//   lane          0    1    2    3    4    5    6    7
+//   at first      0    1    2    3    4    5    6    7
+//   distance 1   0-1  1-2  2-3  3-4  4-5  5-6  6-7   7
+//   distance 2   0-3  1-4  2-5  3-6  4-7  5-7  6-7   7
+//   distance 4   0-7  1-7  2-7  3-7  4-7  5-7  6-7   7
+//
+// Only neighbours are ever combined, so "add" may be any associative operator. If the hardware has no atomic for it,
+// the warps write their totals to an array instead, and the same kernel then reduces that.
+//
+// Cost: one read of the input. It needs no shared memory and no barrier, so warps never wait for each other.
 #pragma once
 
-#include <gpuprim/device/fold.cuh>
-#include <gpuprim/device/warp.cuh>
-#include <gpuprim/reduce/passes.cuh>
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/atomic.cuh>
+#include <gpuprim/device/items.cuh>
+#include <gpuprim/device/maybe.cuh>
+#include <gpuprim/device/packed.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/functions/source.cuh>
+#include <gpuprim/functions/standard_operators.cuh>
+#include <gpuprim/reduce/finish.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/fill.cuh>
+#include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/runtime/scratch.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-template <class Shape, int Threads, class Source, class Op, class Sink>
+// input[i] is an element, converted to T. `results` is the one cell of the atomics, or has a place for each warp.
+template <int Threads, int Items, class Input, class T, class Op, class Result>
 __global__ void __launch_bounds__(Threads)
-    warp_shuffle_reduce_kernel(Source source, index_t size, int warps, Op op, Sink sink) {
-  const int warp = static_cast<int>(grid_rank() / warp_size);
-  if (warp < warps) {
-    const auto total = detail::fold_share<Shape>(warp_group{}, source, size, share{warp, warps}, op);
-    if (lane_index() == 0) {
-      sink(warp, total);
+    warp_shuffle_reduce_kernel(Input input, index_t size, index_t per_warp, Op op, Result* results) {
+  const int lane = static_cast<int>(threadIdx.x % warp_size);
+  const index_t warp = (index_t{blockIdx.x} * Threads + threadIdx.x) / warp_size;
+  const index_t end = min_of((warp + 1) * per_warp, size);
+
+  maybe<T> total; // empty at first; append(x, op) adds x to it
+  for (index_t tile = warp * per_warp; tile < end; tile += warp_size * Items) {
+    // 1. Each lane loads its elements, 16 bytes at a time, and adds them up. The last tile may leave lanes without any.
+    const index_t first = tile + lane * Items;
+    const int count = detail::clamped(end - first, 0, Items);
+    const int lanes_in_use = divide_up(detail::clamped(end - tile, 0, warp_size * Items), Items);
+    const auto items = detail::load_items<Items>(input, first, count);
+    maybe<T> mine;
+#pragma unroll
+    for (int i = 0; i < Items && i < count; ++i) {
+      mine.append(items[i], op);
+    }
+
+    // 2. The shuffles leave the tile's total in lane 0. One shuffle moves 32 bits, so a larger T takes several.
+    T value = mine.value;
+    for (int distance = 1; distance < warp_size; distance *= 2) {
+      const T right =
+          detail::word_by_word(value, [&](unsigned word) { return __shfl_down_sync(whole_warp, word, distance); });
+      if (lane + distance < lanes_in_use) {
+        value = op(value, right);
+      }
+    }
+    if (lane == 0) {
+      total.append(value, op);
+    }
+  }
+
+  // 3. Lane 0 adds the warp's total to the result.
+  if (total.present) {
+    if constexpr (!has_atomic_v<T, Op::kind>) {
+      results[warp] = total.value;
+    } else if constexpr (Op::kind == operation::plus) {
+      atomicAdd(results, static_cast<Result>(total.value));
+    } else {
+      detail::hardware_atomic<Op::kind>(results,
+                                        static_cast<Result>(total.value)); // atomicMin, atomicMax, atomicOr, ...
     }
   }
 }
 
-template <class Shape>
-struct warp_shuffle_reduce_pass {
-  static constexpr int threads = Shape::threads_or(256);
-  static constexpr int warps_per_multiprocessor = 32;
+inline int most_reducing_warps(const gpu_call& call) { return call.multiprocessors() * 32; }
 
-  template <class Source, class Op>
-  static int partial_count(const gpu_call& call, index_t size) {
-    return fold_tiling<Shape, warp_size, Source, Op>::share_count(size,
-                                                                  call.multiprocessors() * warps_per_multiprocessor);
-  }
+// Launches the kernel, and gives the number of warps that have a share.
+template <class Config, class Input, class Op, class Result>
+index_t reduce_by_warps(gpu_call& call, Input input, index_t size, Op op, Result* results) {
+  constexpr int threads = Config::threads_or(256);
+  constexpr int items = items_per_thread<Config, Input>; // 64 bytes of them
+  const index_t per_warp = round_up(divide_up(size, most_reducing_warps(call)), warp_size * items);
+  const index_t warps = divide_up(size, per_warp);
+  detail::launch(call, detail::warp_shuffle_reduce_kernel<threads, items, Input, typename Op::value_type, Op, Result>,
+                 {divide_up(warps * warp_size, threads), threads}, input, size, per_warp, op, results);
+  return warps;
+}
 
-  template <class Source, class Op, class Sink>
-  static void run(gpu_call& call, Source source, index_t size, Op op, Sink sink) {
-    const int warps = partial_count<Source, Op>(call, size);
-    const grid shape{divide_up(warps * warp_size, threads), threads};
-    detail::launch(call, warp_shuffle_reduce_kernel<Shape, threads, Source, Op, Sink>, shape, source, size, warps, op,
-                   sink);
-  }
-};
-
-template <class Shape, class Source, class Out, class T, class Op>
-void run_reduce(warp_shuffle_strategy<Shape> /*strategy*/, gpu_call& call, Source source, index_t size, Out out,
+template <class Config, class Input, class Out, class T, class Op>
+void run_reduce(warp_shuffle_strategy<Config> /*strategy*/, gpu_call& call, Input input, index_t size, Out out,
                 const T& init, Op op) {
-  detail::reduce_in_passes<warp_shuffle_reduce_pass<Shape>>(call, source, size, out, init, op);
+  if constexpr (has_atomic_v<T, Op::kind>) {
+    using cell_type = atomic_cell_t<T, Op::kind>; // double or a 64-bit integer
+    const scratch<cell_type> cell(call, 1);
+    detail::fill(call, cell.data(), 1, static_cast<cell_type>(init));
+    detail::reduce_by_warps<Config>(call, input, size, op, cell.data());
+    detail::store_cell<T>(call, cell.data(), out);
+  } else { // each pass reduces the totals that the pass before has left
+    const index_t most_totals = min_of<index_t>(divide_up(size, warp_size), most_reducing_warps(call));
+    const scratch<T> buffers(call, 2 * most_totals);
+    T* totals = buffers.data();
+    T* spare = totals + most_totals;
+    index_t count = detail::reduce_by_warps<Config>(call, input, size, op, totals);
+    for (; count > 1; std::swap(totals, spare)) {
+      count = detail::reduce_by_warps<Config>(call, source<T, const T*>{totals, {}}, count, op, spare);
+    }
+    detail::store_total(call, init, totals, out, op);
+  }
 }
 
 } // namespace GPUPRIM_ABI

@@ -2,6 +2,8 @@
 // with an event that says when its last user is done.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/error.cuh>
 #include <gpuprim/runtime/context.cuh>
 
 #include <list>

@@ -1,9 +1,14 @@
 // One call on the GPU: its device, its stream and its scratch.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/error.cuh>
 #include <gpuprim/policy.cuh>
+#include <gpuprim/policy/basic_policy.cuh>
 #include <gpuprim/runtime/checks.cuh>
+#include <gpuprim/runtime/context.cuh>
 #include <gpuprim/runtime/scratch_store.cuh>
+#include <gpuprim/runtime/workspaces.cuh>
 
 #include <cstring>
 #include <new>

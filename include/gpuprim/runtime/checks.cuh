@@ -1,8 +1,9 @@
 // Argument checks. They all run before anything is written, and throw std::invalid_argument.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
 #include <gpuprim/error.cuh>
-#include <gpuprim/support/iterator.cuh>
+#include <gpuprim/iterators/access.cuh>
 
 #include <cstdio>
 #include <cstring>

@@ -53,7 +53,8 @@ struct context {
   void* handle = nullptr;
   unsigned long long id = 0; // unlike the handle, never reused
 
-  // The runtime has made one current by now, since the call has asked about its stream.
+  // The context that owns a call's scratch. The runtime has made one current by now, since the call has asked about its
+  // stream.
   static context current() {
     context found;
     const int status = is_green() ? get_primary(found.handle) : driver().current_context(&found.handle);

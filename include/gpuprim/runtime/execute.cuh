@@ -1,21 +1,15 @@
 // From a policy to its strategy: the step that all public functions share.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/policy/basic_policy.cuh>
+#include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/checks.cuh>
 #include <gpuprim/runtime/scratch.cuh>
-#include <gpuprim/support/misuse.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
-
-// Callers skip the rest when this is false, so that the message is the only error.
-template <class Policy, class... Functions>
-constexpr bool can_call() {
-  constexpr bool callable = !is_host_policy_v<Policy> || !(is_device_lambda_v<Functions> || ...);
-  static_assert(callable,
-                "gpuprim::host cannot call a __device__ lambda: make it __host__ __device__, or use a GPU policy");
-  return callable;
-}
 
 // Stream 0 means what it means in the caller's translation unit.
 inline cudaStream_t stream_of(const call_options& options) {

@@ -1,8 +1,9 @@
-// Writing one value to a range.
+// Filling and copying the few elements that a call needs around its main kernel.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/for_each.cuh>
-#include <gpuprim/support/iterator.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -19,6 +20,20 @@ struct store_value {
 template <class Call, class Out, class T>
 void fill(Call& call, Out out, index_t size, const T& value) {
   detail::for_each_index(call, size, store_value<Out, T>{out, value});
+}
+
+template <class Out, class In>
+struct copy_element {
+  Out out;
+  In in;
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ void operator()(index_t index) const { detail::store(out, index, detail::load(in, index)); }
+};
+
+template <class Call, class Out, class In>
+void copy_range(Call& call, Out out, In in, index_t size) {
+  detail::for_each_index(call, size, copy_element<Out, In>{out, in});
 }
 
 } // namespace GPUPRIM_ABI

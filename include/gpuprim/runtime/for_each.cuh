@@ -1,7 +1,9 @@
 // Calling a function for each index, on either processor.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
 #include <gpuprim/device/thread.cuh>
+#include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
 
 namespace gpuprim::detail {

@@ -5,6 +5,8 @@
 // That destructor may not call CUDA, so it only marks the block, and the next call frees it.
 #pragma once
 
+#include <gpuprim/error.cuh>
+#include <gpuprim/runtime/context.cuh>
 #include <gpuprim/runtime/memory_pool.cuh>
 
 namespace gpuprim::detail {

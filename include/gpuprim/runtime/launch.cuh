@@ -1,7 +1,10 @@
-// The one function that launches kernels, and the shapes that suit the card.
+// The one function that launches kernels, and the grids that suit the card.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/thread.cuh>
+#include <gpuprim/error.cuh>
 #include <gpuprim/runtime/call.cuh>
 
 namespace gpuprim::detail {
@@ -18,20 +21,16 @@ struct grid {
 inline namespace GPUPRIM_ABI {
 
 // The block of a kernel with a thread for each element. Its launch bounds say so, or it might lack registers.
-template <class Shape>
-inline constexpr int element_threads = detail::large_block(Shape::threads_or(256));
+template <class Config>
+inline constexpr int element_threads = detail::large_block(Config::threads_or(256));
 
 // A thread for each of `size` elements, for a kernel that strides over them should the grid be too small.
-template <class Shape = block_shape<>>
+template <class Config = block_config<>>
 grid thread_per_element(index_t size) {
-  return {min_of(divide_up(size, element_threads<Shape> * Shape::items_or(1)), max_blocks), element_threads<Shape>};
+  return {min_of(divide_up(size, element_threads<Config> * Config::items_or(1)), max_blocks), element_threads<Config>};
 }
 
 } // namespace GPUPRIM_ABI
-
-// The shared memory that a block may have if two are to fit on a multiprocessor, which reserves 1 KiB for each.
-// One can then load while the other waits.
-inline int shared_bytes_for_two_blocks(const gpu_call& call) { return (call.max_shared_bytes() - 1024) / 2; }
 
 // These two are static, because each shared library may link its own CUDA runtime, which knows only its own kernels.
 
@@ -47,17 +46,17 @@ inline int shared_bytes_for_two_blocks(const gpu_call& call) { return (call.max_
 }
 
 template <class... Parameters, class... Arguments>
-static void launch(const gpu_call& call, void (*kernel)(Parameters...), grid shape, const Arguments&... arguments) {
-  if (shape.blocks > max_blocks) {
-    throw error(cudaErrorInvalidConfiguration, "launching " + std::to_string(shape.blocks) + " blocks");
+static void launch(const gpu_call& call, void (*kernel)(Parameters...), grid launched, const Arguments&... arguments) {
+  if (launched.blocks > max_blocks) {
+    throw error(cudaErrorInvalidConfiguration, "launching " + std::to_string(launched.blocks) + " blocks");
   }
-  if (shape.shared_bytes > shared_bytes_without_opting_in) {
-    detail::allow_shared_memory(call, reinterpret_cast<const void*>(kernel), shape.shared_bytes);
+  if (launched.shared_bytes > shared_bytes_without_opting_in) {
+    detail::allow_shared_memory(call, reinterpret_cast<const void*>(kernel), launched.shared_bytes);
   }
   cudaLaunchConfig_t config{};
-  config.gridDim = dim3(static_cast<unsigned>(shape.blocks));
-  config.blockDim = dim3(static_cast<unsigned>(shape.threads));
-  config.dynamicSmemBytes = shape.shared_bytes;
+  config.gridDim = dim3(static_cast<unsigned>(launched.blocks));
+  config.blockDim = dim3(static_cast<unsigned>(launched.threads));
+  config.dynamicSmemBytes = launched.shared_bytes;
   config.stream = call.stream();
   detail::throw_if_failed(::cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
 }

@@ -1,7 +1,9 @@
 // Device memory that is taken and given back in stream order, and of which a limited amount is kept for the next call.
 #pragma once
 
+#include <gpuprim/error.cuh>
 #include <gpuprim/runtime/block_cache.cuh>
+#include <gpuprim/runtime/context.cuh>
 
 #include <atomic>
 

@@ -1,10 +1,12 @@
-// The three kinds of scratch that strategies ask for. Each is freed in stream order when it goes out of scope.
+// The scratch that strategies ask for. It is freed in stream order when it goes out of scope.
 // A strategy takes all its scratch before it writes any output, so that running out of memory changes nothing.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/error.cuh>
+#include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
-#include <gpuprim/support/iterator.cuh>
-#include <gpuprim/support/mailroom.cuh>
+#include <gpuprim/runtime/workspaces.cuh>
 
 #include <cstring>
 #include <memory>
@@ -12,7 +14,7 @@
 namespace gpuprim::detail {
 inline namespace scratch_v2 {
 
-// Uninitialised elements. None at all costs nothing.
+// Uninitialised elements. A size of zero allocates nothing.
 template <class T, class Call = gpu_call>
 class scratch {
 public:
@@ -61,47 +63,6 @@ private:
   std::size_t bytes_;
   T* data_ = nullptr;
   index_t constructed_ = 0;
-};
-
-// A mailroom for one kernel: the kept one if possible, otherwise fresh memory.
-class mailroom_scratch {
-public:
-  mailroom_scratch(gpu_call& call, index_t mailbox_bytes)
-      : kept_(mailbox_bytes > 0 && mailbox_bytes <= kept_mailbox_bytes ? call.kept_workspace() : nullptr),
-        fresh_(call, mailbox_bytes > 0 && kept_ == nullptr ? counter_bytes + mailbox_bytes : 0) {
-    if (kept_ != nullptr) {
-      start_next_epoch(call);
-      room_ = lay_out(kept_->memory, kept_->epoch);
-    } else if (mailbox_bytes > 0) {
-      fresh_.clear();
-      room_ = lay_out(fresh_.data(), 1);
-    }
-  }
-
-  [[nodiscard]] mailroom get() const { return room_; }
-
-private:
-  static constexpr index_t counter_bytes = line_bytes; // apart from the mailboxes
-  static constexpr index_t kept_mailbox_bytes = workspace::bytes - counter_bytes;
-
-  static mailroom lay_out(void* memory, unsigned epoch) {
-    return {static_cast<unsigned*>(memory), static_cast<std::uint64_t*>(memory) + counter_bytes / 8, epoch};
-  }
-
-  void start_next_epoch(gpu_call& call) {
-    if (kept_->memory == nullptr) {
-      kept_->memory = call.allocate_for_workspace();
-    }
-    if (kept_->epoch == 0 || kept_->epoch == mailroom::last_epoch) {
-      call.clear(kept_->memory, workspace::bytes);
-      kept_->epoch = 0;
-    }
-    ++kept_->epoch;
-  }
-
-  workspace* kept_;
-  scratch<char> fresh_;
-  mailroom room_;
 };
 
 // Where a kernel writes the value that the call returns. Pinned memory, if there is some, saves the copy.

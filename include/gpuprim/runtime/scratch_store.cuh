@@ -4,7 +4,10 @@
 // streams, and hold up the launches of other threads while they do.
 #pragma once
 
+#include <gpuprim/error.cuh>
+#include <gpuprim/runtime/context.cuh>
 #include <gpuprim/runtime/graph_memory.cuh>
+#include <gpuprim/runtime/memory_pool.cuh>
 #include <gpuprim/runtime/workspaces.cuh>
 
 #include <optional>

@@ -16,7 +16,7 @@ struct workspace {
 
   // Only the first few workspaces have these two, which save small calls an allocation, a memset and a copy.
   void* result = nullptr; // pinned host memory, where a kernel writes the value that a call returns
-  void* memory = nullptr; // a mailroom that is ready for the next kernel as it is; allocated on first use
+  void* memory = nullptr; // for tile statuses, and needs no clearing between kernels; allocated on first use
   unsigned epoch = 0;     // of the last kernel; 0 when the memory must be cleared first
 
   bool leased = false;              // a call is using it now

@@ -1,31 +1,126 @@
-// Reduce-then-scan by warps, whose lanes combine their totals by shuffles.
+// Scan in registers: the lanes of a warp combine their values by shuffles. This is reduce-then-scan, by warps.
 //
-// Cost: the input is read twice, so two thirds of copy speed at best, with no shared memory and no barrier.
-// It gains on the block version when barriers are a large part of the time.
+// Each warp owns one contiguous share of the input. The kernel is launched three times:
+//
+//   1. Without an output. Every warp only finds the total of its share.
+//   2. With one warp, which scans those totals. That tells each share what comes before it.
+//   3. With the output. Every warp scans its share, starting from that.
+//
+// A warp goes through its share a tile at a time. In a tile, every lane first adds up a few neighbouring elements.
+// Then, in five steps, it adds the value of the lane `distance` places to its left. Here are 8 lanes, where "2-3" is
+// the total of lanes 2 to 3, and "add" may be any associative operator:
+//
+//   lane          0    1    2    3    4    5    6    7
+//   at first      0    1    2    3    4    5    6    7
+//   distance 1    0   0-1  1-2  2-3  3-4  4-5  5-6  6-7
+//   distance 2    0   0-1  0-2  0-3  1-4  2-5  3-6  4-7
+//   distance 4    0   0-1  0-2  0-3  0-4  0-5  0-6  0-7
+//
+// Cost: the input is read twice, so it reaches two thirds of copy speed at best. It needs no shared memory or barrier.
 #pragma once
 
-#include <gpuprim/device/warp.cuh>
-#include <gpuprim/scan/reduce_then_scan.cuh>
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/items.cuh>
+#include <gpuprim/device/maybe.cuh>
+#include <gpuprim/device/packed.cuh>
+#include <gpuprim/device/scan_step.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/functions/source.cuh>
+#include <gpuprim/iterators/adapters.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/runtime/scratch.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-template <class Shape>
-struct scanning_warps {
-  using shape = Shape;
-  static constexpr int threads = Shape::threads_or(128);
-  static constexpr int per_multiprocessor = 32;
+// input[i] is an element, converted to T. A maybe<T> is a total that may be empty, and append(x, op) adds x to it.
+template <int Threads, int Items, class Input, class T, class Out, class Op>
+__global__ void __launch_bounds__(Threads)
+    warp_shuffle_scan_kernel(Input input, index_t size, index_t per_warp, T* totals, [[maybe_unused]] Out out,
+                             maybe<T> init, [[maybe_unused]] scan_kind kind, Op op) {
+  constexpr bool has_output = !std::is_same_v<Out, absent>;
+  const int lane = static_cast<int>(threadIdx.x % warp_size);
+  const index_t warp = (index_t{blockIdx.x} * Threads + threadIdx.x) / warp_size;
+  const index_t end = min_of((warp + 1) * per_warp, size);
+  if (warp * per_warp >= end) {
+    return;
+  }
 
-  using group = warp_group;
-  static constexpr std::size_t shared_bytes = 0;
+  // The total of everything before the current tile.
+  maybe<T> carry = has_output && warp > 0 ? maybe<T>{totals[warp - 1], true} : init;
+  for (index_t tile = warp * per_warp; tile < end; tile += warp_size * Items) {
+    // Each lane loads its elements, 16 bytes at a time, and adds them up. The last tile may leave lanes without any.
+    const index_t first = tile + lane * Items;
+    const int count = detail::clamped(end - first, 0, Items);
+    const int lanes_in_use = divide_up(detail::clamped(end - tile, 0, warp_size * Items), Items);
+    const auto items = detail::load_items<Items>(input, first, count);
+    maybe<T> mine;
+#pragma unroll
+    for (int i = 0; i < Items && i < count; ++i) {
+      mine.append(items[i], op);
+    }
 
-  __device__ static group mine() { return {}; }
-};
+    // The shuffles give each lane the total up to its own. One shuffle moves 32 bits, so a larger T takes several.
+    T value = mine.value;
+    for (int distance = 1; distance < warp_size; distance *= 2) {
+      const T left =
+          detail::word_by_word(value, [&](unsigned word) { return __shfl_up_sync(whole_warp, word, distance); });
+      if (lane >= distance && lane < lanes_in_use) {
+        value = op(left, value);
+      }
+    }
 
-template <class Shape, class Source, class Out, class T, class Op>
-void run_scan(warp_shuffle_strategy<Shape> /*strategy*/, gpu_call& call, Source input, index_t size, Out out,
+    // Each lane starts from the total of the lanes before it, and scans and stores its own elements.
+    if constexpr (has_output) {
+      const T earlier_lanes =
+          detail::word_by_word(value, [](unsigned word) { return __shfl_up_sync(whole_warp, word, 1); });
+      maybe<T> running = carry;
+      if (lane > 0 && lane < lanes_in_use) {
+        running.append(earlier_lanes, op);
+      }
+      detail::store_items<Items>(out, first, count, [&](int i) {
+        const T before = running.value;
+        running.append(items[i], op);
+        return kind == scan_kind::exclusive ? before : running.value;
+      });
+    }
+    carry.append(
+        detail::word_by_word(value, [&](unsigned word) { return __shfl_sync(whole_warp, word, lanes_in_use - 1); }),
+        op);
+  }
+
+  if (!has_output && lane == 0) {
+    totals[warp] = carry.value;
+  }
+}
+
+template <class Config, class Input, class T, class Out, class Op>
+void scan_by_warps(gpu_call& call, Input input, index_t size, index_t per_warp, T* totals, Out out,
+                   const maybe<T>& init, scan_kind kind, Op op) {
+  constexpr int threads = Config::threads_or(128);
+  constexpr int items = items_per_thread<Config, Input>; // 64 bytes of them
+  detail::launch(call, detail::warp_shuffle_scan_kernel<threads, items, Input, T, Out, Op>,
+                 {divide_up(divide_up(size, per_warp) * warp_size, threads), threads}, input, size, per_warp, totals,
+                 out, init, kind, op);
+}
+
+// `init` is null if there is none.
+template <class Config, class Input, class Out, class T, class Op>
+void run_scan(warp_shuffle_strategy<Config> /*strategy*/, gpu_call& call, Input input, index_t size, Out out,
               const T* init, scan_kind kind, Op op) {
-  detail::reduce_then_scan<scanning_warps<Shape>>(call, input, size, out, init, kind, op);
+  const int most_warps = call.multiprocessors() * 32;
+  const index_t per_warp = round_up(divide_up(size, most_warps), warp_size * items_per_thread<Config, Input>);
+  const index_t warps = divide_up(size, per_warp);
+  const scratch<T> totals(call, warps > 1 ? warps : 0);
+  if (warps > 1) {
+    const source<T, const T*> all_totals{totals.data(), {}};
+    detail::scan_by_warps<Config>(call, input, size, per_warp, totals.data(), absent{}, maybe<T>{}, kind, op);
+    detail::scan_by_warps<Config>(call, all_totals, warps, warps, totals.data(), totals.data(),
+                                  detail::maybe_from(init), scan_kind::inclusive, op);
+  }
+  detail::scan_by_warps<Config>(call, input, size, per_warp, totals.data(), out, detail::maybe_from(init), kind, op);
 }
 
 } // namespace GPUPRIM_ABI

@@ -1,13 +1,19 @@
 // Segments on the host: the plain reduce or scan of each.
 #pragma once
 
-#include <gpuprim/reduce/host.cuh>
-#include <gpuprim/scan/host.cuh>
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/scan_step.cuh>
+#include <gpuprim/functions/source.cuh>
+#include <gpuprim/reduce.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/scan.cuh>
 
 namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
 
-template <class In, class Layout, class Out, class T, class Op>
-void run_segmented_reduce(host_strategy strategy, host_call& call, In in, const Layout& segments, Out out,
+template <class In, class Bounds, class Out, class T, class Op>
+void run_segmented_reduce(host_strategy strategy, host_call& call, In in, const Bounds& segments, Out out,
                           const T& init, Op op) {
   for (index_t segment = 0; segment < segments.count; ++segment) {
     const index_t begin = segments.offset(segment);
@@ -16,8 +22,8 @@ void run_segmented_reduce(host_strategy strategy, host_call& call, In in, const 
   }
 }
 
-template <class In, class Layout, class Out, class T, class Op>
-void run_segmented_scan(host_strategy strategy, host_call& call, In in, const Layout& segments, Out out, const T* init,
+template <class In, class Bounds, class Out, class T, class Op>
+void run_segmented_scan(host_strategy strategy, host_call& call, In in, const Bounds& segments, Out out, const T* init,
                         scan_kind kind, Op op) {
   for (index_t segment = 0; segment < segments.count; ++segment) {
     const index_t begin = segments.offset(segment);
@@ -27,4 +33,5 @@ void run_segmented_scan(host_strategy strategy, host_call& call, In in, const La
   }
 }
 
+} // namespace GPUPRIM_ABI
 } // namespace gpuprim::detail

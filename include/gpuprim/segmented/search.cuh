@@ -1,8 +1,10 @@
 // A whole warp finding its place among the segments: by arithmetic, or with 32 probes of the offsets in each round.
 #pragma once
 
-#include <gpuprim/device/warp.cuh>
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/thread.cuh>
 #include <gpuprim/segmented/segments.cuh>
+#include <gpuprim/types/boxed.cuh>
 
 namespace gpuprim::detail {
 
@@ -31,12 +33,12 @@ __device__ raw_array<index_t, Searches> warp_search(index_t count, Condition hol
   return low;
 }
 
-__device__ inline index_t warp_segment_at(const equal_layout& segments, index_t position) {
+__device__ inline index_t warp_segment_at(const equal_bounds& segments, index_t position) {
   return segments.segment_at(position);
 }
 
 template <class Offsets>
-__device__ index_t warp_segment_at(const offset_layout<Offsets>& segments, index_t position) {
+__device__ index_t warp_segment_at(const offset_bounds<Offsets>& segments, index_t position) {
   return detail::warp_search<1>(
       segments.count, [&](int /*search*/, index_t segment) { return segments.offset(segment) <= position; })[0];
 }
@@ -45,9 +47,9 @@ __device__ index_t warp_segment_at(const offset_layout<Offsets>& segments, index
 //
 //   x x x | | x x x x x | x x
 //   [ one warp ][ the next  ]
-template <class Layout>
+template <class Bounds>
 __host__ __device__ index_t steps_to(index_t position, index_t segment) {
-  return position + (Layout::may_be_empty ? segment : 0);
+  return position + (Bounds::may_be_empty ? segment : 0);
 }
 
 // How far the work has come after some steps: the next element, and the segment that is open.
@@ -61,7 +63,7 @@ struct path_stretch {
   path_point end;
 };
 
-__device__ inline path_stretch warp_stretch_at(const equal_layout& segments, index_t steps_before, index_t steps) {
+__device__ inline path_stretch warp_stretch_at(const equal_bounds& segments, index_t steps_before, index_t steps) {
   const auto after = [&](index_t done) {
     return done < segments.size ? path_point{done, segments.segment_at(done)}
                                 : path_point{segments.size, segments.count};
@@ -70,7 +72,7 @@ __device__ inline path_stretch warp_stretch_at(const equal_layout& segments, ind
 }
 
 template <class Offsets>
-__device__ path_stretch warp_stretch_at(const offset_layout<Offsets>& segments, index_t steps_before, index_t steps) {
+__device__ path_stretch warp_stretch_at(const offset_bounds<Offsets>& segments, index_t steps_before, index_t steps) {
   const index_t begin = detail::clamped_offset(segments, 0);
   const index_t end = detail::clamped_offset(segments, segments.count);
   const auto open = detail::warp_search<2>(segments.count + 1, [&](int search, index_t ended) {

@@ -1,7 +1,11 @@
 // The two ways to cut a range into segments.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/error.cuh>
+#include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/checks.cuh>
+#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim {
 namespace detail {
@@ -9,7 +13,7 @@ namespace detail {
 struct segments_access;
 
 // Segments as the strategies see them. Segment s is [offset(s), offset(s + 1)).
-struct equal_layout {
+struct equal_bounds {
   static constexpr bool may_be_empty = false;
 
   index_t size;
@@ -19,16 +23,15 @@ struct equal_layout {
   [[nodiscard]] __host__ __device__ index_t offset(index_t segment) const { return min_of(segment * length, size); }
   [[nodiscard]] __host__ __device__ index_t segment_at(index_t position) const { return position / length; }
 
-  // Where `segment` and those ahead of it end, counted from a position in it, and at most a small `most`.
+  // Where a segment and those after it end, as distances from a position within it. Distances are capped at `most`.
+  // unchecked() is faster, and is for an end that is known to be near.
   struct near_ends {
     int first;
     int step;
     int most;
 
     [[nodiscard]] __device__ int checked(int ahead) const { return min_of(first + ahead * step, most); }
-    [[nodiscard]] __device__ int unchecked(int ahead) const {
-      return checked(ahead);
-    } // for one known to be within `most`
+    [[nodiscard]] __device__ int unchecked(int ahead) const { return checked(ahead); }
   };
 
   [[nodiscard]] __device__ near_ends ends_from(index_t segment, index_t position, int most) const {
@@ -39,7 +42,7 @@ struct equal_layout {
 
 // Offsets may hold anything, so whatever is derived from them is clamped before it reaches memory.
 template <class Offsets>
-struct offset_layout {
+struct offset_bounds {
   static constexpr bool may_be_empty = true;
 
   index_t size;
@@ -51,7 +54,7 @@ struct offset_layout {
     return detail::convert<index_t>(detail::load(offsets, segment));
   }
 
-  // The distances wrap if the offsets fall.
+  // As in equal_bounds. If the offsets fall, the distances wrap around, and are capped all the same.
   struct near_ends {
     Offsets ends;
     index_t position;
@@ -83,8 +86,8 @@ struct offset_layout {
   [[nodiscard]] __host__ __device__ index_t segment_at(index_t position) const { return search(position, 0, count); }
 };
 
-template <class Layout>
-__host__ __device__ index_t clamped_offset(const Layout& segments, index_t segment) {
+template <class Bounds>
+__host__ __device__ index_t clamped_offset(const Bounds& segments, index_t segment) {
   return min_of(max_of<index_t>(segments.offset(segment), 0), segments.size);
 }
 
@@ -125,28 +128,42 @@ private:
 namespace detail {
 
 struct segments_access {
-  static equal_layout layout_of(const equal_segments& segments, index_t size) {
+  static equal_bounds bounds_of(const equal_segments& segments, index_t size) {
     const index_t length = min_of(segments.length_, max_of<index_t>(size, 1));
     return {size, divide_up(size, length), length};
   }
 
   template <class Offsets>
-  static offset_layout<input_t<Offsets>> layout_of(const offset_segments<Offsets>& segments, index_t size) {
+  static offset_bounds<input_t<Offsets>> bounds_of(const offset_segments<Offsets>& segments, index_t size) {
     return {size, segments.count_, segments.offsets_};
   }
 };
 
-inline region memory_of(const equal_layout& /*segments*/) { return {}; }
+template <class Segments, class = void>
+inline constexpr bool has_bounds_v = false;
+template <class Segments>
+inline constexpr bool
+    has_bounds_v<Segments, std::void_t<decltype(segments_access::bounds_of(std::declval<const Segments&>(), 0))>> =
+        true;
+
+template <class Segments>
+constexpr bool are_segments() {
+  static_assert(has_bounds_v<Segments>, "gpuprim: this call takes segments, and not raw offsets or a length: write "
+                                        "offset_segments(offsets, offsets + count + 1) or equal_segments(length)");
+  return has_bounds_v<Segments>;
+}
+
+inline region memory_of(const equal_bounds& /*segments*/) { return {}; }
 
 template <class Offsets>
-region memory_of(const offset_layout<Offsets>& segments) {
+region memory_of(const offset_bounds<Offsets>& segments) {
   return detail::region_of("offsets", segments.offsets, segments.count + 1);
 }
 
 // Only the host can check offsets without waiting.
-template <class Layout>
-void require_rising_offsets(const Layout& segments) {
-  for (index_t s = 0; Layout::may_be_empty && s <= segments.count; ++s) {
+template <class Bounds>
+void require_rising_offsets(const Bounds& segments) {
+  for (index_t s = 0; Bounds::may_be_empty && s <= segments.count; ++s) {
     const index_t least = s > 0 ? segments.offset(s - 1) : 0;
     if (segments.offset(s) < least || segments.offset(s) > segments.size) {
       detail::refuse("offsets must rise within the " + std::to_string(segments.size) + " elements, but offsets[" +

@@ -1,8 +1,12 @@
 // One warp reducing the segments in its stretch of the work, tile by tile.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/maybe.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/device/warp.cuh>
+#include <gpuprim/iterators/access.cuh>
 #include <gpuprim/segmented/search.cuh>
-#include <gpuprim/segmented/warp_tile.cuh>
 
 namespace gpuprim::detail {
 
@@ -15,13 +19,13 @@ struct loose_ends {
   maybe<T> trailing; // of the segment that is open at the end
 };
 
-template <class Tile, class Layout, class Out, class T, class Op>
+template <class Tile, class Bounds, class Out, class T, class Op>
 struct warp_stretch {
   static constexpr int batch = 4; // rounds of 32 offsets that are asked for at once
 
   Tile& tile;
   loose_ends<T>& loose;
-  const Layout& segments;
+  const Bounds& segments;
   const Out& out;
   const T& init;
   const Op& op;

@@ -4,8 +4,15 @@
 // then the prefix at its last element, and, if it began in an earlier lane, what lies before that element's lane.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/maybe.cuh>
+#include <gpuprim/device/packed.cuh>
+#include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/tile.cuh>
 #include <gpuprim/device/warp.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/types/boxed.cuh>
+#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim::detail {
 

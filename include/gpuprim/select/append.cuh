@@ -3,11 +3,22 @@
 //   naive           one global atomic for each kept element
 //   shared_memory   the block counts in shared memory, and claims room for all its elements with one global atomic
 //   warp_shuffle    the warp counts by a vote, and claims room with one global atomic
-//   tuned           one for each tile of select/tuned.cuh, which also coalesces the writes
+//   tuned           keeps the order after all, since its single pass is as fast
 //
 // Cost: atomics on one address take turns, so the fewer there are, the nearer this comes to the memory limit.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/shared.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/device/warp.cuh>
+#include <gpuprim/error.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/runtime/scratch.cuh>
+#include <gpuprim/select/by_scan.cuh>
 #include <gpuprim/select/tuned.cuh>
 
 namespace gpuprim::detail {
@@ -21,14 +32,15 @@ __device__ inline index_t claim(append_counter* counter, int places) {
 
 // Each of these is called by the whole block, and gives a thread that keeps its element the place for it.
 
-template <class Shape>
-__device__ index_t claim_place(naive_strategy<Shape> /*strategy*/, append_counter* counter, bool keeps) {
-  // The offset is zero. If the compiler knew that, it would merge the warp's atomics itself.
+template <class Config>
+__device__ index_t claim_place(naive_strategy<Config> /*strategy*/, append_counter* counter, bool keeps) {
+  // threadIdx.y is always zero. It hides from the compiler that all lanes use one address, or it would merge their
+  // atomics as warp_shuffle does.
   return keeps ? detail::claim(counter + threadIdx.y, 1) : 0;
 }
 
-template <class Shape>
-__device__ index_t claim_place(warp_shuffle_strategy<Shape> /*strategy*/, append_counter* counter, bool keeps) {
+template <class Config>
+__device__ index_t claim_place(warp_shuffle_strategy<Config> /*strategy*/, append_counter* counter, bool keeps) {
   const unsigned keepers = __ballot_sync(whole_warp, keeps ? 1 : 0);
   return keeps ? static_cast<index_t>(detail::count_together(counter, keepers, lane_index())) : 0;
 }
@@ -38,9 +50,9 @@ struct block_claim {
   int kept;
 };
 
-template <class Shape>
-__device__ index_t claim_place(shared_memory_strategy<Shape> /*strategy*/, append_counter* counter, bool keeps) {
-  auto& shared = block_storage<block_claim>();
+template <class Config>
+__device__ index_t claim_place(shared_memory_strategy<Config> /*strategy*/, append_counter* counter, bool keeps) {
+  auto& shared = shared_storage<block_claim>();
   if (thread_index() == 0) {
     shared.kept = 0;
   }
@@ -66,48 +78,23 @@ __global__ void append_kernel(Selection selected, Out out, append_counter* count
   }
 }
 
-template <class Strategy, class Selection, class Out>
-void append(Strategy /*strategy*/, gpu_call& call, const Selection& selected, Out out, append_counter* counter) {
-  grid shape = detail::thread_per_element(selected.size);
-  shape.shared_bytes = sizeof(block_claim);
-  detail::launch(call, append_kernel<Strategy, Selection, Out>, shape, selected, out, counter);
-}
-
-struct claimed_places {
-  append_counter* counter;
-  index_t start;
-
-  __device__ void post(int /*tile*/, int kept) { start = detail::claim(counter, kept); }
-  [[nodiscard]] __device__ index_t count_before(int /*tile*/, int /*kept*/) const { return start; }
-};
-
-template <class Tile, class Selection, class Out>
-__global__ void __launch_bounds__(Tile::threads, min_of(Tile::tuning::blocks_per_multiprocessor,
-                                                        detail::blocks_that_fill(Tile::threads)))
-    append_tiles_kernel(Selection selected, int tile_size, Out out, append_counter* counter) {
-  detail::select_tile<Tile>(block_storage<select_storage<Tile>>(), selected, tiled_range{0, selected.size, tile_size},
-                            block_index(), out, claimed_places{counter, 0});
-}
-
-template <class Tuning = select_tuning, class Shape, class Selection, class Out>
-void append(tuned_strategy<Shape> /*strategy*/, gpu_call& call, const Selection& selected, Out out,
-            append_counter* counter) {
-  using tile = selection_tile<Tuning, Selection>;
-  const fitted_tile fitted = detail::fit_tile<tile, select_storage<tile>>(call);
-  detail::launch(call, append_tiles_kernel<tile, Selection, Out>,
-                 {divide_up(selected.size, fitted.size), tile::threads, fitted.shared_bytes}, selected, fitted.size,
-                 out, counter);
-}
-
-// `count_out` may be pinned host memory, where atomics would be slow.
+// The counter is scratch, because `count_out` may be pinned host memory, where atomics would be slow.
 template <class Strategy, class Selection, class Out>
 void run_unordered_copy_if(Strategy /*strategy*/, gpu_call& call, const Selection& selected, Out out,
                            index_t* count_out) {
   const scratch<append_counter> counter(call, 1);
   counter.clear();
-  detail::append(typename Strategy::built_in{}, call, selected, out, counter.data());
+  grid launched = detail::thread_per_element(selected.size);
+  launched.shared_bytes = sizeof(block_claim);
+  detail::launch(call, detail::append_kernel<Strategy, Selection, Out>, launched, selected, out, counter.data());
   detail::throw_if_failed(cudaMemcpyAsync(count_out, counter.data(), sizeof(index_t), cudaMemcpyDefault, call.stream()),
                           "copying the count");
+}
+
+template <class Config, class Selection, class Out>
+void run_unordered_copy_if(tuned_strategy<Config> strategy, gpu_call& call, const Selection& selected, Out out,
+                           index_t* count_out) {
+  detail::run_copy_if(strategy, call, selected, out, count_out);
 }
 
 template <class Selection, class Out>

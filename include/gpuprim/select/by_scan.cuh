@@ -3,31 +3,19 @@
 // Cost: a byte of scratch for each element, so that the predicate is asked only once, and a scan of 64-bit counts.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/scan_step.cuh>
+#include <gpuprim/functions/accumulator.cuh>
+#include <gpuprim/functions/source.cuh>
+#include <gpuprim/functions/standard_operators.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/iterators/adapters.cuh>
 #include <gpuprim/runtime/for_each.cuh>
-#include <gpuprim/scan/front.cuh>
+#include <gpuprim/runtime/scratch.cuh>
+#include <gpuprim/scan.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
-
-template <class In, class Stencil, class Predicate>
-struct selection {
-  using element = value_t<In>;
-  static constexpr bool has_stencil = !std::is_same_v<Stencil, absent>;
-
-  index_t size;
-  In in;
-  Stencil stencil;
-  Predicate predicate;
-
-  GPUPRIM_CALLS_HOST_OR_DEVICE
-  [[nodiscard]] __host__ __device__ bool keeps(index_t i) const {
-    if constexpr (has_stencil) {
-      return predicate(detail::load(stencil, i));
-    } else {
-      return predicate(detail::load(in, i));
-    }
-  }
-};
 
 template <class Selection>
 struct flag_element {

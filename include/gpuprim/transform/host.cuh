@@ -1,8 +1,10 @@
 // Transform on the host: one loop. It wins when the data is already there and is touched only once.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
-#include <gpuprim/support/iterator.cuh>
 
 namespace gpuprim::detail {
 

@@ -4,7 +4,12 @@
 // not with small ones, and a struct's fields are fetched with a stride.
 #pragma once
 
-#include <gpuprim/transform/tiles.cuh>
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/launch.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -16,10 +21,10 @@ __global__ void __launch_bounds__(Threads) naive_transform_kernel(index_t size, 
   }
 }
 
-template <class Shape, class Out, class Op, class... Ins>
-void run_transform(naive_strategy<Shape> /*strategy*/, gpu_call& call, index_t size, Out out, Op op, Ins... ins) {
-  detail::launch(call, naive_transform_kernel<element_threads<Shape>, Out, Op, Ins...>,
-                 detail::thread_per_element<Shape>(size), size, out, op, ins...);
+template <class Config, class Out, class Op, class... Ins>
+void run_transform(naive_strategy<Config> /*strategy*/, gpu_call& call, index_t size, Out out, Op op, Ins... ins) {
+  detail::launch(call, naive_transform_kernel<element_threads<Config>, Out, Op, Ins...>,
+                 detail::thread_per_element<Config>(size), size, out, op, ins...);
 }
 
 } // namespace GPUPRIM_ABI

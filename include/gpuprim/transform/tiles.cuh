@@ -2,10 +2,16 @@
 // thread's registers, and back.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/packed.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/tile.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/iterators/adapters.cuh>
+#include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
-#include <gpuprim/support/adapters.cuh>
+#include <gpuprim/types/boxed.cuh>
+#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -86,9 +92,9 @@ __global__ void __launch_bounds__(Mover::threads)
 
 template <class Mover, class Out, class Op, class... Ins>
 void transform_tiles(gpu_call& call, index_t size, int shortfall, Out out, Op op, Ins... ins) {
-  const grid shape{divide_up(size + shortfall, Mover::threads * Mover::layout::items), Mover::threads,
-                   Mover::shared_bytes};
-  detail::launch(call, transform_tiles_kernel<Mover, Out, Op, Ins...>, shape, size, shortfall, out, op, ins...);
+  const grid launched{divide_up(size + shortfall, Mover::threads * Mover::layout::items), Mover::threads,
+                      Mover::shared_bytes};
+  detail::launch(call, transform_tiles_kernel<Mover, Out, Op, Ins...>, launched, size, shortfall, out, op, ins...);
 }
 
 } // namespace GPUPRIM_ABI

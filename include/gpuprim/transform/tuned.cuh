@@ -7,7 +7,13 @@
 // Cost: one read of each input and one write.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/device/tile.cuh>
+#include <gpuprim/runtime/call.cuh>
 #include <gpuprim/transform/shared_memory.cuh>
+#include <gpuprim/transform/tiles.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -37,22 +43,22 @@ struct direct_mover {
 template <class Iterator>
 inline constexpr bool is_odd_struct_v = std::is_pointer_v<Iterator> && widest_access % element_bytes_v<Iterator> != 0;
 
-template <class Tuning = transform_tuning, class Shape, class Out, class Op, class... Ins>
-void run_transform(tuned_strategy<Shape> /*strategy*/, gpu_call& call, index_t size, Out out, Op op, Ins... ins) {
-  constexpr int threads = Shape::threads_or(Tuning::threads);
+template <class Tuning = transform_tuning, class Config, class Out, class Op, class... Ins>
+void run_transform(tuned_strategy<Config> /*strategy*/, gpu_call& call, index_t size, Out out, Op op, Ins... ins) {
+  constexpr int threads = Config::threads_or(Tuning::threads);
   constexpr int widest_run = elements_in(widest_access, largest_element_bytes<Out, Ins...>());
-  constexpr int items = Shape::items_or(
+  constexpr int items = Config::items_or(
       widest_run * min_of(elements_in(Tuning::bytes_per_thread, widest_run * (element_bytes_v<Ins> + ...)), 8));
-  constexpr int run = common_factor(items, widest_run);
+  constexpr int run = greatest_common_divisor(items, widest_run);
 
   if constexpr ((is_odd_struct_v<Out> || ... || is_odd_struct_v<Ins>)) {
-    detail::run_transform(shared_memory_strategy<Shape>{}, call, size, out, op, ins...);
+    detail::run_transform(shared_memory_strategy<Config>{}, call, size, out, op, ins...);
   } else if constexpr ((std::is_pointer_v<Out> && ... && std::is_pointer_v<Ins>)) {
     const auto past_line = static_cast<int>(reinterpret_cast<std::uintptr_t>(out) % line_bytes / sizeof(*out));
     detail::transform_tiles<direct_mover<threads, run, items / run>>(call, size, past_line, out, op, ins...);
   } else {
-    detail::transform_tiles<direct_mover<threads, 1, Shape::items_or(min_of(items, 16))>>(call, size, 0, out, op,
-                                                                                          ins...);
+    detail::transform_tiles<direct_mover<threads, 1, Config::items_or(min_of(items, 16))>>(call, size, 0, out, op,
+                                                                                           ins...);
   }
 }
 

@@ -7,8 +7,16 @@
 // words. Elements of one word already arrive in the right lane, and those beyond 16 words would not fit in registers.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/packed.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/device/tile.cuh>
 #include <gpuprim/device/warp.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/runtime/call.cuh>
 #include <gpuprim/transform/tiles.cuh>
+#include <gpuprim/types/boxed.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -87,10 +95,10 @@ __host__ __device__ constexpr bool is_shuffled() {
 }
 
 // The last, partial tile moves element by element.
-template <class Shape, int ElementBytes>
+template <class Config, int ElementBytes>
 struct shuffling_mover {
-  static constexpr int threads = Shape::threads_or(256);
-  static constexpr int items = Shape::items_or(min_of(elements_in(32, ElementBytes), 8));
+  static constexpr int threads = Config::threads_or(256);
+  static constexpr int items = Config::items_or(min_of(elements_in(32, ElementBytes), 8));
 
   using layout = tile_layout<warp_size, 1, items>;
   static constexpr std::size_t shared_bytes = 0;
@@ -133,10 +141,11 @@ struct shuffling_mover {
   }
 };
 
-template <class Shape, class Out, class Op, class... Ins>
-void run_transform(warp_shuffle_strategy<Shape> /*strategy*/, gpu_call& call, index_t size, Out out, Op op,
+template <class Config, class Out, class Op, class... Ins>
+void run_transform(warp_shuffle_strategy<Config> /*strategy*/, gpu_call& call, index_t size, Out out, Op op,
                    Ins... ins) {
-  detail::transform_tiles<shuffling_mover<Shape, largest_element_bytes<Out, Ins...>()>>(call, size, 0, out, op, ins...);
+  detail::transform_tiles<shuffling_mover<Config, largest_element_bytes<Out, Ins...>()>>(call, size, 0, out, op,
+                                                                                         ins...);
 }
 
 } // namespace GPUPRIM_ABI

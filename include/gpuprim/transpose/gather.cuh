@@ -2,10 +2,14 @@
 // and gathers it from about the same stretch of the input, which the multiprocessor's cache holds meanwhile.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/packed.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/tile.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
-#include <gpuprim/transpose/shape.cuh>
+#include <gpuprim/transpose/matrix_shape.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {

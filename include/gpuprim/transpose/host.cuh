@@ -1,9 +1,11 @@
 // Transpose on the host, in tiles small enough for both sides to stay in cache.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
-#include <gpuprim/support/iterator.cuh>
-#include <gpuprim/transpose/shape.cuh>
+#include <gpuprim/transpose/matrix_shape.cuh>
 
 namespace gpuprim::detail {
 

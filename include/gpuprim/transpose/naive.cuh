@@ -4,10 +4,13 @@
 // It holds its own when elements fill a sector, or when the rows of the input are only a few elements long.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/thread.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
-#include <gpuprim/support/iterator.cuh>
-#include <gpuprim/transpose/shape.cuh>
+#include <gpuprim/transpose/matrix_shape.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -22,10 +25,10 @@ __global__ void __launch_bounds__(Threads) naive_transpose_kernel(In in, Out out
   }
 }
 
-template <class Shape, class In, class Out>
-void run_transpose(naive_strategy<Shape> /*strategy*/, gpu_call& call, In in, Out out, matrix_shape shape) {
-  detail::launch(call, naive_transpose_kernel<element_threads<Shape>, In, Out>,
-                 detail::thread_per_element<Shape>(shape.size()), in, out, shape);
+template <class Config, class In, class Out>
+void run_transpose(naive_strategy<Config> /*strategy*/, gpu_call& call, In in, Out out, matrix_shape shape) {
+  detail::launch(call, naive_transpose_kernel<element_threads<Config>, In, Out>,
+                 detail::thread_per_element<Config>(shape.size()), in, out, shape);
 }
 
 } // namespace GPUPRIM_ABI

@@ -4,8 +4,16 @@
 // contiguous stretch, which shared memory holds as it is; on the other side it is one run in each plane.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/packed.cuh>
+#include <gpuprim/device/shared.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/device/tile.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/card.cuh>
 #include <gpuprim/runtime/launch.cuh>
-#include <gpuprim/transpose/words.cuh>
+#include <gpuprim/transpose/matrix_shape.cuh>
+#include <gpuprim/types/boxed.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -54,18 +62,18 @@ struct narrow_tile {
   [[nodiscard]] std::size_t shared_bytes() const { return padded_bytes(capacity, planes); }
 
   [[nodiscard]] __device__ word& staged_word(int index) const {
-    return block_array<word>()[index + (by_planes.divide(index) & padding_mask)];
+    return shared_array<word>()[index + (by_planes.divide(index) & padding_mask)];
   }
 
   // Element `along` of a plane, in a stretch that starts `shift` elements into its first word.
   [[nodiscard]] __device__ element& staged_element(int shift, int plane, int along) const {
     const int group = along + (per_word > 1 ? by_planes.divide(shift + plane) : 0);
-    return block_array<element>()[shift + plane + along * planes + (group & -per_word & padding_mask)];
+    return shared_array<element>()[shift + plane + along * planes + (group & -per_word & padding_mask)];
   }
 
   // Calls visit(step, index) for this thread's share of the first `count` words.
   template <class Visit>
-  __device__ static void for_each_word(int count, Visit visit) {
+  __device__ static void for_each_step(int count, Visit visit) {
 #pragma unroll
     for (int step = 0; step < Steps; ++step) {
       if (const int index = thread_index() + step * Threads; index < count) {
@@ -77,7 +85,7 @@ struct narrow_tile {
   // Calls visit(step, plane, first element of the word within the run).
   template <class Visit>
   __device__ void for_each_run_word(Visit visit) const {
-    for_each_word(planes * run_words, [&](int step, int index) {
+    for_each_step(planes * run_words, [&](int step, int index) {
       const int plane = by_run_words.divide(index);
       visit(step, plane, (index - plane * run_words) * per_word);
     });
@@ -122,12 +130,12 @@ __global__ void __launch_bounds__(Tile::threads, min_of(Tile::most_blocks, detai
       top > 0 && end > extent && in_first + stretch_words * Tile::per_word <= tile.length * tile.planes,
       [&](auto interior) {
         packed<typename Tile::word, Tile::steps> mine;
-        Tile::for_each_word(stretch_words, [&](int step, int index) {
+        Tile::for_each_step(stretch_words, [&](int step, int index) {
           const index_t first = in_first + index * Tile::per_word;
           mine.set(step,
                    interior ? words::load_whole(in, first) : words::load_guarded(in, first, tile.length * tile.planes));
         });
-        Tile::for_each_word(stretch_words, [&](int step, int index) { tile.staged_word(index) = mine.get(step); });
+        Tile::for_each_step(stretch_words, [&](int step, int index) { tile.staged_word(index) = mine.get(step); });
         __syncthreads();
 
         tile.for_each_run_word([&](int /*step*/, int plane, int place) {
@@ -187,7 +195,7 @@ __global__ void __launch_bounds__(Tile::threads, min_of(Tile::most_blocks, detai
   const int stretch_end = shift + end * tile.planes;
   const Out stretch = out + (top * tile.planes - shift);
   detail::with_constant(shift == 0 && stretch_end % per_word == 0, [&](auto whole_words) {
-    Tile::for_each_word(divide_up(stretch_end, per_word), [&](int /*step*/, int index) {
+    Tile::for_each_step(divide_up(stretch_end, per_word), [&](int /*step*/, int index) {
       const auto parts =
           detail::from_bytes<packed<element, per_word>>(detail::pack(tile.staged_word(skipped_words + index)).words);
       const auto part = [&](int k) { return parts.get(k); };

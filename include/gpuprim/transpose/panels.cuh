@@ -12,8 +12,14 @@
 // Cost: three reads and three writes of the matrix, and scratch for one panel and the leftover columns.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/scratch.cuh>
 #include <gpuprim/transpose/host.cuh>
+#include <gpuprim/transpose/matrix_shape.cuh>
+#include <gpuprim/transpose/naive.cuh>
+#include <gpuprim/transpose/shared_memory.cuh>
 #include <gpuprim/transpose/slots.cuh>
 #include <gpuprim/transpose/tuned.cuh>
 #include <gpuprim/transpose/warp_shuffle.cuh>

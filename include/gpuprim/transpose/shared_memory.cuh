@@ -6,11 +6,16 @@
 // Cost: one barrier. It is near copy speed for elements of 4 bytes and more, unless a side is very short.
 #pragma once
 
-#include <gpuprim/device/storage.cuh>
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/packed.cuh>
+#include <gpuprim/device/shared.cuh>
 #include <gpuprim/device/thread.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
-#include <gpuprim/support/iterator.cuh>
-#include <gpuprim/transpose/shape.cuh>
+#include <gpuprim/transpose/matrix_shape.cuh>
+#include <gpuprim/types/boxed.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -28,7 +33,7 @@ struct padded_tile {
 
 template <class Tile, class In, class Out>
 __global__ void __launch_bounds__(Tile::threads) padded_transpose_kernel(In in, Out out, matrix_shape shape) {
-  auto& staged = block_storage<typename Tile::storage>();
+  auto& staged = shared_storage<typename Tile::storage>();
   const matrix_tile tile = shape.tile(blockIdx.x, Tile::side, Tile::side);
   const int along = thread_index() % Tile::side;
   const int first_line = thread_index() / Tile::side;
@@ -56,14 +61,14 @@ __global__ void __launch_bounds__(Tile::threads) padded_transpose_kernel(In in, 
 
 template <class Tile, class In, class Out>
 void transpose_padded_tiles(gpu_call& call, In in, Out out, matrix_shape shape) {
-  const grid blocks{shape.tile_count(Tile::side, Tile::side), Tile::threads, sizeof(typename Tile::storage)};
-  detail::launch(call, padded_transpose_kernel<Tile, In, Out>, blocks, in, out, shape);
+  const grid launched{shape.tile_count(Tile::side, Tile::side), Tile::threads, sizeof(typename Tile::storage)};
+  detail::launch(call, padded_transpose_kernel<Tile, In, Out>, launched, in, out, shape);
 }
 
-template <class Shape, class In, class Out>
-void run_transpose(shared_memory_strategy<Shape> /*strategy*/, gpu_call& call, In in, Out out, matrix_shape shape) {
+template <class Config, class In, class Out>
+void run_transpose(shared_memory_strategy<Config> /*strategy*/, gpu_call& call, In in, Out out, matrix_shape shape) {
   constexpr int side = 32;
-  constexpr int threads = Shape::threads_or(128);
+  constexpr int threads = Config::threads_or(128);
   detail::transpose_padded_tiles<padded_tile<value_t<In>, side, threads>>(call, in, out, shape);
 }
 

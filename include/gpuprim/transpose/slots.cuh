@@ -6,8 +6,12 @@
 // lowest slot.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/packed.cuh>
+#include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/tile.cuh>
-#include <gpuprim/device/warp.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
 
 #include <vector>
@@ -170,9 +174,9 @@ void transpose_slots(gpu_call& call, const slot_range<Iterator>& data, slot_matr
       return;
     }
   }
-  const grid shape = slot_slice<Iterator>::grid_for(divide_up(matrix.size(), matrix.group_size), data.length);
-  detail::launch(call, save_stations_kernel<Iterator>, shape, data, matrix, saved);
-  detail::launch(call, follow_chains_kernel<Iterator>, shape, data, matrix, saved);
+  const grid launched = slot_slice<Iterator>::grid_for(divide_up(matrix.size(), matrix.group_size), data.length);
+  detail::launch(call, save_stations_kernel<Iterator>, launched, data, matrix, saved);
+  detail::launch(call, follow_chains_kernel<Iterator>, launched, data, matrix, saved);
 }
 
 template <class To, class From>

@@ -4,7 +4,18 @@
 // Cost: one read and one write, and no scratch.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/packed.cuh>
+#include <gpuprim/device/shared.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/transpose/matrix_shape.cuh>
 #include <gpuprim/transpose/panels.cuh>
+#include <gpuprim/transpose/word_tiles.cuh>
+#include <gpuprim/transpose/words.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -33,7 +44,7 @@ __global__ void __launch_bounds__(Tile::threads) swap_tiles_kernel(Data data, in
   const int col = place * Tile::per_word;
 
   // Calls visit(which of the two tiles, step, row, index in the matrix) for this thread's words.
-  const auto for_each_word = [&](auto visit) {
+  const auto for_each_step = [&](auto visit) {
 #pragma unroll
     for (int which = 0; which < 2; ++which) {
       const index_t top = corner[which];
@@ -49,16 +60,16 @@ __global__ void __launch_bounds__(Tile::threads) swap_tiles_kernel(Data data, in
     }
   };
   const auto staged_row = [&](int which, int row) {
-    return block_array<word>() + which * Tile::row_start(Tile::rows) + Tile::row_start(row);
+    return shared_array<word>() + which * Tile::row_start(Tile::rows) + Tile::row_start(row);
   };
 
   packed<word, 2 * steps> mine; // all loads are in flight before the first is needed
-  for_each_word(
+  for_each_step(
       [&](int /*which*/, int step, int /*row*/, index_t index) { mine.set(step, words::load_whole(data, index)); });
-  for_each_word(
+  for_each_step(
       [&](int which, int step, int row, index_t /*index*/) { staged_row(which, row)[place] = mine.get(step); });
   __syncthreads();
-  for_each_word([&](int which, int /*step*/, int row, index_t index) {
+  for_each_step([&](int which, int /*step*/, int row, index_t index) {
     words::store_whole(data, index, [&](int k) {
       return reinterpret_cast<const typename words::element*>(staged_row(distance > 0 ? 1 - which : 0, col + k))[row];
     });
@@ -72,8 +83,8 @@ void swap_tiles(gpu_call& call, Data data, index_t side) {
                  data, side, static_cast<unsigned>(tiles));
 }
 
-template <class Shape, class Data>
-void run_transpose_in_place(tuned_strategy<Shape> strategy, gpu_call& call, Data data, matrix_shape shape) {
+template <class Config, class Data>
+void run_transpose_in_place(tuned_strategy<Config> strategy, gpu_call& call, Data data, matrix_shape shape) {
   using words = matrix_words<input_t<Data>, Data, 4>;
   using elements = std::conditional_t<words::per_word == 1, words, matrix_words<input_t<Data>, Data, 1>>;
   if (shape.rows != shape.cols) {

@@ -9,13 +9,20 @@
 // - Anything else takes the padded tile of shared_memory, only larger.
 #pragma once
 
-#include <gpuprim/support/accumulator.cuh>
-#include <gpuprim/transform/tuned.cuh>
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/functions/standard_operators.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/transform.cuh>
 #include <gpuprim/transpose/gather.cuh>
+#include <gpuprim/transpose/matrix_shape.cuh>
 #include <gpuprim/transpose/naive.cuh>
 #include <gpuprim/transpose/narrow.cuh>
 #include <gpuprim/transpose/shared_memory.cuh>
 #include <gpuprim/transpose/word_tiles.cuh>
+#include <gpuprim/transpose/words.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -86,17 +93,16 @@ void transpose_by_shape(gpu_call& call, In in, Out out, matrix_shape shape) {
   }
 }
 
-template <class Shape, class In, class Out>
-void run_transpose(tuned_strategy<Shape> /*strategy*/, gpu_call& call, In in, Out out, matrix_shape shape) {
+template <class Config, class In, class Out>
+void run_transpose(tuned_strategy<Config> /*strategy*/, gpu_call& call, In in, Out out, matrix_shape shape) {
   using tuning = transpose_tuning<size_of<value_t<In>>>;
   constexpr int tiny = tuning::tiny_side;
   const index_t short_side = min_of(shape.rows, shape.cols);
   const auto last_of = [&](const matrix_strides& strides) {
     return strides.at(shape.batches - 1, shape.rows - 1, shape.cols - 1);
   };
-  const bool is_copy = shape.batches == 1 && last_of(shape.in) == shape.size() - 1 &&
-                       last_of(shape.out) == shape.size() - 1 &&
-                       (short_side == 1 || (shape.in.col == 1 && shape.out.col == 1 && shape.in.row == shape.cols));
+  const bool is_copy = shape.batches == 1 && short_side == 1 && last_of(shape.in) == shape.size() - 1 &&
+                       last_of(shape.out) == shape.size() - 1;
   const bool has_plain_rows = shape.in.col == 1 && shape.out.row == 1 && shape.in.row >= shape.cols;
   const bool suits_large_tiles =
       has_plain_rows && short_side > 1 && shape.rows * shape.cols > tuning::most_elements_in_small_matrix;

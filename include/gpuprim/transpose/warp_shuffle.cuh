@@ -6,10 +6,16 @@
 // Cost: 2.5 shuffles per word, and many registers, but no shared memory or barrier. It comes close to the padded tile.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/maybe.cuh>
+#include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/warp.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
-#include <gpuprim/support/iterator.cuh>
-#include <gpuprim/transpose/shape.cuh>
+#include <gpuprim/transpose/matrix_shape.cuh>
+#include <gpuprim/types/boxed.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -54,13 +60,13 @@ __global__ void __launch_bounds__(Threads) warp_shuffle_transpose_kernel(In in, 
   }
 }
 
-template <class Shape, class In, class Out>
-void run_transpose(warp_shuffle_strategy<Shape> /*strategy*/, gpu_call& call, In in, Out out, matrix_shape shape) {
-  constexpr int threads = Shape::threads_or(128);
+template <class Config, class In, class Out>
+void run_transpose(warp_shuffle_strategy<Config> /*strategy*/, gpu_call& call, In in, Out out, matrix_shape shape) {
+  constexpr int threads = Config::threads_or(128);
   constexpr int tile_bytes = 4096;
   constexpr int side = detail::side_that_fits(warp_size, tile_bytes, size_of<value_t<In>>);
-  const grid blocks{divide_up(shape.tile_count(side, side), threads / side), threads};
-  detail::launch(call, warp_shuffle_transpose_kernel<threads, side, In, Out>, blocks, in, out, shape);
+  const grid launched{divide_up(shape.tile_count(side, side), threads / side), threads};
+  detail::launch(call, warp_shuffle_transpose_kernel<threads, side, In, Out>, launched, in, out, shape);
 }
 
 } // namespace GPUPRIM_ABI

@@ -6,8 +6,14 @@
 // more input rows, the halo, to have what the earliest cut needs.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/packed.cuh>
+#include <gpuprim/device/shared.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/device/tile.cuh>
+#include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
-#include <gpuprim/transpose/words.cuh>
+#include <gpuprim/transpose/matrix_shape.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -42,7 +48,7 @@ __global__ void __launch_bounds__(Tile::threads, detail::blocks_that_fill(Tile::
   using words = typename Tile::words;
   using word = typename words::word;
   constexpr int per_word = Tile::per_word;
-  word* const staged = block_array<word>();
+  word* const staged = shared_array<word>();
   const auto tile = shape.split(blockIdx.x, tiles_each);
   const In in = all_in + tile.batch * shape.in.batch;
   const Out out = all_out + tile.batch * shape.out.batch;

@@ -1,9 +1,11 @@
 // What the tuned transposes share: moving small elements several at a time, as aligned words.
 #pragma once
 
-#include <gpuprim/device/thread.cuh>
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/packed.cuh>
 #include <gpuprim/device/tile.cuh>
-#include <gpuprim/transpose/shape.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/types/boxed.cuh>
 
 namespace gpuprim::detail {
 

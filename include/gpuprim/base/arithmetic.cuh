@@ -1,0 +1,80 @@
+// The index type, the hardware's fixed sizes, and a little integer and address arithmetic.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 750
+#error "gpuprim needs compute capability 7.5 or later: compile with -arch=native, or -arch=sm_75 and up"
+#endif
+
+namespace gpuprim::detail {
+
+using index_t = std::int64_t;
+using signed_128 = __int128_t;
+using unsigned_128 = __uint128_t;
+
+inline constexpr int warp_size = 32;
+inline constexpr int widest_access = 16; // bytes that one thread loads or stores in one instruction
+inline constexpr int sector_bytes = 32;  // the least that global memory reads or writes at once
+inline constexpr int line_bytes = 128;   // of a cache line
+
+template <class T>
+inline constexpr int size_of = static_cast<int>(sizeof(T));
+
+template <class T>
+__host__ __device__ constexpr T min_of(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+__host__ __device__ constexpr T max_of(T a, T b) {
+  return a < b ? b : a;
+}
+
+// `value`, or the nearer bound if it lies outside [low, high].
+__host__ __device__ constexpr int clamped(index_t value, int low, int high) {
+  return static_cast<int>(max_of<index_t>(min_of<index_t>(value, high), low));
+}
+
+template <class T, class Divisor>
+__host__ __device__ constexpr T divide_up(T value, Divisor divisor) {
+  return value / divisor + (value % divisor != 0 ? 1 : 0);
+}
+
+template <class T, class Multiple>
+__host__ __device__ constexpr T round_up(T value, Multiple multiple) {
+  return divide_up(value, multiple) * multiple;
+}
+
+// The largest power of two that divides `value`, up to the power of two `limit`.
+__host__ __device__ constexpr int power_of_two_factor(int value, int limit) { return min_of(value & -value, limit); }
+
+// std::gcd would need <numeric>, which is slow to compile.
+template <class T>
+__host__ __device__ constexpr T greatest_common_divisor(T a, T b) {
+  while (b != 0) {
+    const T rest = a % b;
+    a = b;
+    b = rest;
+  }
+  return a;
+}
+
+// How many elements of `element_bytes` fit in `bytes`, but at least one.
+__host__ __device__ constexpr int elements_in(int bytes, int element_bytes) { return max_of(1, bytes / element_bytes); }
+
+// Like std::addressof, which device code cannot call.
+template <class T>
+__host__ __device__ T* address_of(T& value) {
+  return __builtin_addressof(value);
+}
+
+__host__ __device__ inline bool is_aligned(const void* pointer, std::size_t alignment) {
+  return reinterpret_cast<std::uintptr_t>(pointer) % alignment == 0;
+}
+
+} // namespace gpuprim::detail

@@ -1,0 +1,201 @@
+// From the public overloads of histogram to a strategy: checks, and contiguous sums with their starting values.
+#pragma once
+
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/atomic.cuh>
+#include <gpuprim/histogram/bins_access.cuh>
+#include <gpuprim/histogram/host.cuh>
+#include <gpuprim/histogram/image.cuh>
+#include <gpuprim/histogram/job.cuh>
+#include <gpuprim/histogram/naive.cuh>
+#include <gpuprim/histogram/shared_memory.cuh>
+#include <gpuprim/histogram/tuned.cuh>
+#include <gpuprim/histogram/warp_shuffle.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/operators.cuh>
+#include <gpuprim/policy/basic_policy.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/checks.cuh>
+#include <gpuprim/runtime/execute.cuh>
+#include <gpuprim/runtime/fill.cuh>
+#include <gpuprim/runtime/scratch.cuh>
+#include <gpuprim/runtime/strided_view.cuh>
+#include <gpuprim/types/boxed.cuh>
+#include <gpuprim/types/convert.cuh>
+
+#include <vector>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+// In custom_policy/ and distributed/.
+template <class Strategy, class Base, class Job, class Bins>
+void run_histogram(custom_strategy<Strategy, Base> strategy, gpu_call& call, const Job& job, const Bins& bins);
+template <class Local, class Job, class Bins>
+void run_histogram(across_ranks<Local> strategy, gpu_call& call, const Job& job, const Bins& bins);
+
+// The user's bins, for samples that travel boxed.
+template <class Bins>
+struct unboxing_bins {
+  mutable Bins bins;
+
+  template <class Sample>
+  __device__ auto operator()(const Sample& sample) const {
+    return bins(detail::unboxed(sample));
+  }
+};
+
+enum class old_sums : std::uint8_t { overwritten, kept };
+
+// An output that stores nothing, such as a discard iterator, gets 64-bit counts, or sums of the weights' type.
+template <class Weights, class Out>
+using sum_t =
+    std::conditional_t<is_storable_v<value_t<Out>>, value_t<Out>,
+                       std::conditional_t<std::is_same_v<Weights, unit_weights>, std::uint64_t, value_t<Weights>>>;
+
+template <class Sum>
+void fill_with_zeros(gpu_call& call, Sum* sums, index_t count) {
+  if constexpr (is_number_v<Sum>) {
+    call.clear(sums, count * sizeof(Sum));
+  } else {
+    detail::fill(call, sums, count, zero<Sum>());
+  }
+}
+
+template <class Sum>
+void fill_with_zeros(host_call& call, Sum* sums, index_t count) {
+  detail::fill(call, sums, count, zero<Sum>());
+}
+
+// What a histogram needs beside its output: contiguous sums, if atomics cannot work on the output itself, and locks for
+// types that have no atomic.
+template <class Sum, class Call>
+struct histogram_scratch {
+  scratch<Sum> sums;
+  scratch<unsigned> locks;
+
+  histogram_scratch(gpu_call& call, index_t count) : sums(call, count), locks(call, atomic_adder<Sum>::lock_count) {
+    locks.clear();
+  }
+
+  [[nodiscard]] atomic_adder<Sum> adder() const { return {locks.data()}; }
+};
+
+template <class Sum>
+struct histogram_scratch<Sum, host_call> {
+  std::vector<Sum> sums;
+
+  histogram_scratch(host_call& /*call*/, index_t count) : sums(count, zero<Sum>()) {}
+
+  [[nodiscard]] atomic_adder<Sum> adder() const { return {}; }
+};
+
+template <old_sums Old, class Strategy, class Call, class In, class Weights, class Bins, class Out>
+void histogram_into(Strategy strategy, Call& call, In samples, Weights weights, index_t size, const Bins& bins,
+                    index_t bin_count, Out out) {
+  // Narrow floats add up in float, as they do in reduce.
+  using plain_sum = accumulator_type_t<unboxed_t<sum_t<Weights, Out>>>;
+  using sum = carried_t<is_host_call_v<Call>, plain_sum>;
+  constexpr bool is_contiguous = std::is_same_v<Out, sum*>;
+  // NOLINTBEGIN(misc-const-correctness): for some arguments these do change
+  histogram_scratch<sum, Call> memory(call, is_contiguous ? 0 : bin_count);
+  histogram_job<In, Weights, sum> job{samples, weights, size, bin_count, memory.sums.data(), memory.adder()};
+  // NOLINTEND(misc-const-correctness)
+
+  if constexpr (is_contiguous) {
+    job.sums = out;
+  } else if constexpr (Old == old_sums::kept) {
+    detail::copy_range(call, job.sums, detail::carried<is_host_call_v<Call>>(out), bin_count);
+  }
+  if constexpr (Old == old_sums::overwritten) {
+    detail::fill_with_zeros(call, job.sums, bin_count);
+  }
+  if (size > 0 || spans_ranks_v<Strategy>) {
+    if constexpr (is_boxed_v<value_t<In>>) {
+      detail::run_histogram(strategy, call, job, unboxing_bins<Bins>{bins});
+    } else {
+      detail::run_histogram(strategy, call, job, bins);
+    }
+  }
+  if constexpr (!is_contiguous) {
+    detail::copy_range(call, out, detail::as_input(job.sums), bin_count);
+  }
+}
+
+template <class Weights, class Out>
+constexpr bool has_valid_sums() {
+  using sum = sum_t<Weights, Out>;
+  constexpr bool valid =
+      !std::is_same_v<Weights, unit_weights> || (std::is_integral_v<sum> && (sizeof(sum) == 4 || sizeof(sum) == 8));
+  static_assert(valid,
+                "gpuprim: a histogram's counters must be 32- or 64-bit integers; weighted_histogram takes other types");
+  return valid;
+}
+
+template <class Bins, class = void>
+inline constexpr bool has_count_v = false;
+template <class Bins>
+inline constexpr bool has_count_v<Bins, std::void_t<decltype(std::declval<Bins&>().count())>> = true;
+
+template <class Bins>
+index_t checked_bin_count([[maybe_unused]] Bins& bins, [[maybe_unused]] index_t most) {
+  static_assert(has_count_v<Bins>,
+                "gpuprim: a histogram takes bins, and not a number or an array: write index_bins(count), "
+                "even_bins(count, lower, upper) or edge_bins(first, last)");
+  if constexpr (has_count_v<Bins>) {
+    return detail::checked_count("bins.count()", bins.count(), 1, most);
+  } else {
+    return 0;
+  }
+}
+
+// There are `size` samples, which lie in `sample_memory`.
+template <old_sums Old, class Policy, class In, class Weights, class Bins, class Out>
+Out histogram_of(const Policy& policy, In samples, index_t size, const region& sample_memory, Weights weights,
+                 const Bins& bins, index_t bin_count, Out out) {
+  if constexpr (has_count_v<Bins> && has_valid_sums<Weights, Out>()) {
+    const region output = detail::region_of(std::is_same_v<Weights, unit_weights> ? "counts" : "sums", out, bin_count);
+    const region weighting = detail::region_of("weights", weights, size);
+    const region edges = bins_access::memory_of(bins);
+    for (const region& input : {sample_memory, weighting, edges}) {
+      detail::require_apart(output, input);
+    }
+    detail::execute(policy, {sample_memory, weighting, edges, output}, [&](auto strategy, auto& call) {
+      if constexpr (is_host_policy_v<Policy>) {
+        bins_access::require_rising_edges(bins);
+      }
+      detail::histogram_into<Old>(strategy, call, samples, detail::carried_input<is_host_policy_v<Policy>>(weights),
+                                  size, bins, bin_count, detail::as_output(out));
+    });
+  }
+  return out + bin_count;
+}
+
+template <old_sums Old, class Policy, class In, class Weights, class Bins, class Out>
+Out histogram(const Policy& policy, In first, In last, Weights weights, Bins bins, Out out) {
+  const index_t size = detail::checked_size(first, last);
+  const index_t bin_count = detail::checked_bin_count(bins, INT64_MAX);
+  return detail::histogram_of<Old>(policy, detail::carried_input<is_host_policy_v<Policy>>(first), size,
+                                   detail::region_of("first", first, size), weights, bins, bin_count, out);
+}
+
+template <old_sums Old, class Policy, class Span, class Bins, class Out>
+Out image_histogram(const Policy& policy, const Span& span, Bins bins, Out counts) {
+  static_assert(Span::rank() == 2 || Span::rank() == 3, "gpuprim: an image is an mdspan of two or three dimensions");
+  const strided_view<3> image = detail::checked_view<3>("image", span);
+  const index_t channels = image.axes[2].extent;
+  const index_t bin_count = detail::checked_bin_count(bins, INT64_MAX / max_of<index_t>(channels, 1));
+  if (channels == 0) {
+    return counts;
+  }
+  const auto pixels =
+      detail::carried<is_host_policy_v<Policy>>(static_cast<const typename Span::value_type*>(span.data_handle()));
+  const image_samples samples(pixels, image.axes, bin_count);
+  const index_t size = image.size() > 0 ? samples.line_count() * samples.line_length : 0;
+  return detail::histogram_of<Old>(policy, samples, size, image.memory, unit_weights{}, bins, channels * bin_count,
+                                   counts);
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

@@ -1,0 +1,69 @@
+// Iterators that call a function in place of reading or writing memory. They turn a primitive into other algorithms.
+#pragma once
+
+#include <gpuprim/base/common.cuh>
+
+namespace gpuprim::detail {
+
+// Stands in for an iterator, or another part, that this form of a call does not have.
+struct absent {};
+
+// An input whose element i is function(i).
+template <class T, class Function>
+struct computed {
+  using value_type = T;
+
+  Function function;
+  index_t index;
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ computed operator+(index_t offset) const { return {function, index + offset}; }
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ T operator*() const { return function(index); }
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ T operator[](index_t offset) const { return function(index + offset); }
+
+  __host__ __device__ index_t operator-(const computed& other) const { return index - other.index; }
+};
+
+template <class T, class Function>
+computed<T, Function> computed_by(Function function) {
+  return {function, 0};
+}
+
+// An output that calls function(i, value) for each value written to its element i.
+template <class Function>
+struct sink {
+  Function function;
+  index_t index;
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ sink operator+(index_t offset) const { return {function, index + offset}; }
+
+  __host__ __device__ const sink& operator*() const { return *this; }
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ sink operator[](index_t offset) const { return {function, index + offset}; }
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  template <class T>
+  __host__ __device__ void operator=(const T& value) const { // NOLINT(misc-unconventional-assign-operator): a proxy
+    function(index, value);
+  }
+};
+
+template <class Function>
+sink<Function> sink_into(Function function) {
+  return {function, 0};
+}
+
+struct own_index {
+  __host__ __device__ index_t operator()(index_t index) const { return index; }
+};
+
+// The input 0, 1, 2, ..., for a function that takes an index and reads the elements itself.
+inline computed<index_t, own_index> indices() { return {{}, 0}; }
+
+} // namespace gpuprim::detail

@@ -1,0 +1,74 @@
+// What a user's function gets from a zip iterator: a tuple that refers to the elements, as in Thrust. The function may
+// then leave one unread, because it is out of range. The references are const, so the input stays as it is.
+#pragma once
+
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/types/foreign_names.cuh>
+
+namespace gpuprim::detail {
+
+// For a Reference that an iterator gives to a Value: `type` is what the function gets, and of() makes it.
+template <bool OnHost, class Reference, class Value, class = void>
+struct zip_view {
+  static constexpr bool is_tuple = false;
+  static constexpr bool is_thrust_reference = template_of<Reference>::is("thrust", "device_reference") ||
+                                              template_of<Reference>::is("thrust", "tagged_reference");
+  // The host cannot follow a reference to device memory, so it takes a copy.
+  static constexpr bool follows = !OnHost && is_thrust_reference;
+  using type =
+      std::conditional_t<follows || std::is_same_v<Reference, Value&> || std::is_same_v<Reference, const Value&>,
+                         const Value&, Value>;
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ static type of(const Reference& reference) {
+    if constexpr (follows) {
+      return *(&reference).get();
+    } else {
+      return reference;
+    }
+  }
+};
+
+// Tuples convert element by element, so one of these stands in for get(), whose header is slow to compile.
+template <bool OnHost, class Reference, class Value>
+struct viewed_part {
+  using view = zip_view<OnHost, Reference, Value>;
+
+  typename view::type part;
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ viewed_part(const Reference& reference) : part(view::of(reference)) {}
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ operator typename view::type() const { return part; }
+};
+
+template <bool OnHost, template <class...> class Proxy, class... References, template <class...> class Tuple,
+          class... Values>
+struct zip_view<
+    OnHost, Proxy<References...>, Tuple<Values...>,
+    std::enable_if_t<name_of_template<Tuple>().is_standard("tuple") && sizeof...(References) == sizeof...(Values) &&
+                     (name_of_template<Proxy>().is_standard("tuple") ||
+                      name_of_template<Proxy>().is("thrust::detail", "tuple_of_iterator_references"))>> {
+  static constexpr bool is_tuple = true;
+  using type = Tuple<typename zip_view<OnHost, References, Values>::type...>;
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ static type of(const Proxy<References...>& references) {
+    return type(Tuple<viewed_part<OnHost, References, Values>...>(references));
+  }
+};
+
+template <bool OnHost, class In>
+using zip_view_of = zip_view<OnHost, decltype(*std::declval<const In&>()), value_t<In>>;
+
+// Whether In gives tuples, of which some part is yet to be read.
+template <class In, class = void>
+inline constexpr bool is_zip_v = false;
+
+template <class In>
+inline constexpr bool is_zip_v<In, std::enable_if_t<zip_view_of<false, In>::is_tuple>> =
+    !std::is_same_v<typename zip_view_of<false, In>::type, value_t<In>>;
+
+} // namespace gpuprim::detail

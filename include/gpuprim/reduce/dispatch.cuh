@@ -1,0 +1,91 @@
+// From the public overloads of reduce to a strategy: checks, the accumulator's type, and where the result goes.
+#pragma once
+
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/functions/accumulator.cuh>
+#include <gpuprim/functions/narrowing.cuh>
+#include <gpuprim/functions/source.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/iterators/zip_view.cuh>
+#include <gpuprim/policy/basic_policy.cuh>
+#include <gpuprim/reduce/host.cuh>
+#include <gpuprim/reduce/naive.cuh>
+#include <gpuprim/reduce/shared_memory.cuh>
+#include <gpuprim/reduce/tuned.cuh>
+#include <gpuprim/reduce/warp_shuffle.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/checks.cuh>
+#include <gpuprim/runtime/execute.cuh>
+#include <gpuprim/runtime/fill.cuh>
+#include <gpuprim/runtime/misuse.cuh>
+#include <gpuprim/types/convert.cuh>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+// In custom_policy/ and distributed/.
+template <class Strategy, class Base, class Source, class Out, class T, class Op>
+void run_reduce(custom_strategy<Strategy, Base> strategy, gpu_call& call, Source source, index_t size, Out out,
+                const T& init, Op op);
+template <class Local, class Source, class Out, class T, class Op>
+void run_reduce(across_ranks<Local> strategy, gpu_call& call, Source source, index_t size, Out out, const T& init,
+                Op op);
+
+// Elements are loaded in wide words, and the function comes after. Only for a zip does it do its own reading.
+template <bool OnHost, class T, class In, class Unary>
+auto reduce_source(In first, Unary unary) {
+  if constexpr (is_zip_v<In> && !std::is_same_v<Unary, with_index>) {
+    return detail::source_of<T>(detail::transformed<OnHost, T>(first, unary));
+  } else {
+    return detail::source_of<T>(detail::carried_input<OnHost>(first), unary);
+  }
+}
+
+template <class Policy, class In, class Out, class Unary, class Init, class Op>
+void reduce_to_memory(const Policy& policy, In first, In last, Out out, Unary unary, const Init& init, Op op) {
+  if constexpr (is_valid_reduce<Policy, In, Init, Unary, Op>()) {
+    detail::warn_if_init_is_narrow<In, Init, value_t<Out>, Op, Unary>();
+    using rules = accumulation<is_host_policy_v<Policy>, Init, value_t<Out>, Op>;
+    using accumulator = typename rules::type;
+    const index_t size = detail::checked_size(first, last);
+    const region input = detail::region_of("first", first, size);
+    const region output = detail::region_of("out", out, 1);
+    detail::require_apart(output, input);
+
+    detail::execute(policy, {input, output}, [&](auto strategy, auto& call) {
+      if (size == 0 && !spans_ranks_v<Policy>) {
+        detail::fill(call, detail::as_output(out), 1, detail::convert<accumulator>(init));
+      } else {
+        detail::run_reduce(strategy, call, detail::reduce_source<is_host_policy_v<Policy>, accumulator>(first, unary),
+                           size, detail::as_output(out), detail::convert<accumulator>(init), rules::combiner_for(op));
+      }
+    });
+  }
+}
+
+template <class Policy, class In, class Unary, class Init, class Op>
+Init reduce_to_value(const Policy& policy, In first, In last, Unary unary, const Init& init, Op op) {
+  if constexpr (is_valid_reduce<Policy, In, Init, Unary, Op>()) {
+    detail::warn_if_init_is_narrow<In, Init, void, Op, Unary>();
+    using rules = accumulation<is_host_policy_v<Policy>, Init, void, Op>;
+    using accumulator = typename rules::type;
+    const index_t size = detail::checked_size(first, last);
+    if (size == 0 && !spans_ranks_v<Policy>) {
+      return init;
+    }
+
+    auto total = detail::convert<accumulator>(init);
+    detail::execute_for_value(
+        policy, {detail::region_of("first", first, size)}, total, [&](auto strategy, auto& call, accumulator* cell) {
+          detail::run_reduce(strategy, call, detail::reduce_source<is_host_policy_v<Policy>, accumulator>(first, unary),
+                             size, cell, total, rules::combiner_for(op));
+        });
+    return detail::convert<Init>(total);
+  } else {
+    return init;
+  }
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

@@ -1,0 +1,43 @@
+// What tunings derive from the properties of the current GPU.
+#pragma once
+
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/error.cuh>
+#include <gpuprim/runtime/call.cuh>
+
+#include <atomic>
+
+namespace gpuprim::detail {
+
+inline constexpr int reserved_shared_bytes = 1024; // that CUDA itself takes for each block
+
+// The shared memory that a block may have if two are to fit on a multiprocessor. One can then load while the other
+// waits.
+inline int shared_bytes_for_two_blocks(const gpu_call& call) {
+  return (call.max_shared_bytes() - reserved_shared_bytes) / 2;
+}
+
+// How many blocks with that much shared memory fit on a multiprocessor.
+inline int blocks_in_shared_memory(const gpu_call& call, int shared_bytes) {
+  return (call.max_shared_bytes() + reserved_shared_bytes) / (shared_bytes + reserved_shared_bytes);
+}
+
+// The memory's peak speed, or 0 if the GPU does not say. Asking for its clock is slow, so the answer is remembered.
+inline int memory_gigabytes_per_second(const gpu_call& call) {
+  constexpr int most_devices = 64;
+  static std::atomic<int> plus_one[most_devices]; // 0 until it is known
+  std::atomic<int>& known = plus_one[call.device() % most_devices];
+  if (known == 0) {
+    const auto or_zero = [&](cudaDeviceAttr which) {
+      int value = 0;
+      return detail::succeeded(cudaDeviceGetAttribute(&value, which, call.device())) ? index_t{value} : 0;
+    };
+    constexpr int transfers_per_cycle = 2;
+    const index_t kilobits =
+        or_zero(cudaDevAttrMemoryClockRate) * transfers_per_cycle * or_zero(cudaDevAttrGlobalMemoryBusWidth);
+    known = static_cast<int>(kilobits / 8 / 1'000'000) + 1;
+  }
+  return known - 1;
+}
+
+} // namespace gpuprim::detail

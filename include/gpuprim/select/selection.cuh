@@ -1,0 +1,33 @@
+// The input of a selection, as a strategy gets it.
+#pragma once
+
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/iterators/adapters.cuh>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+// Element i is kept if the predicate accepts stencil[i], or in[i] if the stencil is `absent`.
+template <class In, class Stencil, class Predicate>
+struct selection {
+  using element = value_t<In>;
+  static constexpr bool has_stencil = !std::is_same_v<Stencil, absent>;
+
+  index_t size;
+  In in;
+  Stencil stencil;
+  Predicate predicate;
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  [[nodiscard]] __host__ __device__ bool keeps(index_t i) const {
+    if constexpr (has_stencil) {
+      return predicate(detail::load(stencil, i));
+    } else {
+      return predicate(detail::load(in, i));
+    }
+  }
+};
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

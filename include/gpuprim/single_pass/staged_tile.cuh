@@ -1,0 +1,214 @@
+// A block's tile of the input, while it waits in shared memory.
+//
+// Each thread owns `items` neighbouring elements, and may keep one flag bit for each of them. It reads them a chunk at
+// a time, which is 16 bytes where the type allows. With 3 chunks of 4 floats:
+//
+//   thread 0                     thread 1
+//   [x x x x][x x x x][x x x x]  [x x x x][x x x x][x x x x]  ...
+//
+// Tiles wait in shared memory rather than in registers, so that enough of them are in flight while some look back.
+#pragma once
+
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/bulk_copy.cuh>
+#include <gpuprim/device/packed.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/device/tile.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/types/boxed.cuh>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+// Beyond this, too few elements fit in a tile, and algorithms fall back on the named policies' way.
+inline constexpr int largest_staged_bytes = 128;
+
+// Beside each Element the tile has room for KeyBytes. Each tile needs StatusBytes of scratch.
+template <class Tuning, class Element, int KeyBytes, bool HasFlags, int StatusBytes>
+struct tile_geometry {
+  using config = typename Tuning::config;
+  static constexpr int element_bytes = size_of<Element> + KeyBytes;
+  static constexpr int chunk_size =
+      widest_access % sizeof(Element) == 0 && element_bytes <= 32 ? widest_access / size_of<Element> : 1;
+
+  // A block that the user asked for stays as it is.
+  static constexpr bool is_adjustable = std::is_same_v<config, block_config<>>;
+  static constexpr int least_bytes =
+      is_adjustable ? 100 * StatusBytes : 0; // so that scratch stays below 1% of the input
+  static constexpr int most_bytes = 56 * 1024;
+  static constexpr int most_items = HasFlags ? 64 : INT32_MAX; // a thread's flags are the bits of one integer
+
+  static constexpr int wanted_threads = detail::large_block(config::threads_or(Tuning::threads));
+  static constexpr int wanted_items = min_of(config::items_or(Tuning::bytes_per_thread / element_bytes), most_items);
+  // An odd number, so that neighbouring threads start in different banks.
+  static constexpr int chunks = max_of(elements_in(wanted_items, chunk_size) - 1,
+                                       divide_up(least_bytes, (wanted_threads * chunk_size * element_bytes))) |
+                                1;
+  static constexpr int items = chunks * chunk_size;
+  static_assert(items <= most_items);
+
+  static constexpr int warp_bytes = warp_size * items * element_bytes;
+  static constexpr int threads =
+      is_adjustable ? min_of(wanted_threads, elements_in(most_bytes, warp_bytes) * warp_size) : wanted_threads;
+  static constexpr int size = threads * items;
+  // On a card with little shared memory a tile is shorter, and its last warps have no elements.
+  static constexpr int least_warps = is_adjustable ? divide_up(least_bytes, warp_bytes) : threads / warp_size;
+
+  using element = Element;
+  static constexpr bool has_flags = HasFlags;
+};
+
+template <class Geometry>
+struct staged_tile {
+  using element = typename Geometry::element;
+  static constexpr int threads = Geometry::threads;
+  static constexpr int items = Geometry::items;
+  static constexpr int size = Geometry::size;
+
+  using chunk = tile_layout<1, Geometry::chunk_size, 1>;
+  using flags = std::conditional_t<(items > 32), std::uint64_t, unsigned>; // bit i is for the thread's item i
+  using flag_bits = unsigned[size / 32 + 2]; // the whole tile's; the spare words let any thread read three
+
+  int index;     // among the tiles
+  index_t first; // the place of its first element in the input
+  int count;     // of its elements
+  bool is_last;
+  element* elements; // in shared memory
+  void* keys;        // likewise, if the geometry has room for them
+
+  // The whole block starts to copy this tile's part of `in` to shared memory.
+  template <class T, class In>
+  __device__ pending_load start_load(T* staged, In in, arrival_barrier& arrival) const {
+    using coalesced = tile_layout<threads, chunk::size, Geometry::chunks>;
+    return detail::start_block_load<coalesced>(staged, in + first, count, arrival);
+  }
+
+  // Zero or less for a thread that has no elements.
+  [[nodiscard]] __device__ int my_count() const { return count - thread_index() * items; }
+
+  // Calls visit(first item, the chunk's elements, their count) for each of this thread's chunks, in order.
+  template <class T, class Visit>
+  __device__ void for_each_chunk(const T* staged, Visit visit) const {
+    const T* const mine = staged + thread_index() * items;
+    if (my_count() >= items) {
+#pragma unroll
+      for (int item = 0; item < items; item += chunk::size) {
+        visit(item, detail::load_tile<chunk>(mine + item, 0, aligned_tile{}), aligned_tile{});
+      }
+    } else {
+#pragma unroll 1
+      for (int item = 0; item < my_count(); item += chunk::size) {
+        visit(item, detail::load_tile<chunk>(mine + item, 0, my_count() - item), my_count() - item);
+      }
+    }
+  }
+
+  // Calls visit(item, element) for each of this thread's elements, in order.
+  template <class T, class Visit>
+  __device__ void read(const T* staged, Visit visit) const {
+    for_each_chunk(staged, [&](int item, const auto& loaded, auto loaded_count) {
+#pragma unroll
+      for (int k = 0; k < chunk::size; ++k) {
+        if (detail::within(k, loaded_count)) {
+          visit(item + k, loaded.get(k));
+        }
+      }
+    });
+  }
+
+  // The same, but each element is replaced with make(item, element).
+  template <class Make>
+  __device__ void rewrite(Make make) const {
+    for_each_chunk(elements, [&](int item, const auto& loaded, auto loaded_count) {
+      detail::store_tile<chunk>(elements + thread_index() * items + item, 0, loaded_count,
+                                [&](int k) { return make(item + k, loaded.get(k)); });
+    });
+  }
+
+  __device__ static bool is_set([[maybe_unused]] flags mine, [[maybe_unused]] int item) {
+    if constexpr (Geometry::has_flags) {
+      return (mine >> item & 1U) != 0;
+    } else {
+      return false;
+    }
+  }
+
+  __device__ static int count_of(flags mine) {
+    return __popc(static_cast<unsigned>(mine)) + __popc(static_cast<unsigned>(std::uint64_t{mine} >> 32U));
+  }
+
+  // This thread's part of the whole tile's flags.
+  __device__ static flags flags_from(const flag_bits& bits) {
+    const unsigned* const words = bits + thread_index() * items / 32;
+    const int shift = thread_index() * items % 32;
+    const std::uint64_t low = words[0] | std::uint64_t{words[1]} << 32U;
+    const std::uint64_t high = std::uint64_t{words[2]} << 32U;
+    return static_cast<flags>((low >> shift | high << (32 - shift)) & UINT64_MAX >> (64 - items));
+  }
+
+  // Flags each of this thread's elements that differs from the one before it. The caller decides for the tile's first.
+  template <class T, class Equal>
+  __device__ flags flag_changes(const T* staged, const bool& first_differs, const Equal& equal) const {
+    flags changes = 0;
+    raw_array<T, 1> previous;
+    previous[0] = staged[max_of(min_of(thread_index() * items, count) - 1, 0)];
+    read(staged, [&](int item, const T& current) {
+      if (item == 0 && thread_index() == 0 ? first_differs : !equal(previous[0], current)) {
+        changes |= flags{1} << item;
+      }
+      previous[0] = current;
+    });
+    return changes;
+  }
+
+  // The whole block moves the flagged elements to the front. Earlier threads have `before` of them.
+  template <class T>
+  __device__ static void compact(T* staged, flags mine, int before) {
+    raw_array<packed<T, chunk::size>, Geometry::chunks> loaded;
+    if (mine != 0) {
+#pragma unroll
+      for (int i = 0; i < Geometry::chunks; ++i) {
+        loaded[i] = detail::load_tile<chunk>(static_cast<const T*>(staged + thread_index() * items + i * chunk::size),
+                                             0, aligned_tile{});
+      }
+    }
+    __syncthreads(); // elements are about to land where other threads' were
+    if (mine != 0) {
+      T* to = staged + before; // NOLINT(misc-const-correctness): it is written through
+#pragma unroll
+      for (int item = 0; item < items; ++item) {
+        if (is_set(mine, item)) {
+          *to++ = loaded[item / chunk::size].get(item % chunk::size);
+        }
+      }
+    }
+  }
+
+  // Writes the tile to its own place in `out`. Each warp stores what its lanes own, so this needs no barrier.
+  template <class Out>
+  __device__ void store_in_order(Out out) const {
+    constexpr int warp_items = warp_size * items;
+    if (const int offset = warp_index() * warp_items; offset < count) {
+      detail::warp_store(out + first + offset, elements + offset, min_of(count - offset, warp_items));
+    }
+  }
+
+  // The whole block stores `kept` elements, wherever `to` starts. Each warp's store stays within one cache line.
+  template <class Out, class T>
+  __device__ static void store_compacted(Out to, const T* from, int kept) {
+    int past_line = 0; // NOLINT(misc-const-correctness): for a pointer it changes
+    if constexpr (std::is_pointer_v<Out>) {
+      past_line = static_cast<int>(reinterpret_cast<std::uintptr_t>(to) / sizeof(*to) % warp_size);
+    }
+#pragma unroll 4
+    for (int i = thread_index() - past_line; i < kept; i += threads) {
+      if (i >= 0) {
+        detail::store(to, i, from[i]);
+      }
+    }
+  }
+};
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

@@ -1,0 +1,46 @@
+// What each single-pass algorithm chooses for itself, and how the device adjusts that.
+#pragma once
+
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/card.cuh>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+// An algorithm's tuning derives from this, and hides the fields that it changes.
+struct single_pass_tuning {
+  using config = block_config<>; // a user's choice of threads and items, which overrides the next two
+  static constexpr int threads = 256;
+  static constexpr int bytes_per_thread = 208;    // four such tiles fill the shared memory of sm_90
+  static constexpr int least_resident_blocks = 4; // on a multiprocessor; the compiler leaves registers for that many
+  static constexpr int window = 64;               // the statuses that one look-back reads at a time
+  static constexpr int staggered_blocks = 0;      // on a multiprocessor; see first_wave
+};
+
+// Blocks that start together would all load, then all look back, then all store, which leaves memory idle in between.
+// So after one block for each multiprocessor, the rest of the first wave start no faster than memory can serve them.
+struct first_wave {
+  int prompt_blocks = 0;
+  int blocks = 0;
+  int nanoseconds_per_tile = 0;
+
+  __device__ void wait_for_turn() const {
+    if (block_index() > prompt_blocks && block_index() < blocks) {
+      __nanosleep((block_index() - prompt_blocks) * nanoseconds_per_tile);
+    }
+  }
+};
+
+inline first_wave stagger_first_wave(const gpu_call& call, int most_per_multiprocessor, int shared_bytes) {
+  const int bytes_per_nanosecond = detail::memory_gigabytes_per_second(call);
+  if (bytes_per_nanosecond == 0) {
+    return {};
+  }
+  const int resident = min_of(most_per_multiprocessor, detail::blocks_in_shared_memory(call, shared_bytes));
+  return {call.multiprocessors(), call.multiprocessors() * resident, shared_bytes / bytes_per_nanosecond};
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail
