@@ -1,20 +1,24 @@
 # What does not depend on an element type is plain C++, and compiles in seconds as one file.
-add_library(bench_core STATIC command.cpp counters.cpp explain.cpp file_kind.cpp input_file.cpp machine.cu options.cpp plan.cpp
-                              report.cpp runner.cpp scorecard.cpp suite.cpp units.cpp)
+add_library(bench_core STATIC algorithm.cpp command.cpp counters.cpp explain.cpp file_kind.cpp input_file.cpp machine.cu options.cpp plan.cpp
+                              report.cpp runner.cpp scorecard.cpp units.cpp)
 set_target_properties(bench_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(bench_core SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(bench_core PUBLIC gpuprim_development)
 set_source_files_properties(input_file.cpp PROPERTIES COMPILE_DEFINITIONS BENCH_CONVERTER="${CMAKE_CURRENT_SOURCE_DIR}/to_npy.py")
 
+# Objects and no archive, here and below, since nothing refers to these files: each makes itself known.
+file(GLOB algorithms CONFIGURE_DEPENDS algorithms/*.cpp)
+add_library(bench_algorithms OBJECT ${algorithms})
+set_target_properties(bench_algorithms PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_link_libraries(bench_algorithms PUBLIC bench_core)
+
 add_executable(list_units list_units.cpp)
-target_link_libraries(list_units PRIVATE bench_core)
+target_link_libraries(list_units PRIVATE bench_algorithms)
 
 # A unit is a file of problems/, perhaps for one type alone, such as scan.f32.
 set(GPUPRIM_BENCH_UNITS all CACHE STRING "The units of the comparison tool to build, as list_units prints them")
 if("all" IN_LIST GPUPRIM_BENCH_UNITS)
-  set(files histogram histogram_variants reduce reduce_variants scan scan_variants segments selection sort_and_search transform
-            transpose)
-  list(TRANSFORM files REPLACE ".+" "problems/\\0.cu")
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} problems/*.cu)
   join_sources(problems ${files})
 else()
   set(problems)
@@ -32,13 +36,12 @@ else()
     endif()
   endforeach()
 endif()
-# Objects and no archive, since nothing refers to a unit: it makes itself known.
 add_library(bench_problems OBJECT ${problems})
 target_link_libraries(bench_problems PUBLIC bench_core CUDA::cublas)
 target_compile_options(bench_problems PRIVATE ${GPUPRIM_CUB_OPTIONS})
 
 add_executable(compare main.cpp)
-target_link_libraries(compare PRIVATE bench_problems)
+target_link_libraries(compare PRIVATE bench_algorithms bench_problems)
 
 join_sources(experiments lab/atomics.cu lab/banks.cu lab/coalescing.cu lab/collectives.cu lab/constant.cu lab/divergence.cu
              lab/layout.cu lab/matmul.cu)

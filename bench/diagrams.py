@@ -86,7 +86,7 @@ DIAGRAMS: dict[str, dict[str, list[Level]]] = {
         "tuned": [
             NUMBERS,
             Level(REGISTERS, "3 7 11 15", PAIRS, "each warp's total"),
-            Level(GLOBAL, "10 26", "01 23", "each block posts its own"),
+            Level(GLOBAL, "10 26", "01 23", "each block publishes one"),
             Level(GLOBAL, "36", "01", "the last adds them in order"),
         ],
     },

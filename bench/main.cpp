@@ -41,7 +41,7 @@ std::vector<table> run_tables(const options& chosen) {
   std::vector<table> results;
   for (const workload& work : plan) {
     if (work.size == 0) {
-      std::cout << '\n' << name_of(work.kind) << ": the data is empty, so there is nothing to time\n";
+      std::cout << '\n' << work.kind->name << ": the data is empty, so there is nothing to time\n";
       continue;
     }
     table& result = results.emplace_back(measure(work, set_up(work), policies));
@@ -63,10 +63,11 @@ std::vector<table> run_suite(const options& chosen) {
   std::cout << machine_description() << '\n';
   scorecard card(std::cout);
   std::vector<table> results;
-  for (const suite_entry& entry : suite_entries()) {
-    if (chosen.primitives.empty() ||
-        std::count(chosen.primitives.begin(), chosen.primitives.end(), entry.work.kind) > 0) {
-      card.add(entry.goals, results.emplace_back(measure(entry.work, set_up(entry.work), policies)));
+  for (const algorithm& kind : all_algorithms()) {
+    if (chosen.algorithms.empty() || std::count(chosen.algorithms.begin(), chosen.algorithms.end(), &kind) > 0) {
+      for (const suite_entry& entry : kind.suite) {
+        card.add(entry.aims, results.emplace_back(measure(entry.work, set_up(entry.work), policies)));
+      }
     }
   }
   card.print_summary();

@@ -86,11 +86,11 @@ void add_policies(std::vector<std::string>& policies, const std::string& list) {
 
 void add_primitive(options& chosen, const std::string& name) {
   if (name == "all") {
-    for (std::size_t i = 0; i < primitive_names.size(); ++i) {
-      chosen.primitives.push_back(static_cast<primitive>(i));
+    for (const algorithm& kind : all_algorithms()) {
+      chosen.algorithms.push_back(&kind);
     }
   } else {
-    chosen.primitives.push_back(static_cast<primitive>(index_among(primitive_names, name, "primitive")));
+    chosen.algorithms.push_back(&algorithm_named(name));
   }
 }
 

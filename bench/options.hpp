@@ -1,7 +1,7 @@
 // The command line, which help.txt describes. scripts/compare prints that itself, so that --help needs no build.
 #pragma once
 
-#include "workload.hpp"
+#include "algorithm.hpp"
 
 #include <optional>
 
@@ -17,7 +17,7 @@ struct options {
   bool suite = false;
   bool explain = false;
   bool raw = false;
-  std::vector<primitive> primitives;
+  std::vector<const algorithm*> algorithms;
   std::vector<std::string> policies; // all if empty
   std::optional<element> type;
   std::optional<int64_t> size;

@@ -22,17 +22,9 @@ int64_t squarest_rows(int64_t size) {
   return rows;
 }
 
-// The operands, and as much again for measuring the limit.
-int64_t copies_needed(primitive kind) {
-  if (kind == primitive::reduce || has_bins(kind)) {
-    return 2;
-  }
-  return kind == primitive::scan || is_transpose(kind) ? 4 : has_keys(kind) || has_segments(kind) ? 8 : 6;
-}
-
-int64_t default_bytes(primitive kind) {
+int64_t default_bytes(const algorithm& kind) {
   int64_t bytes = has_gpu() ? 1024 * mebibyte : 16 * mebibyte;
-  while (bytes * (copies_needed(kind) + 1) > available_bytes()) {
+  while (bytes * (kind.copies + 1) > available_bytes()) {
     bytes /= 4;
   }
   return bytes;
@@ -41,36 +33,22 @@ int64_t default_bytes(primitive kind) {
 void require_fits(const workload& work) {
   constexpr int64_t bytes_per_bin = 32; // counts, their reference, and the peers' edges
   const int64_t needed =
-      work.bytes() * copies_needed(work.kind) + work.bins * std::max<int64_t>(work.channels, 1) * bytes_per_bin;
+      work.bytes() * work.kind->copies + work.bins * std::max<int64_t>(work.channels, 1) * bytes_per_bin;
   if (needed > available_bytes()) {
     throw usage_error("the data is too large for " + std::string(has_gpu() ? "the GPU" : "this machine") + ": " +
-                      name_of(work.kind) + " of " + std::to_string(work.size) + " " + name_of(work.type) + " needs " +
+                      work.kind->name + " of " + std::to_string(work.size) + " " + name_of(work.type) + " needs " +
                       std::to_string(needed / mebibyte) + " MiB, and there are " +
                       std::to_string(available_bytes() / mebibyte));
   }
 }
 
-// The five primitives take every type. Each further type of the others would add minutes to the build.
-std::vector<element> types_of(primitive kind) {
-  if (kind <= primitive::transpose || is_transpose(kind)) {
-    return {};
-  }
-  if (kind == primitive::image_histogram) {
-    return {element::u8, element::f32};
-  }
-  return {kind == primitive::offsets_from_counts ? element::u32 : element::f32};
-}
-
-element choose_type(primitive kind, std::optional<element> wanted) {
-  const std::vector<element> types = types_of(kind);
-  if (types.empty()) {
-    return wanted.value_or(kind == primitive::histogram ? element::u8 : element::f32);
-  }
-  if (wanted && std::count(types.begin(), types.end(), *wanted) == 0) {
-    throw usage_error(name_of(kind) + " is timed on " + name_of(types.front()) +
+element choose_type(const algorithm& kind, std::optional<element> wanted) {
+  const std::vector<element>& types = kind.types;
+  if (wanted && !types.empty() && std::count(types.begin(), types.end(), *wanted) == 0) {
+    throw usage_error(kind.name + " is timed on " + name_of(types.front()) +
                       (types.size() > 1 ? " and " + name_of(types.back()) : "") + " only, not on " + name_of(*wanted));
   }
-  return wanted.value_or(types.front());
+  return wanted.value_or(kind.default_type);
 }
 
 [[noreturn]] void doubt_shape(const input_file& file, const std::string& doubt) {
@@ -116,25 +94,25 @@ int64_t rows_in(const input_file& file, int64_t batch) {
 }
 
 // The parts of a workload that do not depend on its size.
-workload describe_one(primitive kind, const options& chosen, const std::optional<input_file>& file) {
+workload describe_one(const algorithm& kind, const options& chosen, const std::optional<input_file>& file) {
   workload work;
-  work.kind = kind;
+  work.kind = &kind;
   work.type = choose_type(kind, file ? file->type : chosen.type);
   work.spread = chosen.spread.value_or(distribution::uniform);
-  work.bins = has_bins(kind) ? chosen.bins.value_or(default_bins) : 0;
-  work.batch = kind == primitive::transpose ? chosen.batch.value_or(1) : 1;
-  work.keep = has_predicate(kind) ? chosen.keep.value_or(default_keep) : 0;
-  if (kind == primitive::image_histogram) {
+  work.bins = kind.has_bins ? chosen.bins.value_or(default_bins) : 0;
+  work.batch = kind.has_batch ? chosen.batch.value_or(1) : 1;
+  work.keep = kind.has_predicate ? chosen.keep.value_or(default_keep) : 0;
+  if (kind.has_channels) {
     work.channels = choose_channels(chosen, file);
   }
-  if (has_segments(kind) || has_keys(kind)) {
+  if (kind.has_segments || kind.has_keys) {
     work.cut = chosen.cut.value_or(segmentation::offsets);
     work.length = work.cut == segmentation::mixed ? 0 : chosen.length.value_or(default_length);
   }
   return work;
 }
 
-workload plan_one(primitive kind, const options& chosen, const std::optional<input_file>& file) {
+workload plan_one(const algorithm& kind, const options& chosen, const std::optional<input_file>& file) {
   workload work = describe_one(kind, chosen, file);
   const int64_t layers = work.batch * std::max<int64_t>(work.channels, 1); // each of --shape
   if (chosen.shape) {
@@ -155,14 +133,13 @@ workload plan_one(primitive kind, const options& chosen, const std::optional<inp
                       std::to_string(layers) + " channels or matrices");
   }
   require_fits(work);
-  if (!types_of(kind).empty() && work.size > INT32_MAX) {
-    throw usage_error(name_of(kind) + " is timed on at most " + std::to_string(INT32_MAX) +
-                      " elements, as its peers are");
+  if (!kind.types.empty() && work.size > INT32_MAX) {
+    throw usage_error(kind.name + " is timed on at most " + std::to_string(INT32_MAX) + " elements, as its peers are");
   }
 
-  if (is_transpose(kind) && chosen.shape) {
+  if (kind.has_matrix && chosen.shape) {
     work.rows = chosen.shape->rows;
-  } else if (is_transpose(kind)) {
+  } else if (kind.has_matrix) {
     work.rows = file && file->shape.size() > 1 ? rows_in(*file, work.batch) : squarest_rows(work.size / layers);
   }
   return work;
@@ -175,14 +152,16 @@ std::optional<input_file> open_chosen_input(const options& chosen) {
 }
 
 std::vector<workload> plan_workloads(const options& chosen, const std::optional<input_file>& file) {
-  std::vector<primitive> kinds = chosen.primitives;
-  if (kinds.empty()) {
-    kinds = {primitive::transform, primitive::reduce, primitive::scan, primitive::histogram, primitive::transpose};
+  std::vector<const algorithm*> kinds = chosen.algorithms;
+  for (const algorithm& kind : all_algorithms()) {
+    if (chosen.algorithms.empty() && kind.default_rank > 0) {
+      kinds.push_back(&kind);
+    }
   }
   std::vector<workload> plan;
   plan.reserve(kinds.size());
-  for (const primitive kind : kinds) {
-    plan.push_back(plan_one(kind, chosen, file));
+  for (const algorithm* const kind : kinds) {
+    plan.push_back(plan_one(*kind, chosen, file));
   }
   return plan;
 }

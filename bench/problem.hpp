@@ -1,6 +1,7 @@
 // A workload made ready to run: its memory, the code that competes on it, and the check of a result.
 #pragma once
 
+#include "algorithm.hpp"
 #include "machine.hpp"
 
 #include <optional>

@@ -107,17 +107,17 @@ void print_csv_rows(std::ostream& out, const table& result) {
     constexpr std::array verdict_names{"right", "wrong", "out_of_memory"};
     const double seconds = line.time.median;
     const auto if_timed = [&](double value) { return line.outcome == verdict::right ? fixed(value, 4) : ""; };
-    out << name_of(work.kind) << ',' << name_of(work.type) << ',' << work.size << ',' << if_any(work.rows) << ','
+    out << work.kind->name << ',' << name_of(work.type) << ',' << work.size << ',' << if_any(work.rows) << ','
         << if_any(work.cols()) << ',' << if_any(work.bins) << ',' << csv_quoted(source_of(work)) << ','
-        << name_of(work.twist) << ',' << line.name << ',' << verdict_names.at(static_cast<std::size_t>(line.outcome))
-        << ',' << line.time.runs << ',' << if_timed(seconds * 1e6) << ',' << if_timed(line.time.spread) << ','
+        << work.twist.name << ',' << line.name << ',' << verdict_names.at(static_cast<std::size_t>(line.outcome)) << ','
+        << line.time.runs << ',' << if_timed(seconds * 1e6) << ',' << if_timed(line.time.spread) << ','
         << if_timed(result.gigabytes_per_second(seconds)) << ',' << name_of(result.bound) << ','
         << fixed(result.gigabytes_per_second(result.limit_seconds), 4) << ','
         << if_timed(result.limit_seconds / seconds) << ','
         << (peer != nullptr ? if_timed(peer->time.median / seconds) : "") << ','
-        << (is_transpose(work.kind) ? std::to_string(work.batch) : "") << ',' << if_any(work.channels) << ','
-        << (has_segments(work.kind) ? name_of(work.cut) : "") << ',' << if_any(work.length) << ','
-        << (has_predicate(work.kind) ? std::to_string(work.keep) : "") << ','
+        << (work.kind->has_matrix ? std::to_string(work.batch) : "") << ',' << if_any(work.channels) << ','
+        << (work.kind->has_segments ? name_of(work.cut) : "") << ',' << if_any(work.length) << ','
+        << (work.kind->has_predicate ? std::to_string(work.keep) : "") << ','
         << csv_counters(line.profile, result.bytes_moved) << '\n';
   }
 }
@@ -131,19 +131,19 @@ std::string fixed(double value, int decimals) {
 }
 
 std::string describe(const workload& work) {
-  std::string text = name_of(work.kind) + ", " + name_of(work.type) + ", ";
+  std::string text = work.kind->name + ", " + name_of(work.type) + ", ";
   text += work.batch > 1 ? std::to_string(work.batch) + " x " : "";
-  text += is_transpose(work.kind) ? std::to_string(work.rows) + " x " + std::to_string(work.cols())
-                                  : std::to_string(work.size) + " elements";
+  text += work.kind->has_matrix ? std::to_string(work.rows) + " x " + std::to_string(work.cols())
+                                : std::to_string(work.size) + " elements";
   text += work.channels > 0 ? ", " + std::to_string(work.channels) + " channels" : "";
-  text += has_bins(work.kind) ? ", " + std::to_string(work.bins) + " bins" : "";
-  text += has_predicate(work.kind) ? ", keeping " + std::to_string(work.keep) + "%" : "";
-  if (has_segments(work.kind) || has_keys(work.kind)) {
+  text += work.kind->has_bins ? ", " + std::to_string(work.bins) + " bins" : "";
+  text += work.kind->has_predicate ? ", keeping " + std::to_string(work.keep) + "%" : "";
+  if (work.kind->has_segments || work.kind->has_keys) {
     text += work.cut == segmentation::mixed
                 ? ", mixed lengths"
-                : ", " + (has_keys(work.kind) ? "runs" : name_of(work.cut)) + " of " + std::to_string(work.length);
+                : ", " + (work.kind->has_keys ? "runs" : name_of(work.cut)) + " of " + std::to_string(work.length);
   }
-  return text + ", " + source_of(work) + (work.twist == variant::plain ? "" : ", " + name_of(work.twist));
+  return text + ", " + source_of(work) + (work.twist == variant::plain ? "" : ", " + std::string(work.twist.name));
 }
 
 void print_table(std::ostream& out, const table& result) {

@@ -134,7 +134,7 @@ table measure(const workload& work, const problem& task, const std::vector<std::
   table result{work, task.bytes_moved(), task.bound, time_limit(task), {}, task.note};
   for (const contender& entrant : task.contenders) {
     if (is_chosen(entrant, policies)) {
-      show_progress(name_of(work.kind) + ": " + entrant.name + " ...");
+      show_progress(work.kind->name + ": " + entrant.name + " ...");
       result.rows.push_back(try_contender(task, entrant, work.twist == variant::whole_call));
     }
   }

@@ -39,10 +39,10 @@ scorecard::scorecard(std::ostream& out) : out_(out) {
   out_ << '\n' << line_of("tuned on", {"us", "GB/s", "of limit", "peer", "vs peer"}, "goal");
 }
 
-void scorecard::add(const std::vector<goal>& goals, const table& result) {
+void scorecard::add(const goals& aims, const table& result) {
   const row* const tuned = right_row(result, "tuned");
   const row* const peer = result.fastest_peer();
-  with_goals_ += goals.empty() ? 0 : 1;
+  with_goals_ += aims.empty() ? 0 : 1;
   if (tuned == nullptr) {
     out_ << short_of_goal_.emplace_back(
         line_of(describe(result.work), {}, result.has_wrong_row() ? "WRONG RESULT" : "out of memory"));
@@ -52,7 +52,7 @@ void scorecard::add(const std::vector<goal>& goals, const table& result) {
 
   std::string remark = result.has_wrong_row() ? "ANOTHER ROW IS WRONG" : "";
   bool meets_all = true;
-  for (const goal& aim : goals) {
+  for (const goal& aim : aims) {
     const double reached = seconds_of(result, aim.against) / seconds;
     meets_all &= reached >= aim.ratio;
     remark += (remark.empty() ? "" : "; ") + fixed(aim.ratio, 2) + " x " + aim.against +

@@ -1,8 +1,8 @@
 // The suite's report: a line for each workload, then the geometric mean and the worst rows.
 #pragma once
 
+#include "algorithm.hpp"
 #include "runner.hpp"
-#include "suite.hpp"
 
 #include <ostream>
 
@@ -12,7 +12,7 @@ class scorecard {
 public:
   explicit scorecard(std::ostream& out);
 
-  void add(const std::vector<goal>& goals, const table& result);
+  void add(const goals& aims, const table& result);
   void print_summary();
 
 private:

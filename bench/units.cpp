@@ -13,26 +13,8 @@ struct problem_file {
 };
 
 problem_file file_for(const workload& work) {
-  const variant twist = work.twist;
-  const bool is_plain = twist == variant::plain || twist == variant::misaligned || twist == variant::in_place ||
-                        twist == variant::wide_bins;
-  if (is_transpose(work.kind)) {
-    return {"transpose", true};
-  }
-  if (work.kind < primitive::transpose) {
-    return {name_of(work.kind) + (is_plain ? "" : "_variants"), is_plain};
-  }
-  switch (work.kind) {
-  case primitive::inner_product:
-    return {"reduce_variants", false};
-  case primitive::transform_scan:
-  case primitive::offsets_from_counts:
-    return {"scan_variants", false};
-  case primitive::image_histogram:
-    return {"histogram_variants", false};
-  default:
-    return {has_segments(work.kind) || has_keys(work.kind) ? "segments" : "selection", false};
-  }
+  const bool apart = work.twist.is_built_apart;
+  return {work.kind->file + (apart ? "_variants" : ""), work.kind->types.empty() && !apart};
 }
 
 } // namespace

@@ -19,13 +19,9 @@ gpuprim::comparison sweep(const Work& work, const Policy& policy) {
 
 int main() try {
   const thrust::device_vector<int> ones(1 << 27, 1);
-  const auto checked_sum = [&](auto policy) {
-    if (gpuprim::reduce(policy, ones.begin(), ones.end()) != 1 << 27) {
-      throw std::runtime_error(std::string(policy.name()) + " is wrong");
-    }
-  };
-  std::cout << sweep<32, 64, 128, 256, 512, 1024>(checked_sum, gpuprim::shared_memory) << '\n'
-            << sweep<32, 256, 1024>(checked_sum, gpuprim::with_items_per_thread<1>(gpuprim::shared_memory));
+  const auto sum = [&](auto policy) { return gpuprim::reduce(policy, ones.begin(), ones.end()); };
+  std::cout << sweep<32, 64, 128, 256, 512, 1024>(sum, gpuprim::shared_memory) << '\n'
+            << sweep<32, 256, 1024>(sum, gpuprim::with_items_per_thread<1>(gpuprim::shared_memory));
 } catch (const std::exception& failure) {
   std::cerr << failure.what() << '\n';
   return 1;

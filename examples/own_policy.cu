@@ -9,6 +9,7 @@
 
 #include <thrust/device_vector.h>
 
+#include <functional>
 #include <iostream>
 
 namespace {
@@ -51,13 +52,18 @@ int main() try {
   constexpr auto mine = gpuprim::make_policy<stretch_per_thread>(gpuprim::tuned);
   const thrust::device_vector<int> threes(100'000'001, 3);
 
-  const auto checked_sum = [&](auto policy) {
-    if (gpuprim::reduce(policy, threes.begin(), threes.end(), 7) != 300'000'010) {
-      throw std::runtime_error(std::string(policy.name()) + " is wrong");
-    }
+  // Each policy has its own type, so the work is a generic lambda. nvcc allows no device lambda inside one of those, so
+  // the device lambda is defined outside, and captured.
+  const auto square = [] __device__(int x) { return x * x; };
+  const auto sum_of_squares = [&](auto policy) {
+    return gpuprim::transform_reduce(policy, threes.begin(), threes.end(), square, 7, std::plus<>{});
   };
-  std::cout << gpuprim::compare(checked_sum, gpuprim::naive, gpuprim::shared_memory, gpuprim::warp_shuffle,
-                                gpuprim::tuned, mine);
+
+  // The work returns its result, so the report also says whether the new policy is right.
+  const auto report = gpuprim::compare(sum_of_squares, gpuprim::naive, gpuprim::shared_memory, gpuprim::warp_shuffle,
+                                       gpuprim::tuned, mine);
+  std::cout << report;
+  return report.results_differ() ? 1 : 0;
 } catch (const std::exception& failure) {
   std::cerr << failure.what() << '\n';
   return 1;

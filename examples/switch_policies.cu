@@ -22,13 +22,13 @@ int main(int argc, char** argv) try {
                        [] __device__(long long n) { return n * n % 10; });
     gpuprim::histogram(policy, last_digits.begin(), last_digits.end(), gpuprim::index_bins(10), at_most.begin());
     gpuprim::inclusive_scan(policy, at_most.begin(), at_most.end(), at_most.begin());
+    return at_most[4]; // compare checks that every policy gives the same
   };
 
   work(chosen);
   std::cout << chosen.name() << ": " << at_most[4] << " of " << at_most[9] << " squares end in 0 to 4\n\n";
 
-  const auto report = gpuprim::compare(work);
-  std::cout << report << "\nThe fastest is " << report.fastest().name() << ".\n";
+  std::cout << gpuprim::compare(work);
 } catch (const std::exception& failure) {
   std::cerr << failure.what() << '\n';
   return 1;

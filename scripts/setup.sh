@@ -77,7 +77,7 @@ need_build_tools() {
   need Ninja ninja-build ninja has ninja
   if ! has nvcc; then
     say "Installing the CUDA Toolkit, which is missing."
-    from_conda_forge cuda cuda-version=13.0 cuda-nvcc-impl libcublas-dev ||
+    from_conda_forge cuda cuda-version=13.0 cuda-nvcc-impl cuda-nvtx-dev libcublas-dev ||
       fail "Could not install it. Please install CUDA 12.4 or later and put nvcc on the PATH, or install micromamba."
   fi
 }

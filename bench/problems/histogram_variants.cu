@@ -75,14 +75,13 @@ problem image_problem(const workload& work) {
 }
 
 problem histogram_variant_problem(const workload& work) {
-  switch (work.twist) {
-  case variant::uneven_edges:
+  if (work.twist == variant::uneven_edges) {
     return uneven_problem(work);
-  case variant::double_bounds:
-    return even_problem<float, double>(work);
-  default:
-    return work.type == element::u8 ? image_problem<std::uint8_t>(work) : image_problem<float>(work);
   }
+  if (work.twist == variant::double_bounds) {
+    return even_problem<float, double>(work);
+  }
+  return work.type == element::u8 ? image_problem<std::uint8_t>(work) : image_problem<float>(work);
 }
 
 const unit histogram_variants_unit("histogram_variants", {}, histogram_variant_problem);

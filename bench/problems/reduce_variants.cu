@@ -66,16 +66,16 @@ problem inner_product_problem(const workload& work) {
 }
 
 problem reduce_variant_problem(const workload& work) {
-  switch (work.twist) {
-  case variant::affine:
+  if (work.twist == variant::affine) {
     return affine_problem(work);
-  case variant::own_operator:
-    return sum_problem<float, own_plus>(work);
-  case variant::whole_call:
-    return whole_reduce_problem(work);
-  default:
-    return inner_product_problem(work);
   }
+  if (work.twist == variant::own_operator) {
+    return sum_problem<float, own_plus>(work);
+  }
+  if (work.twist == variant::whole_call) {
+    return whole_reduce_problem(work);
+  }
+  return inner_product_problem(work);
 }
 
 const unit reduce_variants_unit("reduce_variants", {}, reduce_variant_problem);

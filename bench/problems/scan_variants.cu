@@ -76,19 +76,20 @@ problem offsets_problem(const workload& work) {
 }
 
 problem scan_variant_problem(const workload& work) {
-  switch (work.twist) {
-  case variant::affine:
+  if (work.twist == variant::affine) {
     return typed_scan_problem<affine<float>, affine<float>, compose, running_map<float>>(work,
                                                                                          random_maps<float>(work.size));
-  case variant::own_operator:
-    return typed_scan_problem<float, float, own_plus>(work, input_for<float>(work));
-  case variant::widening:
-    return typed_scan_problem<std::uint8_t, std::uint32_t>(work, input_for<std::uint8_t>(work));
-  case variant::whole_call:
-    return whole_scan_problem(work);
-  default:
-    return work.kind == primitive::transform_scan ? transform_scan_problem(work) : offsets_problem(work);
   }
+  if (work.twist == variant::own_operator) {
+    return typed_scan_problem<float, float, own_plus>(work, input_for<float>(work));
+  }
+  if (work.twist == variant::widening) {
+    return typed_scan_problem<std::uint8_t, std::uint32_t>(work, input_for<std::uint8_t>(work));
+  }
+  if (work.twist == variant::whole_call) {
+    return whole_scan_problem(work);
+  }
+  return is_for(work, "transform_scan") ? transform_scan_problem(work) : offsets_problem(work);
 }
 
 const unit scan_variants_unit("scan_variants", {}, scan_variant_problem);

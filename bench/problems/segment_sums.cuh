@@ -11,7 +11,7 @@ inline std::vector<int> draw_offsets(const workload& work) {
   std::vector<int> offsets{0};
   for (int64_t end = 0; end < work.size; offsets.push_back(static_cast<int>(end))) {
     const double mixed =
-        1 / std::max(random_fraction(distribution::uniform, ~offsets.size()), 1e-9) - (has_keys(work.kind) ? 0 : 1);
+        1 / std::max(random_fraction(distribution::uniform, ~offsets.size()), 1e-9) - (work.kind->has_keys ? 0 : 1);
     end = std::min(end + (work.cut == segmentation::mixed ? static_cast<int64_t>(mixed) : work.length), work.size);
   }
   return offsets;

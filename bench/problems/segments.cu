@@ -102,31 +102,31 @@ void add_reduces_by_key(problem& task, const workload& work, int runs) {
 
 problem segments_problem(const workload& work) {
   const int64_t size = work.size;
-  const bool is_scan = work.kind == primitive::segmented_scan || work.kind == primitive::scan_by_key;
+  const bool is_scan = is_for(work, "segmented_scan") || is_for(work, "scan_by_key");
   problem task;
   task.first = input_for<float>(work);
   task.description = from_host(draw_offsets(work));
   const auto count = static_cast<int>(task.description.bytes() / sizeof(int) - 1);
   const segmented_elements segments{{task.first.data<float>(), size}, task.description.data<int>(), count};
-  task.second = has_keys(work.kind)               ? keys_for(segments)
+  task.second = work.kind->has_keys               ? keys_for(segments)
                 : work.cut == segmentation::equal ? memory()
                                                   : task.description;
-  task.out = array_of<float>(is_scan ? size : has_keys(work.kind) ? int64_t{2} * count + 1 : count);
+  task.out = array_of<float>(is_scan ? size : work.kind->has_keys ? int64_t{2} * count + 1 : count);
   task.bound = is_scan ? limit::copy : limit::read;
   task.has_small_output = false;
 
   const is_rest_right rest{segments, task.out.data<float>(),
-                           has_keys(work.kind) ? task.out.data<int>() + count : nullptr};
+                           work.kind->has_keys ? task.out.data<int>() + count : nullptr};
   task.is_right = [=, tails = tails_before_chunks(segments)](side where) {
     const walk_chunk check{segments, tails.data<chunk_tail>(), rest.totals, is_scan, rounding_rate(work, where)};
     return all_indices(segments.input.chunk_count(), check) && (is_scan || all_indices(count, rest));
   };
 
-  if (work.kind == primitive::segmented_reduce) {
+  if (is_for(work, "segmented_reduce")) {
     add_segmented_reduces(task, work, segments);
-  } else if (work.kind == primitive::reduce_by_key) {
+  } else if (is_for(work, "reduce_by_key")) {
     add_reduces_by_key(task, work, count);
-  } else if (work.kind == primitive::scan_by_key) {
+  } else if (is_for(work, "scan_by_key")) {
     add_policies(task, [=](const auto& policy, const operands& at) {
       gpuprim::inclusive_scan_by_key(policy, at.y<int>(), at.y<int>() + size, at.x<float>(), at.result<float>());
     });

@@ -37,7 +37,7 @@ std::uint64_t checksum(const std::vector<std::uint32_t>& bits) {
 // The count follows the kept elements.
 void add_copies(problem& task, const workload& work, below accepts) {
   const auto size = static_cast<int>(work.size);
-  const bool in_order = work.kind == primitive::copy_if;
+  const bool in_order = is_for(work, "copy_if");
   std::vector<float> kept = to_host<float>(task.first);
   kept.erase(std::remove_if(kept.begin(), kept.end(), [&](float x) { return !accepts(x); }), kept.end());
   const auto count = static_cast<int>(kept.size());
@@ -102,25 +102,26 @@ void add_transforms(problem& task, int64_t size, below accepts) {
 // A count or an index, and for minmax_element a second index.
 using answer = std::array<int64_t, 2>;
 
-answer serial_answer(const std::vector<float>& values, primitive kind, below accepts) {
-  if (kind == primitive::count_if) {
+answer serial_answer(const std::vector<float>& values, const workload& work, below accepts) {
+  if (is_for(work, "count_if")) {
     return {std::count_if(values.begin(), values.end(), accepts), 0};
   }
   if (std::any_of(values.begin(), values.end(), [](float x) { return std::isnan(x); })) {
-    throw usage_error(name_of(kind) + " needs data without NaN, which has no place in the order");
+    throw usage_error(work.kind->name + " needs data without NaN, which has no place in the order");
   }
   return {std::max_element(values.begin(), values.end()) - values.begin(),
-          kind == primitive::minmax_element ? std::min_element(values.begin(), values.end()) - values.begin() : 0};
+          is_for(work, "minmax_element") ? std::min_element(values.begin(), values.end()) - values.begin() : 0};
 }
 
 void add_searches(problem& task, const workload& work, below accepts) {
   const int64_t size = work.size;
-  const primitive kind = work.kind;
+  const bool counts = is_for(work, "count_if");
+  const bool finds_both = is_for(work, "minmax_element");
   task.out = array_of<answer>(1);
   task.bound = limit::read;
-  task.is_right = [=, out = task.out, expected = serial_answer(to_host<float>(task.first), kind, accepts)](side) {
+  task.is_right = [=, out = task.out, expected = serial_answer(to_host<float>(task.first), work, accepts)](side) {
     const answer found = to_host<answer>(out)[0];
-    return found[0] == expected[0] && (kind != primitive::minmax_element || found[1] == expected[1]);
+    return found[0] == expected[0] && (!finds_both || found[1] == expected[1]);
   };
 
   const auto returned = std::make_shared<answer>();
@@ -129,19 +130,19 @@ void add_searches(problem& task, const workload& work, below accepts) {
   };
   add_policies(task, [=](const auto& policy, const operands& at) {
     const float* const x = at.x<float>();
-    *returned = kind == primitive::count_if      ? answer{gpuprim::count_if(policy, x, x + size, accepts)}
-                : kind == primitive::max_element ? answer{gpuprim::max_element(policy, x, x + size) - x}
-                                                 : both_from(x, gpuprim::minmax_element(policy, x, x + size));
+    *returned = counts        ? answer{gpuprim::count_if(policy, x, x + size, accepts)}
+                : !finds_both ? answer{gpuprim::max_element(policy, x, x + size) - x}
+                              : both_from(x, gpuprim::minmax_element(policy, x, x + size));
   });
   add_thrust(task, [=](const auto& policy, const operands& at) {
     const float* const x = at.x<float>();
-    *returned = kind == primitive::count_if      ? answer{thrust::count_if(policy, x, x + size, accepts)}
-                : kind == primitive::max_element ? answer{thrust::max_element(policy, x, x + size) - x}
-                                                 : both_from(x, thrust::minmax_element(policy, x, x + size));
+    *returned = counts        ? answer{thrust::count_if(policy, x, x + size, accepts)}
+                : !finds_both ? answer{thrust::max_element(policy, x, x + size) - x}
+                              : both_from(x, thrust::minmax_element(policy, x, x + size));
   });
   publish_from(task, 0, returned);
 #if CUB_VERSION >= 200800 // before, its result was a pair with a 32-bit index
-  if (suits_cub(work) && kind == primitive::max_element) {
+  if (suits_cub(work) && is_for(work, "max_element")) {
     task.contenders.push_back(cub_contender([=](void* scratch, std::size_t& bytes, const operands& at) {
       return cub::DeviceReduce::ArgMax(scratch, bytes, at.x<float>(), at.result<float>() + 2, at.result<int64_t>(),
                                        size);
@@ -155,9 +156,9 @@ problem selection_problem(const workload& work) {
   const below accepts{static_cast<float>(work.keep) / 100};
   problem task;
   task.first = input_for<float>(work, 0, {0, 0x1p-24, 0x1p24});
-  if (work.kind == primitive::copy_if || work.kind == primitive::unordered_copy_if) {
+  if (is_for(work, "copy_if") || is_for(work, "unordered_copy_if")) {
     add_copies(task, work, accepts);
-  } else if (work.kind == primitive::transform_if) {
+  } else if (is_for(work, "transform_if")) {
     add_transforms(task, work.size, accepts);
   } else {
     add_searches(task, work, accepts);

@@ -87,13 +87,13 @@ problem typed_transpose_problem(const workload& work, const memory& input) {
   problem task;
   task.first = input;
   task.out = array_of<T>(work.size);
-  task.in_place = work.kind == primitive::transpose_in_place;
+  task.in_place = is_for(work, "transpose_in_place");
   const is_transposed<T> check{input.data<T>(), task.out.data<T>(), {rows, cols, work.batch > 1}, floating};
   task.is_right = [=](side) { return all_indices(work.size, check); };
 
   add_policies(task, [=](const auto& policy, const operands& at) {
     using shape = cuda::std::dextents<int64_t, 3>;
-    if (work.kind == primitive::transpose_in_place) {
+    if (is_for(work, "transpose_in_place")) {
       gpuprim::transpose_in_place(policy, at.result<T>(), rows, cols);
     } else if (work.batch > 1) {
       gpuprim::transpose(policy, cuda::std::mdspan<const T, shape>(at.x<T>(), work.batch, rows, cols),

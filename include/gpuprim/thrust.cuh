@@ -21,7 +21,7 @@
 
 namespace gpuprim::detail {
 
-// Overloads for decltype alone. A policy's own system is its nearest base, so it is the best match.
+// These two are declared only for decltype. A policy's own system is its nearest base, so it is the best match.
 template <class Derived>
 policy<tuned_strategy<>> counterpart_of(const THRUST_NS_QUALIFIER::cuda::execution_policy<Derived>&);
 template <class Derived>

@@ -41,17 +41,20 @@ function(expect_diagnostics case include_option errors)
 endfunction()
 
 set(device_lambda "gpuprim::host cannot call a __device__ lambda")
+set(host_lambda "a lambda that runs on the GPU needs __device__")
 set(messages
     "has an init where the operator belongs" "has an operator where init belongs" "pass init first, then the operator"
     "reduce takes init first and then the operator" ${device_lambda} ${device_lambda} ${device_lambda}
     "the offsets of segments must be integers" "counters must be 32- or 64-bit integers"
     "a count of rows, columns or bins must be an integer" "any_policy holds GPU policies only"
     "a block size is a power of two" "only a built-in GPU policy has a block to change" "a strategy needs a static"
-    "aligned to its size")
+    "aligned to its size" "a histogram takes bins" "a histogram takes bins" "takes segments, and not raw offsets"
+    "takes segments, and not raw offsets" ${host_lambda} ${host_lambda} ${host_lambda}
+    "a strategy's reduce must be a static function template" "a strategy's scan must be a static function template")
 list(LENGTH messages mistakes)
 expect_diagnostics(MISTAKES -isystem ${mistakes} ${messages})
 expect_diagnostics(NARROW_INIT -isystem 0 "misuse.cu.*warning.*init is narrower than the elements")
-expect_diagnostics(NARROW_INIT_AFTER_TRANSFORM -I 0 "warning.*init is narrower than the elements")
+expect_diagnostics(NARROW_INIT_AFTER_TRANSFORM -isystem 0 "warning.*init is narrower than the elements")
 expect_diagnostics(NONE -I 0 "^$")
 
 add_library(macros OBJECT macros.cu)
@@ -66,9 +69,22 @@ function(expect_in_cpp name errors expected)
   add_test(NAME build.${name} COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${command}" -DERRORS=${errors} "-DEXPECTED=${expected}"
                                       -P ${CMAKE_CURRENT_SOURCE_DIR}/expect_diagnostic.cmake)
 endfunction()
-expect_in_cpp(host_headers_in_cpp 0 "^$" policy error operators compare)
+expect_in_cpp(host_headers_in_cpp 0 "^$" policy error operators compare traits version)
 expect_in_cpp(kernels_in_cpp 1 "needs a CUDA compiler" reduce by_key custom_policy distributed gpuprim histogram parts scan
               segmented select thrust transform transpose)
+
+math(EXPR version "${PROJECT_VERSION_MAJOR} * 10000 + ${PROJECT_VERSION_MINOR} * 100 + ${PROJECT_VERSION_PATCH}")
+foreach(program nvtx_on nvtx_off)
+  add_executable(${program} nvtx_ranges.cu)
+  target_link_libraries(${program} PRIVATE gpuprim_development ${CMAKE_DL_LIBS})
+  target_compile_definitions(${program} PRIVATE CMAKE_PROJECT_VERSION=${version})
+  add_test(NAME build.${program} COMMAND ${program})
+endforeach()
+target_compile_definitions(nvtx_on PRIVATE GPUPRIM_ENABLE_NVTX)
+
+add_test(NAME build.layer_check COMMAND ${GPUPRIM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/layer_check_test.py ${PROJECT_SOURCE_DIR})
+add_test(NAME build.strategy_instructions COMMAND ${GPUPRIM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/strategy_instructions_test.py
+                                                  ${CMAKE_CUDA_COMPILER} ${include_directory})
 
 # Some instructions must be in the machine code, and some must not.
 find_program(CUOBJDUMP cuobjdump HINTS ${CUDAToolkit_BIN_DIR})

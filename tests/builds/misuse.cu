@@ -9,6 +9,15 @@ struct misspelt {
   static void reduse();
 };
 
+struct wrong_signatures {
+  static constexpr const char* name = "wrong";
+
+  template <class In, class Out, class T>
+  static void reduce(gpuprim::strategy_call call, In in, std::int64_t size, Out out, T init);
+  template <class... Arguments>
+  void scan(Arguments... arguments);
+};
+
 struct two_ints {
   int parts[2];
 };
@@ -37,6 +46,18 @@ int main() try {
   gpuprim::with_block_size<100>(gpuprim::tuned);
   gpuprim::with_items_per_thread<4>(gpuprim::host);
   gpuprim::make_policy<misspelt>(gpuprim::tuned);
+
+  int counts[2] = {};
+  gpuprim::histogram(in, in + 2, 256, counts);
+  gpuprim::weighted_histogram(in, in + 2, in, in, out);
+  gpuprim::segmented_reduce(in, in + 2, counts, out);
+  gpuprim::segmented_inclusive_scan(in, in + 2, 2, out);
+  gpuprim::transform(in, in + 2, out, [](double x) { return x; });
+  gpuprim::reduce(in, in + 2, 0.0, gpuprim::commutative([](double a, double b) { return a + b; }));
+  gpuprim::count_if(gpuprim::naive, in, in + 2, [&](auto x) { return x > in[0]; });
+  constexpr auto wrong = gpuprim::make_policy<wrong_signatures>(gpuprim::tuned);
+  gpuprim::reduce(wrong, in, in + 2);
+  gpuprim::inclusive_scan(wrong, in, in + 2, out);
 #elif defined(NARROW_INIT)
   gpuprim::reduce(policy, in, in + 2, 0);
 #elif defined(NARROW_INIT_AFTER_TRANSFORM)
@@ -44,6 +65,8 @@ int main() try {
 #else // none of these may warn
   gpuprim::reduce(policy, in, in + 2, 0.0);
   gpuprim::exclusive_scan(policy, in, in + 2, out, 0.F); // the output widens it
+  gpuprim::transform(policy, in, in + 2, out, [](double x) { return x; });
+  gpuprim::transform(in, in + 2, out, [] __host__ __device__(double x) { return x; });
 #endif
 } catch (const std::exception& /*failure*/) {
   return 1;

@@ -23,10 +23,11 @@ TEST_CASE("a big-endian array in Fortran order is read row by row" * doctest::te
 
 TEST_CASE("each problem's check catches one wrong element, and the row is shown as wrong" *
           doctest::test_suite("host")) {
-  for (std::size_t kind = 0; kind < bench::primitive_names.size(); ++kind) {
+  REQUIRE(bench::all_algorithms().size() >= 20);
+  for (const bench::algorithm& kind : bench::all_algorithms()) {
     bench::workload work;
-    work.kind = static_cast<bench::primitive>(kind);
-    INFO(bench::name_of(work.kind));
+    work.kind = &kind;
+    INFO(kind.name);
     work.size = 6000;
     work.rows = 60;
     work.bins = 10;

@@ -5,7 +5,6 @@
 
 #include <cfloat>
 #include <cmath>
-#include <sstream>
 
 using namespace test;
 
@@ -169,32 +168,4 @@ GPU_TEST("every call works without a policy") {
   gpuprim::reduce_into(in.begin(), in.end(), out.begin() + 1, 1);
   gpuprim::transform_reduce_into(in.begin(), in.end(), out.begin() + 2, twice{}, 1, std::plus<>{});
   CHECK_HOLDS(out, {4, 5, 9, 0});
-}
-
-GPU_TEST("compare runs the work under each policy and names the fastest") {
-  const buffer<int> in(place::device, std::vector<int>(1000, 3));
-  std::string seen;
-  const auto report = gpuprim::compare([&](gpuprim::any_policy policy) {
-    CHECK(gpuprim::reduce(policy, in.begin(), in.end()) == 3000);
-    seen += contains(seen, policy.name()) ? "" : std::string(policy.name()) + " ";
-  });
-  CHECK(seen == "naive shared_memory warp_shuffle tuned ");
-  CHECK(contains(seen, report.fastest().name()));
-
-  const gpuprim::comparison made_up(
-      {{"naive", 2, 2, 2, 3, gpuprim::naive}, {"host", 0.5, 0.5, 0.5, 3, {}}, {"tuned", 1, 1, 1, 3, gpuprim::tuned}});
-  CHECK((made_up.fastest() == gpuprim::tuned));
-}
-
-HOST_TEST("compare passes chosen policies as their own types") {
-  const std::vector<int> values{1, 2, 3};
-  int calls = 0;
-  const auto report = gpuprim::compare(
-      [&](auto policy) { calls += gpuprim::reduce(policy, values.begin(), values.end()) / 6; }, gpuprim::host);
-  REQUIRE(report.timings().size() == 1);
-  CHECK(calls == report.timings()[0].runs + 1);
-  std::ostringstream text;
-  text << report;
-  CHECK(contains(text.str(), "\nhost "));
-  CHECK_REFUSED("none was compared", report.fastest());
 }

@@ -114,14 +114,6 @@ GPU_TEST("a strategy serves the algorithms that derive from it, and may build on
   CHECK(strategy_calls["transpose"] == 1);
 }
 
-GPU_TEST("compare times a new policy, but fastest() gives a built-in one") {
-  const buffer<int> in(place::device, std::vector<int>{1, 2});
-  const auto report = gpuprim::compare([&](auto policy) { gpuprim::reduce(policy, in.begin(), in.end(), 5); }, reducing,
-                                       gpuprim::tuned);
-  CHECK(report.timings().front().name == "serial_reduce");
-  CHECK(report.fastest() == gpuprim::tuned);
-}
-
 GPU_TEST("the built-in policies are right with the smallest and the largest blocks") {
   check_block_shape<32, 3>(gpuprim::naive);
   check_block_shape<32, 1>(gpuprim::shared_memory);

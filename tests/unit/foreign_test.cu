@@ -20,6 +20,10 @@ struct plus {
   __host__ __device__ T operator()(T a, T b) const { return a + b < 100 ? a + b : 100; }
 };
 } // namespace cuda::mine
+namespace cuda::_mine { // NOLINT(bugprone-reserved-identifier): it only looks like one of libcu++'s inline namespaces
+template <class T>
+struct plus : mine::plus<T> {};
+} // namespace cuda::_mine
 namespace gpuprim::mine {
 template <class T>
 struct minimum : cuda::mine::plus<T> {};
@@ -63,6 +67,7 @@ struct same_tuple {
 POLICY_TEST("an operator that only shares its name with a standard one is called") {
   const buffer<int> in(where, std::vector<int>(1000, 7));
   CHECK(gpuprim::reduce(policy, in.begin(), in.end(), 0, cuda::mine::plus<int>{}) == 100);
+  CHECK(gpuprim::reduce(policy, in.begin(), in.end(), 0, cuda::_mine::plus<int>{}) == 100);
   CHECK(gpuprim::reduce(policy, in.begin(), in.end(), 0, gpuprim::mine::minimum<int>{}) == 100);
 }
 

@@ -254,11 +254,11 @@ GPU_TEST("tuned scratch stays below 1% of the input plus 1 MiB") {
   CHECK(resource.total_bytes == 0);
 }
 
-GPU_TEST("mailboxes stay right when their epoch wraps round") {
+GPU_TEST("tile statuses stay right when their epoch wraps round") {
   const scan_case first(60'000);
   const buffer<int> out(place::device, first.size());
   gpuprim::release_scratch();
-  gpuprim::inclusive_scan(first.in.begin(), first.in.end(), out.begin()); // leaves mail from epoch 1
+  gpuprim::inclusive_scan(first.in.begin(), first.in.end(), out.begin()); // leaves statuses from epoch 1
 
   gpuprim::detail::workspace_list& workspaces = gpuprim::detail::stores().current(0).workspaces;
   gpuprim::detail::workspace* const kept = &workspaces.lease(gpuprim::detail::stream_id(cudaStreamLegacy));

@@ -40,13 +40,13 @@ HOST_TEST("in a transpose, what one rank sends is what the other expects, and no
       int64_t sent = 0;
       int64_t stacked = 0;
       for (int peer = 0; peer < ranks; ++peer) {
-        REQUIRE(mine.in_outbox(peer).size == transpose_plan{heights, widths, peer}.in_stack(me).size);
-        REQUIRE(mine.in_outbox(peer).first == sent);
+        REQUIRE(mine.in_send_buffer(peer).size == transpose_plan{heights, widths, peer}.in_stack(me).size);
+        REQUIRE(mine.in_send_buffer(peer).first == sent);
         REQUIRE(mine.in_stack(peer).first == stacked);
-        sent += peer == me ? 0 : mine.in_outbox(peer).size;
+        sent += peer == me ? 0 : mine.in_send_buffer(peer).size;
         stacked += mine.in_stack(peer).size;
       }
-      CHECK(sent == mine.outbox_size());
+      CHECK(sent == mine.send_buffer_size());
       CHECK(sent + mine.in_stack(me).size == mine.input_size());
       CHECK(stacked == mine.output_size());
     }

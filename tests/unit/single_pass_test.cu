@@ -32,7 +32,8 @@ template <class In, class Out>
 void unique_copy(In in, const frame::device_size& size, Out out, int64_t* count) {
   using output = frame::flagged_output<In, Out, int64_t*>;
   frame::execute(gpuprim::tuned, {}, [&](auto /*strategy*/, frame::gpu_call& call) {
-    frame::single_pass<frame::single_pass_tuning, first_of_each_run<In>, output>(call).launch(in, size, {{}, in}, {out, count});
+    frame::single_pass<frame::single_pass_tuning, first_of_each_run<In>, output>(call).launch(in, size, {{}, in},
+                                                                                              {out, count});
   });
 }
 
@@ -40,7 +41,8 @@ void sum_up_to(const int* in, const frame::device_size& size, int* out) {
   using add = frame::combiner<int, frame::plus, true>;
   using output = frame::scan_output<const int*, int*, int, add>;
   frame::execute(gpuprim::tuned, {}, [&](auto /*strategy*/, frame::gpu_call& call) {
-    frame::single_pass<frame::single_pass_tuning, frame::no_flags, output>(call).launch(in, size, {}, {out, {}, frame::scan_kind::inclusive, add{}});
+    frame::single_pass<frame::single_pass_tuning, frame::no_flags, output>(call).launch(
+        in, size, {}, {out, {}, frame::scan_kind::inclusive, add{}});
   });
 }
 
@@ -72,7 +74,8 @@ void check_device_size(int64_t most, Count count, int64_t expected_size) {
 
 GPU_TEST("a single pass ends where a count in device memory says") {
   const int64_t most = sized(40'000, 3'000'000);
-  for (const int64_t count : {int64_t{0}, int64_t{1}, int64_t{6'656}, int64_t{13'312}, int64_t{13'313}, most - 1, most}) {
+  for (const int64_t count :
+       {int64_t{0}, int64_t{1}, int64_t{6'656}, int64_t{13'312}, int64_t{13'313}, most - 1, most}) {
     check_device_size(most, count, count);
   }
   check_device_size(5, 3, 3);

@@ -131,6 +131,46 @@ POLICY_TEST("transpose takes any order of strides") {
   }
 }
 
+POLICY_TEST("transpose takes an input that repeats along an axis") {
+  test::random generator;
+  const three_axes shape{3, sized(70, 900), 101};
+  for (int repeated = 0; repeated < 3; ++repeated) {
+    layout from{shape, {0, 1, 2}, {}};
+    from.strides[repeated] = 0;
+    check_transpose<float>(policy, where, generator, from, {{shape[0], shape[2], shape[1]}, {0, 1, 2}, {}});
+    check_image<float>(policy, where, generator, from, gpuprim::index_bins(200));
+  }
+}
+
+HOST_TEST("axes merge where they are contiguous in every operand, at any rank") {
+  using gpuprim::detail::axis_list;
+  const auto text_of = [](const auto& axes) {
+    std::string text;
+    for (const auto& along : axes) {
+      text += std::to_string(along.extent) + "x" + std::to_string(along.stride) + " ";
+    }
+    return text;
+  };
+  const std::vector<char> memory(720);
+  const cuda::std::mdspan<const char, cuda::std::dextents<int, 6>, cuda::std::layout_left> six(memory.data(), 2, 3, 1,
+                                                                                               4, 5, 6);
+  axis_list<6> axes = gpuprim::detail::checked_view<6>("six", six).axes;
+  CHECK(gpuprim::detail::merge_axes(axes) == 5);
+  CHECK(text_of(axes) == "1x0 2x1 3x2 4x6 5x24 6x120 ");
+  gpuprim::detail::sort_axes(axes);
+  CHECK(gpuprim::detail::merge_axes(axes) == 1);
+  CHECK(text_of(axes) == "1x0 1x0 1x0 1x0 1x0 720x1 ");
+
+  axis_list<4> dense{{{2, 60}, {3, 20}, {4, 5}, {5, 1}}};
+  axis_list<4> padded{{{2, 72}, {3, 24}, {4, 5}, {5, 1}}};
+  CHECK(gpuprim::detail::merge_axes(dense, padded) == 2);
+  CHECK(text_of(dense) == "1x0 1x0 6x20 20x1 ");
+  CHECK(text_of(padded) == "1x0 1x0 6x24 20x1 ");
+
+  axis_list<2> single{};
+  CHECK(gpuprim::detail::merge_axes(single) == 0);
+}
+
 POLICY_TEST("one block of a matrix may be transposed into its neighbour, but not into itself") {
   using shape = cuda::std::dextents<int, 2>;
   const buffer<float> matrix(where, std::vector<float>{1, 2, 0, 0, 3, 4, 0, 0});

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
-#include <gpuprim/compare/results.cuh>
 #include <gpuprim/error.cuh>
 #include <gpuprim/policy.cuh>
 

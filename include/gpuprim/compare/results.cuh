@@ -19,7 +19,7 @@ namespace gpuprim::detail {
 inline namespace GPUPRIM_VERSIONED {
 
 // Stands for a result, or a part of one, that cannot be compared.
-struct incomparable {};
+struct no_snapshot {};
 
 template <template <class> class Expression, class T, class = void>
 inline constexpr bool supports_v = false;
@@ -58,13 +58,13 @@ struct snapshot {
     } else if constexpr (!supports_v<begin_member, T> && supports_v<equality, T> && std::is_copy_constructible_v<T>) {
       return result;
     } else {
-      return incomparable{};
+      return no_snapshot{};
     }
   }
 
 private:
   template <class T>
-  static constexpr bool can_compare = !std::is_same_v<decltype(snapshot::of(std::declval<const T&>())), incomparable>;
+  static constexpr bool can_compare = !std::is_same_v<decltype(snapshot::of(std::declval<const T&>())), no_snapshot>;
 
   template <class ElementAt>
   static auto of_each([[maybe_unused]] std::size_t size, [[maybe_unused]] ElementAt element_at) {
@@ -76,7 +76,7 @@ private:
       }
       return copy;
     } else {
-      return incomparable{};
+      return no_snapshot{};
     }
   }
 
@@ -97,7 +97,7 @@ private:
     if constexpr ((can_compare<Parts> && ...)) {
       return std::tuple<decltype(snapshot::of(parts))...>(snapshot::of(parts)...);
     } else {
-      return incomparable{};
+      return no_snapshot{};
     }
   }
 
@@ -168,7 +168,7 @@ public:
   template <class Result>
   explicit kept_result([[maybe_unused]] const Result& result) {
     using T = decltype(snapshot::of(result));
-    if constexpr (!std::is_same_v<T, incomparable>) {
+    if constexpr (!std::is_same_v<T, no_snapshot>) {
       value_ = std::make_shared<T>(snapshot::of(result));
       agrees_ = agree<T>;
     }

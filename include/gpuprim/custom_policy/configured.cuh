@@ -47,7 +47,7 @@ struct configured_strategy : Family<Config> {
   static constexpr const char* name = full_name.text();
 };
 
-// For decltype alone.
+// Declared only for decltype.
 template <int Threads, int Items, template <class> class Family, int OldThreads, int OldItems>
 configured_strategy<Family, block_config<(Threads > 0 ? Threads : OldThreads), (Items > 0 ? Items : OldItems)>>
     configure(Family<block_config<OldThreads, OldItems>>);

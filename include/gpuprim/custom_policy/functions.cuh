@@ -28,8 +28,35 @@ struct function_names {
 template <class Strategy>
 struct with_function_names : Strategy, function_names {};
 
+// One message for each function. They stand outside the macro below, whose whole text the compiler would print.
+template <class Strategy, bool Fits>
+struct require_signature_of {
+  static void transform() {
+    static_assert(Fits, "gpuprim: a strategy's transform must be a static function template that takes "
+                        "(gpuprim::strategy_call call, std::int64_t size, Out out, Op op, Ins... ins)");
+  }
+  static void reduce() {
+    static_assert(Fits, "gpuprim: a strategy's reduce must be a static function template that takes "
+                        "(gpuprim::strategy_call call, In in, std::int64_t size, Out out, T init, Op op)");
+  }
+  static void scan() {
+    static_assert(Fits,
+                  "gpuprim: a strategy's scan must be a static function template that takes (gpuprim::strategy_call "
+                  "call, In in, std::int64_t size, Out out, const T* init, bool exclusive, Op op)");
+  }
+  static void histogram() {
+    static_assert(
+        Fits, "gpuprim: a strategy's histogram must be a static function template that takes (gpuprim::strategy_call "
+              "call, BinOf bin_of, Weights weights, std::int64_t size, Sum* sums, std::int64_t bin_count)");
+  }
+  static void transpose() {
+    static_assert(Fits, "gpuprim: a strategy's transpose must be a static function template that takes "
+                        "(gpuprim::strategy_call call, In in, Out out, std::int64_t rows, std::int64_t cols)");
+  }
+};
+
 // Defines has_NAME_v<Strategy>, and call_NAME<Strategy>(call, arguments...).
-#define GPUPRIM_STRATEGY_FUNCTION(name, parameters)                                                                    \
+#define GPUPRIM_STRATEGY_FUNCTION(name)                                                                                \
   template <class Strategy, class = void>                                                                              \
   inline constexpr bool has_##name##_v = true;                                                                         \
   template <class Strategy>                                                                                            \
@@ -45,20 +72,18 @@ struct with_function_names : Strategy, function_names {};
   template <class Strategy, class... Arguments>                                                                        \
   void call_##name([[maybe_unused]] gpu_call& call, [[maybe_unused]] Arguments&&... arguments) {                       \
     constexpr bool fits = name##_takes_v<Strategy, void, strategy_call, Arguments...>;                                 \
-    static_assert(fits, "gpuprim: a strategy's " #name " must be a static function template that takes "               \
-                        "(gpuprim::strategy_call call, " parameters ")");                                              \
+    require_signature_of<Strategy, fits>::name();                                                                      \
     if constexpr (fits) {                                                                                              \
       own_call_count<Strategy>.fetch_add(1, std::memory_order_relaxed);                                                \
       Strategy::name(strategy_call_access::wrap(call), static_cast<Arguments&&>(arguments)...);                        \
     }                                                                                                                  \
   }
 
-GPUPRIM_STRATEGY_FUNCTION(transform, "std::int64_t size, Out out, Op op, Ins... ins")
-GPUPRIM_STRATEGY_FUNCTION(reduce, "In in, std::int64_t size, Out out, T init, Op op")
-GPUPRIM_STRATEGY_FUNCTION(scan, "In in, std::int64_t size, Out out, const T* init, bool exclusive, Op op")
-GPUPRIM_STRATEGY_FUNCTION(histogram,
-                          "BinOf bin_of, Weights weights, std::int64_t size, Sum* sums, std::int64_t bin_count")
-GPUPRIM_STRATEGY_FUNCTION(transpose, "In in, Out out, std::int64_t rows, std::int64_t cols")
+GPUPRIM_STRATEGY_FUNCTION(transform)
+GPUPRIM_STRATEGY_FUNCTION(reduce)
+GPUPRIM_STRATEGY_FUNCTION(scan)
+GPUPRIM_STRATEGY_FUNCTION(histogram)
+GPUPRIM_STRATEGY_FUNCTION(transpose)
 #undef GPUPRIM_STRATEGY_FUNCTION
 
 template <class Strategy>

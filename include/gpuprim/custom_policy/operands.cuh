@@ -20,7 +20,7 @@ struct unboxed_element {
   __device__ unboxed_t<typename Source::value_type> operator()(index_t i) const { return detail::unboxed(source[i]); }
 };
 
-// The strategy sees the user's own types, and no statuses.
+// The strategy sees the user's own types, and no boxes.
 template <class Source>
 auto indexable_input(const Source& source) {
   using T = typename Source::value_type;

@@ -27,7 +27,7 @@
 
 namespace gpuprim::detail {
 
-// In shared memory, for one load.
+// Lives in shared memory, and tells when one bulk load has arrived.
 struct arrival_barrier {
   std::uint64_t state;
 };
@@ -76,7 +76,7 @@ __device__ inline void bulk_store(void* global, const void* shared, int bytes) {
 #endif
 
 #ifdef GPUPRIM_HAS_ASYNC_COPY
-// A block copies `bytes` a word per thread at a time, without waiting for one before it asks for the next.
+// The block copies `bytes`, 4 for each thread at a time, and asks for the next without waiting for the last.
 template <int Threads>
 __device__ void load_words_asynchronously(void* shared, const void* global, int bytes) {
   const unsigned to = detail::shared_address(shared);
@@ -133,7 +133,7 @@ struct pending_load {
       asm volatile("cp.async.wait_all;" ::: "memory");
     }
 #endif
-    __syncthreads(); // after a bulk load too: its barrier is set up before anyone waits on it
+    __syncthreads(); // a bulk load needs this too: its arrival barrier must be set up before any thread waits on it
 #ifdef GPUPRIM_HAS_BULK_COPY
     while (bulk_arrival != nullptr && !detail::has_arrived(*bulk_arrival)) {
     }
@@ -141,7 +141,8 @@ struct pending_load {
   }
 };
 
-// The whole block calls this, for up to a tile. `shared` is 16-byte aligned.
+// The whole block starts to copy up to a tile to shared memory, in the fastest way that the addresses allow. `shared`
+// is 16-byte aligned.
 template <class Layout, class T, class In>
 __device__ pending_load start_block_load(T* shared, In from, int count, [[maybe_unused]] arrival_barrier& arrival) {
 #ifdef GPUPRIM_HAS_BULK_COPY

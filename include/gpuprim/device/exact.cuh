@@ -84,7 +84,7 @@ __host__ __device__ bool exact_less(const A& a, const B& b) {
   } else {
     if constexpr ((std::is_integral_v<A> && sizeof(A) > 4) || (std::is_integral_v<B> && sizeof(B) > 4)) {
       if (detail::to_double(a) ==
-          detail::to_double(b)) { // the integer may have been rounded, but the other is then whole too
+          detail::to_double(b)) { // the integer may have been rounded, and if so both are whole numbers
         return detail::convert<signed_128>(a) < detail::convert<signed_128>(b);
       }
     }

@@ -3,7 +3,7 @@
 
 namespace gpuprim::detail {
 
-// Of a stretch of elements: its heads, and the fold of all since the last one.
+// Sums up a stretch of elements: the total since its last head, and the number of its heads.
 template <class T, class Count>
 struct segment_total {
   T value;

@@ -17,7 +17,8 @@ __device__ inline index_t grid_size() { return index_t{block_count()} * block_si
 
 inline constexpr unsigned whole_warp = 0xffffffffU;
 
-// What a collective may assume of its block: where a thread is, and which lanes take part if `count` hold a value.
+// These two tell a collective where a thread is, and which lanes take part if `count` of them hold a value. The
+// library's own blocks have one dimension and whole warps.
 struct own_block {
   __device__ static int thread() { return thread_index(); }
   __device__ static unsigned lanes(int /*count*/) { return whole_warp; }
@@ -34,7 +35,8 @@ struct any_block {
 
 inline namespace GPUPRIM_ABI {
 
-// With -G and -rdc, a function may take any number of registers, and links only into a kernel that can spare them all.
+// Caps a block's threads in a debug build. With -G and -rdc a device function may take any number of registers, and
+// would not link into a kernel whose large block cannot spare them.
 constexpr int large_block(int threads) {
 #ifdef __CUDACC_DEBUG__
   return min_of(threads, 256);

@@ -25,7 +25,7 @@ struct tile_layout {
   __device__ static int position(int rank, int item) { return (item / Run * Threads + rank) * Run + item % Run; }
 };
 
-// Tiles are told their element count either as an int, or as this, which removes every bounds check.
+// Functions below take a tile's count of elements either as an int, or as this, which removes every bounds check.
 struct whole_tile {};
 // The same for memory that is known to suit the widest access.
 struct aligned_tile : whole_tile {};
@@ -47,7 +47,7 @@ __device__ int elements_of([[maybe_unused]] Count count) {
   }
 }
 
-// Calls body(count) with whichever of the two fits the `remaining` elements.
+// Calls body(whole_tile{}) if `remaining` elements fill a tile, and otherwise body(their count).
 template <class Layout, class Body>
 __device__ void with_tile_count(index_t remaining, Body body) {
   if (remaining >= Layout::size) {
@@ -78,7 +78,7 @@ struct __attribute__((aligned(Bytes), may_alias)) memory_word {
   unsigned parts[Bytes / 4];
 };
 
-// `once` is for global memory that the kernel never writes. It bypasses the multiprocessor's own cache.
+// `once` is for global memory that the kernel never writes. Such a load bypasses the multiprocessor's own cache.
 enum class reading : std::uint8_t { cached, once };
 
 template <reading How, class Word>
@@ -124,7 +124,7 @@ __device__ void for_each_access(T* tile, int rank, Visit visit) {
 // All loads are issued before any is used, which is what keeps memory busy.
 template <class Layout, reading How = reading::cached, class In, class Count>
 __device__ packed<value_t<In>, Layout::items> load_tile(In tile, int rank, Count count) {
-  static_assert(std::is_trivially_copyable_v<value_t<In>>, "the front statuses any other type");
+  static_assert(std::is_trivially_copyable_v<value_t<In>>, "dispatch.cuh boxes any other type");
   packed<value_t<In>, Layout::items> items;
   constexpr int bytes = access_bytes<In, Layout::run>();
   // A run of several words needs the cache, since each of its loads uses only part of a sector.

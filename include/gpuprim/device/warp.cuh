@@ -54,7 +54,7 @@ template <operation Kind, class T>
 __device__ T reduce_in_hardware(T value, unsigned lanes);
 #endif
 
-// Warps and blocks offer the same two collectives. The first `count` ranks hold a value, and order is kept.
+// Reduce and scan across a warp. The first `count` lanes hold a value, and their order is kept.
 template <class Block>
 struct warp_of {
   static constexpr int size = warp_size;
@@ -98,7 +98,7 @@ struct warp_of {
     return value;
   }
 
-  // A lane that takes no part keeps its own.
+  // The value of lane `source`. A lane that takes no part keeps its own value.
   template <class T>
   __device__ static T from_lane(const T& value, int source, int count) {
     const unsigned lanes = Block::lanes(count);

@@ -59,7 +59,7 @@ private:
 
 namespace detail {
 
-// The call's time starts when this is made.
+// One call's use of the communicator. The time limit counts from its construction.
 class nccl_link {
 public:
   explicit nccl_link(const distributed::communicator& given) : comm_(given.comm_), time_limit_(given.time_limit_) {
@@ -82,12 +82,12 @@ public:
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int ranks() const { return ranks_; }
 
-  // post(comm, stream) gives NCCL's result. On return, what it asked for is in the stream.
-  template <class Post>
-  void exchange(gpu_call& call, Post post) const {
+  // enqueue(comm, stream) calls NCCL, and gives its result. On return, that work is in the stream.
+  template <class Enqueue>
+  void exchange(gpu_call& call, Enqueue enqueue) const {
     const named_stream stream(call.stream());
     try {
-      if (const ncclResult_t status = post(comm_, stream.get());
+      if (const ncclResult_t status = enqueue(comm_, stream.get());
           status == ncclInProgress) { // a non-blocking communicator
         poll_until([&] { return !is_busy(); });
       } else {
@@ -98,7 +98,7 @@ public:
       throw;
     }
     stream.join();
-    // Here rather than at the call's end, since loading the next kernel may wait for this one, with no limit.
+    // The wait is here, and not at the call's end. Loading the next kernel may wait for NCCL's, with no time limit.
     if (call.will_wait()) {
       wait_for(call.stream());
     }

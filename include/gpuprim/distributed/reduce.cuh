@@ -38,7 +38,7 @@ T identity_of() {
   }
 }
 
-// Any other operator works on totals that may be empty.
+// No identity is known for any other operator, so it is wrapped to work on totals that may be empty.
 template <class Op>
 struct skip_empty {
   Op op;

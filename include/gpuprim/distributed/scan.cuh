@@ -46,7 +46,7 @@ void run_scan(across_ranks<Local> strategy, gpu_call& call, Source source, index
     return;
   }
 
-  maybe<T>* const earlier = own; // which has been sent
+  maybe<T>* const earlier = own; // this rank's total has been sent, so its place is free
   detail::for_each_index(call, 1, fold_totals<T, maybe<T>*, Op>{totals.data(), link.rank(), {}, earlier, op});
   const auto elements = detail::computed_by<T>(after_earlier_shards<Source, T, Op>{source, earlier, op});
   detail::run_scan(strategy.local, call, detail::source_of<T>(elements), size, out, init, kind, op);

@@ -72,10 +72,10 @@ struct transpose_plan {
   [[nodiscard]] index_t input_size() const { return rows[me].size * cols.size(); }
   [[nodiscard]] index_t output_size() const { return rows.size() * cols[me].size; }
 
-  // The rank's own block goes straight to the stack, so the outbox has none.
-  [[nodiscard]] index_t outbox_size() const { return input_size() - rows[me].size * cols[me].size; }
+  // The rank's own block goes straight to the stack, so it is not in the send buffer.
+  [[nodiscard]] index_t send_buffer_size() const { return input_size() - rows[me].size * cols[me].size; }
 
-  [[nodiscard]] distributed::shard in_outbox(int receiver) const {
+  [[nodiscard]] distributed::shard in_send_buffer(int receiver) const {
     const index_t earlier_cols = cols[receiver].first - (receiver > me ? cols[me].size : 0);
     return {rows[me].size * earlier_cols, rows[me].size * cols[receiver].size};
   }

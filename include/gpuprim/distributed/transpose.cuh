@@ -31,7 +31,7 @@ struct block_element {
 
 // One group, so that no message waits for another.
 template <class T>
-ncclResult_t swap_blocks(const transpose_plan& plan, int ranks, const T* outbox, T* stack, ncclComm_t comm,
+ncclResult_t swap_blocks(const transpose_plan& plan, int ranks, const T* send_buffer, T* stack, ncclComm_t comm,
                          cudaStream_t stream) {
   ncclResult_t status = ncclGroupStart();
   if (status != ncclSuccess) {
@@ -41,8 +41,8 @@ ncclResult_t swap_blocks(const transpose_plan& plan, int ranks, const T* outbox,
     status = next != ncclSuccess && next != ncclInProgress ? next : status;
   };
   for (int peer = 0; peer < ranks; ++peer) {
-    if (const distributed::shard block = plan.in_outbox(peer); peer != plan.me && block.size > 0) {
-      keep_failure(ncclSend(outbox + block.first, block.size * sizeof(T), ncclChar, peer, comm, stream));
+    if (const distributed::shard block = plan.in_send_buffer(peer); peer != plan.me && block.size > 0) {
+      keep_failure(ncclSend(send_buffer + block.first, block.size * sizeof(T), ncclChar, peer, comm, stream));
     }
     if (const distributed::shard block = plan.in_stack(peer); peer != plan.me && block.size > 0) {
       keep_failure(ncclRecv(stack + block.first, block.size * sizeof(T), ncclChar, peer, comm, stream));
@@ -55,17 +55,18 @@ ncclResult_t swap_blocks(const transpose_plan& plan, int ranks, const T* outbox,
 template <class Local, class In, class Out>
 void transpose_shard(across_ranks<Local> strategy, gpu_call& call, In in, Out out, const transpose_plan& plan) {
   using element = value_t<In>;
-  const scratch<element> outbox(call, plan.outbox_size());
+  const scratch<element> send_buffer(call, plan.send_buffer_size());
   const scratch<element> stack(call, plan.output_size());
   for (int peer = 0; peer < strategy.link.ranks(); ++peer) {
-    if (const distributed::shard block = plan.in_outbox(peer); block.size > 0) {
-      element* const packed = peer == plan.me ? stack.data() + plan.in_stack(peer).first : outbox.data() + block.first;
+    if (const distributed::shard block = plan.in_send_buffer(peer); block.size > 0) {
+      element* const packed =
+          peer == plan.me ? stack.data() + plan.in_stack(peer).first : send_buffer.data() + block.first;
       const block_element<In> at{in + plan.cols[peer].first, plan.cols[peer].size, plan.cols.size()};
       detail::run_transform(strategy.local, call, block.size, packed, identity{}, detail::computed_by<element>(at));
     }
   }
   strategy.link.exchange(call, [&](ncclComm_t comm, cudaStream_t stream) {
-    return detail::swap_blocks(plan, strategy.link.ranks(), outbox.data(), stack.data(), comm, stream);
+    return detail::swap_blocks(plan, strategy.link.ranks(), send_buffer.data(), stack.data(), comm, stream);
   });
   if (plan.output_size() > 0) {
     detail::run_transpose(strategy.local, call, detail::as_input(stack.data()), out,

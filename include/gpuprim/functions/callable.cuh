@@ -9,8 +9,9 @@
 
 namespace gpuprim::detail {
 
-// Code for both processors has to switch nvcc's checks off. The call itself is therefore made by one of these two, so
-// that giving a kernel a host function is still an error. A user's call operator need not be const.
+// A __host__ __device__ template must switch off nvcc's check of what it calls. So the call itself is made by one of
+// these two, each for one processor, and giving a kernel a host function is still an error. A user's call operator need
+// not be const.
 template <bool OnHost>
 struct invoker {
   template <class Function, class... Arguments>
@@ -85,7 +86,7 @@ private:
   }
 };
 
-// The same with a result type that the host knows.
+// The same, but the result is converted to Result, so that the host knows its type even for a device lambda.
 template <bool OnHost, class Result, class Function>
 struct callable {
   user_function<OnHost, Function> function;

@@ -13,7 +13,8 @@ namespace gpuprim::detail {
 // `minimum` and `maximum` pass NaN on.
 enum class operation : std::uint8_t { unknown, plus, multiplies, minimum, maximum, bit_and, bit_or, bit_xor };
 
-// Signed integers wrap: regrouping must not turn a sum that fits into undefined behaviour.
+// Signed integers are added and multiplied as unsigned ones. A parallel sum groups its operands differently, and must
+// not overflow into undefined behaviour where the serial one fits.
 template <class T>
 using wrapping_t = std::conditional_t<(sizeof(T) > sizeof(std::uint64_t)), unsigned_128,
                                       std::conditional_t<(sizeof(T) > sizeof(unsigned)), std::uint64_t, unsigned>>;

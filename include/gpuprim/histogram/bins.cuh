@@ -157,8 +157,9 @@ private:
 template <class Count, class Lower, class Upper>
 even_bins(Count, Lower, Upper) -> even_bins<detail::bound_t<Lower, Upper>>;
 
-/// One bin between each two neighbours of the rising edges [first, last), which lie where the samples do and must
-/// outlive the call. Edges on the GPU that do not rise give unspecified counts, but never an access out of bounds.
+/// One bin between each two neighbours of the rising edges [first, last), which must be in the same kind of memory as
+/// the samples, and outlive the call. Edges on the GPU that do not rise give unspecified counts, but never an access
+/// out of bounds.
 template <class Edges>
 class edge_bins : public detail::bins_base<edge_bins<Edges>> {
 public:

@@ -19,7 +19,8 @@ namespace gpuprim::detail {
 // Negative results turn into huge ones, so a single comparison with the count drops everything outside.
 using bin_t = std::uint64_t;
 
-// A rule is bins as a function to 32 bits, for kernels with fewer than 2^31 of them. This one serves any bins.
+// A rule is a function from a sample to its bin as a 32-bit number. Kernels use one if there are fewer than 2^31 bins.
+// This rule serves any bins.
 template <class Bins>
 struct general_rule {
   mutable Bins bins; // a user's call operator need not be const
@@ -72,7 +73,7 @@ struct bins_access {
     }
   }
 
-  // With no cells yet: how many fit depends on the recipe's own size.
+  // The caller sets the number of cells, since how many fit depends on the size of the edges.
   template <class Sample, class Edges>
   static auto table_recipe(const edge_bins<Edges>& bins) {
     return edge_table_recipe<input_t<Edges>, Sample>{bins.edges_, static_cast<int>(bins.count()), 0, bins.closed_};

@@ -28,7 +28,7 @@ struct byte_counters {
     atomicAdd(&of_lane[detail::from_bytes<unsigned char>(detail::address_of(sample))][lane_index()], 1U);
   }
 
-  // The whole block calls these two.
+  // The whole block calls this and add_to_bins.
   __device__ static byte_counters* cleared(int channels) {
     for (int i = thread_index(); i < channels * size_of<byte_counters> / widest_access; i += block_size()) {
       shared_array<memory_word<widest_access>>()[i] = {};

@@ -29,7 +29,7 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-// In custom_policy/ and distributed/.
+// These two are defined in custom_policy/ and distributed/.
 template <class Strategy, class Base, class Job, class Bins>
 void run_histogram(custom_strategy<Strategy, Base> strategy, gpu_call& call, const Job& job, const Bins& bins);
 template <class Local, class Job, class Bins>

@@ -15,7 +15,7 @@ namespace gpuprim::detail {
 template <class Edge, class Real>
 struct edge_table {
   const Edge* edges;
-  const unsigned* cells; // the edges before a cell in the low half, and those before the next in the high half
+  const unsigned* cells; // how many edges lie before the cell (low 16 bits), and before the next cell (high 16)
   Real lower;
   Real scale;
   Real last_cell;
@@ -28,7 +28,7 @@ struct edge_table {
     return static_cast<int>(std::fmin(std::fmax((detail::convert<Real>(number) - lower) * scale, Real{0}), last_cell));
   }
 
-  // Beyond the last bin for a sample outside.
+  // A sample outside the edges gets a number beyond the last bin.
   template <class Sample>
   __device__ unsigned operator()(Sample sample) const {
     const unsigned cell = cells[cell_of(sample)];
@@ -44,6 +44,7 @@ struct edge_table {
   }
 };
 
+// What the host gives a kernel, from which each block builds its own table.
 template <class Edges, class Sample>
 struct edge_table_recipe {
   using edge = value_t<Edges>;

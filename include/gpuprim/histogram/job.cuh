@@ -43,7 +43,7 @@ struct histogram_job {
     adder(sums + bin, detail::convert<Sum>(partial));
   }
 
-  // Enough blocks to give each thread a few samples, but no more than `most` unless the counts need them.
+  // Enough blocks to give each thread a few samples. There are more than `most` only if 32-bit counts would overflow.
   [[nodiscard]] int share_count(int threads, index_t most) const {
     const index_t wanted = min_of(divide_up(size, threads * least_per_thread), most);
     return static_cast<int>(max_of(wanted, divide_up(size, most_samples_per_block)));
@@ -56,12 +56,12 @@ __host__ __device__ bin_t bin_at(const In& samples, const Bins& bins, index_t in
   return bins(detail::load(samples, index));
 }
 
-// A rule gives 32 bits, and other bins anything. For decltype alone.
+// The type that holds a bin: 32 bits if Bins is a rule, and otherwise 64. It is declared only for decltype.
 template <class Bins, class Sample>
 __device__ auto narrowest_bin(Bins* bins = nullptr, const Sample* sample = nullptr)
     -> std::conditional_t<std::is_same_v<decltype((*bins)(Sample(*sample))), unsigned>, unsigned, bin_t>;
 
-// The elements before the first 16-byte boundary, if one is to be had.
+// How many elements lie before the first 16-byte boundary; 0 if no element starts on one.
 template <class In>
 __device__ int elements_before_boundary([[maybe_unused]] In first) {
   if constexpr (std::is_pointer_v<In>) {

@@ -12,7 +12,7 @@ namespace gpuprim::detail {
 template <class Sample>
 using estimate_t = std::conditional_t<sizeof(Sample) <= sizeof(float), float, double>;
 
-// A position in bins, worked out in Real.
+// Estimates how many bins lie below a sample, with the arithmetic of Real.
 template <class Real>
 struct position_estimate {
   Real lower = 0;
@@ -46,7 +46,7 @@ struct position_estimate {
   }
 };
 
-// One comparison and no branch. Needs an estimate within half a bin, and edges with quick tests.
+// Finds a bin with one comparison and no branch. The estimate must be within half a bin, and has_quick_tests() true.
 template <class Edges, class Real>
 struct nearest_edge_rule {
   Edges edges;
@@ -54,7 +54,7 @@ struct nearest_edge_rule {
   int count;
   bool closed;
 
-  // Beyond the last bin for a sample outside.
+  // A sample outside the edges gets a number beyond the last bin.
   template <class Sample>
   __host__ __device__ unsigned operator()(Sample sample) const {
     const auto edge = static_cast<int>(estimate.nearest_edge(sample));
@@ -64,7 +64,7 @@ struct nearest_edge_rule {
   }
 };
 
-// For all other bins: a search that starts round `guess`. Kept out of line, where it does not crowd the kernels' loops.
+// For all other bins: a binary search that starts near `guess`. It is not inlined, to keep the kernels' loops short.
 template <class Edges, class Sample>
 __attribute__((noinline)) __host__ __device__ index_t search_edges(const Edges edges, index_t count, bool closed,
                                                                    Sample sample, index_t guess) {

@@ -23,7 +23,7 @@ struct fixed_point_rule {
   unsigned position[words]; // of `first`, in bins
   unsigned last_bin;
 
-  // Beyond any bin for a sample outside.
+  // A sample outside the edges gets UINT32_MAX.
   template <class Sample>
   __host__ __device__ unsigned operator()(Sample sample) const {
     const unsigned offset = detail::convert<unsigned>(sample) - first;
@@ -53,7 +53,7 @@ public:
     return static_cast<index_t>(offset * slope_.whole + static_cast<std::uint64_t>(high >> 64U));
   }
 
-  // Three words of fraction always do. One does for narrow ranges, and when nothing is rounded, as with unit bins.
+  // Three 32-bit words of fraction are always enough. One is enough for a narrow range, or if the slope is exact.
   [[nodiscard]] bool needs_one_fraction_word() const {
     return width_ < (1U << 16U) || (static_cast<unsigned_128>(count_) << 32U) % width_ == 0;
   }

@@ -38,7 +38,7 @@ public:
     return reaches(sample, 0) && !quickly_passes_top(sample, closed);
   }
 
-  // Not for the top edge, which is `upper` itself.
+  // Whether sample >= edge. It does not serve the top edge, which is `upper` itself and is not computed.
   template <class Sample, class Index>
   [[nodiscard]] __host__ __device__ bool reaches(Sample sample, Index edge) const {
     const double position = detail::unfused_multiply_add(static_cast<double>(edge), step_, lower_);

@@ -1,5 +1,9 @@
 // Histogram with private bins for each block, in shared memory, added to the global ones at the end.
 //
+//              samples      shared atomics   one global atomic for each bin
+//   block 0    a b a a  ->  3a 1b 0c     ->  4a 2b 2c
+//   block 1    b c a c  ->  1a 1b 2c     ->
+//
 // Bins that do not fit are cut into windows. Neighbouring blocks then read the same samples, mostly from cache, and
 // each counts one window.
 //
@@ -33,7 +37,7 @@ struct private_bins_tuning {
   static constexpr int samples_per_cell = 32;
 };
 
-// Most rules need nothing from the block.
+// A table of uneven edges is built in shared memory by each block. Other rules are used as they are.
 template <class Rule>
 __device__ const Rule& prepare_rule(const Rule& rule, unsigned char* /*shared*/) {
   return rule; // NOLINT(bugprone-return-const-ref-from-parameter): a kernel parameter outlives its use
@@ -61,7 +65,7 @@ __global__ void __launch_bounds__(Block::threads)
 
   const auto& rule =
       detail::prepare_rule(unprepared, shared_array<unsigned char>() + detail::window_bytes<partial>(window_size));
-  window.clear(own_bins + 1, zero); // its barrier serves the rule too
+  window.clear(own_bins + 1, zero); // includes the barrier that a table needs
 
   const share part{block_index() / windows, block_count() / windows};
   detail::for_each_bin<Block>(job, rule, part, [&](unsigned bin, const partial& weight) {
@@ -91,7 +95,7 @@ void count_privately(gpu_call& call, const Job& job, const Rule& rule, std::size
                  static_cast<int>(windows), static_cast<unsigned>(window_size), zero<partial>());
 }
 
-// Uneven edges become private too, if they fit beside the bins. False for other bins.
+// Counts with the edges in shared memory too, and gives true, if the bins are edge_bins that fit there.
 template <class Tuning, class Job, class Bins>
 bool count_with_edge_table(gpu_call& /*call*/, const Job& /*job*/, const Bins& /*bins*/) {
   return false;

@@ -28,11 +28,11 @@ struct iterator_value<Iterator, std::void_t<typename Iterator::value_type>> {
 template <class Iterator>
 using value_t = typename iterator_value<Iterator>::type;
 
-// False for the value type of an output that only swallows values, such as a discard iterator.
+// False for the value type of an output that stores nothing, such as a discard iterator.
 template <class T>
 inline constexpr bool is_storable_v = !std::is_void_v<T> && !std::is_empty_v<T>;
 
-// An iterator that only dresses up the pointer that its base() gives.
+// Whether the iterator is only a wrapper for the pointer that its base() gives.
 template <class Iterator>
 inline constexpr bool wraps_pointer_v = false;
 
@@ -62,7 +62,7 @@ auto as_output(Iterator iterator) {
   }
 }
 
-// The same, but pointers are to const, so that both kinds share their kernels.
+// The same, but a pointer becomes a pointer to const, so that T* and const T* share their kernels.
 template <class Iterator>
 auto as_input(Iterator iterator) {
   auto unwrapped = detail::as_output(iterator);
@@ -76,7 +76,7 @@ auto as_input(Iterator iterator) {
 template <class Iterator>
 using input_t = decltype(detail::as_input(std::declval<Iterator>()));
 
-// The element as a value: operators never meet an iterator's proxy references.
+// Gives the element as a value, so that operators never meet an iterator's proxy references.
 GPUPRIM_CALLS_HOST_OR_DEVICE
 template <class In>
 __host__ __device__ value_t<In> load(In in, index_t index) {
@@ -96,7 +96,7 @@ __host__ __device__ void store(Out out, index_t index, const T& value) {
   }
 }
 
-// A fancy iterator over values that travel boxed.
+// Wraps a fancy iterator so that it reads and writes boxed values.
 template <class Iterator>
 struct boxing_iterator {
   using value_type = boxed<value_t<Iterator>>;

@@ -8,7 +8,7 @@
 
 namespace gpuprim::detail {
 
-// For a Reference that an iterator gives to a Value: `type` is what the function gets, and of() makes it.
+// An iterator over Values gives a Reference. `type` is what the function gets in its place, and of() makes that.
 template <bool OnHost, class Reference, class Value, class = void>
 struct zip_view {
   static constexpr bool is_tuple = false;
@@ -30,7 +30,8 @@ struct zip_view {
   }
 };
 
-// Tuples convert element by element, so one of these stands in for get(), whose header is slow to compile.
+// Tuples convert to each other part by part. Going through a tuple of these avoids get(), whose header is slow to
+// compile.
 template <bool OnHost, class Reference, class Value>
 struct viewed_part {
   using view = zip_view<OnHost, Reference, Value>;
@@ -63,7 +64,7 @@ struct zip_view<
 template <bool OnHost, class In>
 using zip_view_of = zip_view<OnHost, decltype(*std::declval<const In&>()), value_t<In>>;
 
-// Whether In gives tuples, of which some part is yet to be read.
+// Whether In gives tuples of references, so that their parts are read only when they are used.
 template <class In, class = void>
 inline constexpr bool is_zip_v = false;
 

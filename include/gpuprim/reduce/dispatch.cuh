@@ -24,7 +24,7 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-// In custom_policy/ and distributed/.
+// These two are defined in custom_policy/ and distributed/.
 template <class Strategy, class Base, class Source, class Out, class T, class Op>
 void run_reduce(custom_strategy<Strategy, Base> strategy, gpu_call& call, Source source, index_t size, Out out,
                 const T& init, Op op);
@@ -32,7 +32,8 @@ template <class Local, class Source, class Out, class T, class Op>
 void run_reduce(across_ranks<Local> strategy, gpu_call& call, Source source, index_t size, Out out, const T& init,
                 Op op);
 
-// Elements are loaded in wide words, and the function comes after. Only for a zip does it do its own reading.
+// Kernels load the elements in wide words, and then apply the function. A zip iterator is the exception: its function
+// may leave some parts unread, so it reads for itself.
 template <bool OnHost, class T, class In, class Unary>
 auto reduce_source(In first, Unary unary) {
   if constexpr (is_zip_v<In> && !std::is_same_v<Unary, with_index>) {

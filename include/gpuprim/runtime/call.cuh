@@ -75,15 +75,15 @@ public:
     }
   }
 
-  // For when work that is not yet in the stream may still come to use it.
+  // Leaks the call's scratch on purpose, because work that is not yet in the stream may still use it.
   void abandon_scratch() { abandons_scratch_ = true; }
 
   void clear(void* memory, std::size_t bytes) {
     detail::throw_if_failed(cudaMemsetAsync(memory, 0, bytes, stream_), "clearing memory");
   }
 
-  // Null if those with memory are all taken, or if kept memory will not do. A graph repeats the same epoch at every
-  // launch, so it needs freshly cleared memory, and a user's resource must supply all scratch.
+  // Null if no workspace with memory is free, or if this call may not use one. A graph repeats the same tag at every
+  // launch, so it needs freshly cleared memory. A user's resource must supply all scratch.
   workspace* kept_workspace() {
     if (capturing_ || resource_.object != nullptr) {
       return nullptr;
@@ -156,7 +156,7 @@ private:
 
 } // namespace scratch_v2
 
-// What the host strategy gets instead.
+// What the host strategy gets in place of a gpu_call.
 struct host_call {
   static void* allocate(std::size_t bytes) { return operator new(bytes, alignment); }
   static void deallocate(void* memory, std::size_t /*bytes*/) noexcept { operator delete(memory, alignment); }

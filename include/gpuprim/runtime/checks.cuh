@@ -25,7 +25,7 @@ index_t checked_size(Iterator first, Iterator last) {
   return size;
 }
 
-// A count of any integer type, whose message shows the value as the caller had it.
+// Checks a count of any integer type. The message shows the value as the caller wrote it, before any conversion.
 template <class Integer>
 index_t checked_count(const char* name, Integer count, index_t least = 0, index_t most = INT64_MAX) {
   static_assert(std::is_integral_v<Integer> || std::is_enum_v<Integer>,
@@ -119,7 +119,7 @@ inline void require_gpu_can_reach(const region& memory, int device, bool capturi
     int reaches_host_memory = 0;
     detail::throw_if_failed(cudaDeviceGetAttribute(&reaches_host_memory, cudaDevAttrPageableMemoryAccess, device),
                             "querying the GPU");
-    // Memory that the graph under capture has yet to allocate is unregistered too.
+    // Memory that a graph under capture has yet to allocate is unregistered too, but the host cannot read it.
     if (reaches_host_memory == 0 && (!capturing || detail::host_can_read(memory.start))) {
       detail::refuse(memory.describe() +
                      " is host memory that the GPU cannot reach; copy it to the GPU, or use gpuprim::host");

@@ -7,10 +7,10 @@ namespace gpuprim::detail {
 // Libraries in one process share the classes of this namespace. Give it a new name whenever one of them changes.
 inline namespace scratch_v2 {
 
-// The runtime hands these out, so programs need not link the driver. They are spelled out here because common macros,
-// such as N, break cuda.h. Each gives 0 on success.
+// Functions of the CUDA driver. The runtime looks them up, so programs need not link the driver. Their types are
+// spelled out here because common macros, such as N, break cuda.h. Each gives 0 on success.
 struct driver_functions {
-  // Null if the driver is older than `version`, in whose form the function is given.
+  // Gives the function as it was in CUDA `version`, or null if the driver is older.
   template <class Function>
   static Function* find_since([[maybe_unused]] unsigned version, const char* name) {
     void* function = nullptr;
@@ -102,7 +102,8 @@ private:
   const driver_functions& driver_ = driver();
 };
 
-// While any thread captures a graph, CUDA by default fails allocations and waits on all streams, and the capture too.
+// While any thread captures a graph, CUDA by default refuses to allocate or to wait, and also cancels the capture. This
+// allows both for as long as it lives.
 class relaxed_capture_mode {
 public:
   relaxed_capture_mode() { detail::throw_if_failed(cudaThreadExchangeStreamCaptureMode(&mode_), "starting CUDA"); }

@@ -11,7 +11,7 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-// Stream 0 means what it means in the caller's translation unit.
+// Stream 0 is the legacy or the per-thread stream, as the caller's translation unit was compiled.
 inline cudaStream_t stream_of(const call_options& options) {
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
   return options.stream != nullptr ? options.stream : cudaStreamPerThread;
@@ -31,7 +31,7 @@ void execute(const Policy& given, regions memory, Work work, [[maybe_unused]] re
     for (const region& argument : memory) {
       detail::require_host_can_reach(argument);
     }
-    if (options.has_stream && cuda_driver_is_loaded()) { // the host takes its turn in the stream
+    if (options.has_stream && cuda_driver_is_loaded()) { // the host waits for the stream's earlier work
       gpu_call(detail::stream_of(options), {}, true).wait();
     }
     host_call call;
@@ -49,7 +49,8 @@ void execute(const Policy& given, regions memory, Work work, [[maybe_unused]] re
   }
 }
 
-// The same for work(strategy, call, cell), which writes to `cell` what the host then gets in `value`.
+// The same for a call that returns a value. work(strategy, call, cell) writes it to `cell`, and it is then copied to
+// `value`.
 template <class Policy, class T, class Work>
 void execute_for_value(const Policy& policy, regions memory, T& value, Work work) {
   const auto write_and_read = [&](auto strategy, auto& call) {

@@ -43,7 +43,7 @@ public:
       throw error(cudaErrorStreamCaptureInvalidated, "adding scratch to the graph");
     }
     if (const block* const earlier = reuse(bytes, capture, stream)) {
-      // Normally implied, but a program may rewire the dependencies of a stream that it captures.
+      // The stream's order normally implies this wait, but a program may change the dependencies of a capture.
       detail::throw_if_failed(cudaStreamWaitEvent(stream, earlier->freed), "reusing the graph's scratch");
       return earlier->memory;
     }
@@ -86,7 +86,8 @@ public:
   }
 
 private:
-  static constexpr std::size_t least_reused_bytes = std::size_t{1} << 20U; // smaller ones are not worth an edge
+  static constexpr std::size_t least_reused_bytes = std::size_t{1}
+                                                    << 20U; // reusing a smaller block is not worth the dependency
 
   struct block {
     graph_memory* owner = nullptr;

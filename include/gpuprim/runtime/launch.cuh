@@ -20,7 +20,8 @@ struct grid {
 
 inline namespace GPUPRIM_ABI {
 
-// The block of a kernel with a thread for each element. Its launch bounds say so, or it might lack registers.
+// The block size of a kernel with a thread for each element. The kernel's launch bounds must name it too, or a large
+// block might lack registers.
 template <class Config>
 inline constexpr int element_threads = detail::large_block(Config::threads_or(256));
 
@@ -38,7 +39,7 @@ grid thread_per_element(index_t size) {
   cudaFuncAttributes attributes{};
   detail::throw_if_failed(cudaFuncGetAttributes(&attributes, kernel), "looking up a kernel");
   if (dynamic_bytes > static_cast<std::size_t>(attributes.maxDynamicSharedSizeBytes)) {
-    // Always all that its __shared__ variables leave, or threads with different needs would race on it.
+    // Always ask for the most that the kernel can have. Otherwise two host threads with different needs would race.
     const int most = call.max_shared_bytes() - static_cast<int>(attributes.sharedSizeBytes);
     detail::throw_if_failed(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most),
                             "raising a kernel's shared-memory limit");

@@ -31,7 +31,7 @@ public:
 
   [[nodiscard]] bool is_ready() const { return is_ready_; }
 
-  // After a failure, the next call goes on from there.
+  // If this fails part of the way, the next call does the rest.
   void set_up(int device) {
     const std::scoped_lock lock(mutex_);
     if (is_ready_) {
@@ -55,7 +55,8 @@ public:
     is_ready_ = true;
   }
 
-  // A destroyed context's handle must not be used, but its pinned memory can be asked about, and goes with it.
+  // A destroyed context's handle must not be used. Its pinned memory is freed with it, and CUDA can be asked about
+  // that.
   [[nodiscard]] bool has_lost_context() const { return is_ready_ && detail::allocation_id(pinned_) != pinned_id_; }
 
   void set_limit(std::size_t bytes) {

@@ -76,7 +76,7 @@ private:
     return all_.emplace_back(fresh);
   }
 
-  // The stream's own comes first, then an idle one, and only then is CUDA asked which have become idle.
+  // Prefers the one that this stream used last, then one that is known to be idle. Only then does it ask CUDA.
   workspace* find_free(std::size_t begin, std::size_t end, unsigned long long stream_id) {
     const auto first_where = [&](auto condition) -> workspace* {
       for (std::size_t i = begin; i < end; ++i) {

@@ -23,7 +23,7 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-// In custom_policy/ and distributed/.
+// These two are defined in custom_policy/ and distributed/.
 template <class Strategy, class Base, class Source, class Out, class T, class Op>
 void run_scan(custom_strategy<Strategy, Base> strategy, gpu_call& call, Source source, index_t size, Out out,
               const T* init, scan_kind kind, Op op);
@@ -31,8 +31,8 @@ template <class Local, class Source, class Out, class T, class Op>
 void run_scan(across_ranks<Local> strategy, gpu_call& call, Source source, index_t size, Out out, const T* init,
               scan_kind kind, Op op);
 
-// The type of unary(element), in which a scan without an init accumulates. If that is a device lambda's secret, it is
-// the output's type, or else the element's.
+// A null pointer to the type of unary(element), in which a scan without an init accumulates. If the host cannot know
+// that type, the output's stands in, or else the element's.
 template <class Unary, class Element, class Output>
 auto* result_pointer() {
   if constexpr (!hides_result_type<Unary>()) {

@@ -13,7 +13,7 @@ namespace gpuprim::detail {
 template <class Source, class Out, class T, class Op>
 void run_scan(host_strategy /*strategy*/, host_call& /*call*/, Source input, index_t size, Out out, const T* init,
               scan_kind kind, Op op) {
-  // Each element is read before its output is written, since they may be the same.
+  // Each element is read before its output is written, since the scan may be in place.
   const auto element = [&](index_t i) { return detail::convert<T>(detail::load(input.elements, i)); };
   const auto combine = [&](const T& a, const T& b) { return detail::convert<T>(op.op(a, b)); };
 

@@ -90,7 +90,7 @@ Out segmented_scan(const Policy& policy, In first, In last, const Segments& segm
   return out + size;
 }
 
-// The counts, and then one more element, which no output depends on.
+// An exclusive scan of k + 1 elements gives the k + 1 offsets. The last element affects no output, so it is made up.
 template <class In, class T>
 struct count_or_zero {
   In counts;

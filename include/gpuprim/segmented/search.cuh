@@ -1,4 +1,5 @@
-// A whole warp finding its place among the segments: by arithmetic, or with 32 probes of the offsets in each round.
+// How a warp finds the segment at a position. Equal segments need only a division. Offsets are searched, with one probe
+// for each lane in every round.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
@@ -9,7 +10,7 @@
 namespace gpuprim::detail {
 
 // For each search, the last index below `count` for which holds(search, index), or else 0.
-// Searches go in step, so that they wait for memory together.
+// Several searches advance together, so that their loads are in flight at once.
 template <int Searches, class Condition>
 __device__ raw_array<index_t, Searches> warp_search(index_t count, Condition holds) {
   raw_array<index_t, Searches> low;
@@ -43,7 +44,8 @@ __device__ index_t warp_segment_at(const offset_bounds<Offsets>& segments, index
       segments.count, [&](int /*search*/, index_t segment) { return segments.offset(segment) <= position; })[0];
 }
 
-// Work is measured in steps. Each element is one, and where segments may be empty, so is each end (merge path):
+// Work is divided in steps, as in merge path. Each element (x) is a step. If segments may be empty, the end of each (|)
+// is a step too, so that a warp cannot get a huge number of them:
 //
 //   x x x | | x x x x x | x x
 //   [ one warp ][ the next  ]

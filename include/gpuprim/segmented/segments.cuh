@@ -105,8 +105,8 @@ private:
   detail::index_t length_;
 };
 
-/// k segments between the k + 1 rising offsets [first, last), which lie where the elements do and must outlive the
-/// call. Bad offsets on the GPU give an unspecified result, but never an access out of bounds.
+/// k segments between the k + 1 rising offsets [first, last), which must be in the same kind of memory as the elements,
+/// and outlive the call. Bad offsets on the GPU give an unspecified result, but never an access out of bounds.
 template <class Offsets>
 class offset_segments {
   static_assert(std::is_integral_v<detail::value_t<Offsets>>, "gpuprim: the offsets of segments must be integers");

@@ -36,8 +36,8 @@ struct segmented_reduce_tuning {
   static constexpr int threads = 256;
   static constexpr int bytes_per_lane = 64;
   static constexpr int blocks_per_multiprocessor = 4; // that are resident
-  // More blocks than are resident let the faster multiprocessors do more. Where each must first search the offsets,
-  // that pays only for short segments, whose tiles cost more than others.
+  // A wave is as many blocks as are resident at once. With several waves, the faster multiprocessors take more blocks.
+  // If each block must first search the offsets, that pays only for short segments, whose tiles take longer.
   static constexpr int most_waves_without_search = 8;
   static constexpr int most_waves_of_short_segments = 3;
   static constexpr int short_mean_length = 32;
@@ -54,7 +54,7 @@ struct segmented_reduce_storage {
   int index;
 };
 
-// Of the segment that is open at the block's end.
+// The block's part of the total of the segment that is open at its end.
 template <int Warps, class T, class Op>
 __device__ T trailing_total(const raw_array<loose_ends<T>, Warps>& loose, const Op& op) {
   maybe<T> open;
@@ -65,6 +65,7 @@ __device__ T trailing_total(const raw_array<loose_ends<T>, Warps>& loose, const 
   return open.value;
 }
 
+// Stores the first segment of each warp, if it ends there. `open` is what earlier blocks have of the first of those.
 template <int Warps, class T, class Out, class Op>
 __device__ void store_first_segments(const raw_array<loose_ends<T>, Warps>& loose, maybe<T> open, Out out,
                                      const T& init, const Op& op) {

@@ -10,7 +10,7 @@
 
 namespace gpuprim::detail {
 
-// What a stretch cannot finish alone.
+// The two segments that a warp may share with its neighbours: the one open at its start, and the one open at its end.
 template <class T>
 struct loose_ends {
   index_t first_segment;
@@ -76,7 +76,7 @@ private:
     return now.segment < end.segment ? segments.offset(now.segment + 1) : INT64_MAX;
   }
 
-  // Gives the number of segments that end in the tile.
+  // Marks where segments start in the tile, and gives the number of those that end in it.
   __device__ int mark_heads(int count) {
     const auto left = static_cast<int>(min_of<index_t>(end.segment - now.segment, INT32_MAX));
     const auto ends = segments.ends_from(now.segment, now.position, count + 1);
@@ -102,7 +102,7 @@ private:
     }
   }
 
-  // Gives where the last of them ends.
+  // Stores the totals of the `ended` segments, and gives the position at which the last of them ends.
   __device__ int store_totals(int ended, int count, const T& before, bool is_first) {
     const auto ends = segments.ends_from(now.segment, now.position, count);
     const Out totals = out + now.segment;

@@ -1,7 +1,7 @@
 // A warp's tile in shared memory, from which it can read off the total of any segment.
 //
 // Each lane scans its own items, restarting at the heads, and the warp scans the lanes' totals. A segment's total is
-// then the prefix at its last element, and, if it began in an earlier lane, what lies before that element's lane.
+// then the prefix at its last element. If the segment began in an earlier lane, the total of those lanes is added.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
@@ -59,7 +59,7 @@ struct warp_tile {
     __syncwarp();
   }
 
-  // Of a whole tile without heads. The result is in lane 0.
+  // The total of a whole tile that has no heads. The result is in lane 0.
   template <class Op>
   __device__ T fold(const Op& op) {
     const auto elements = detail::load_tile<run>(static_cast<const T*>(mine()), 0, aligned_tile{});
@@ -75,7 +75,7 @@ struct warp_tile {
     detail::store_tile<run>(is_head + lane_index() * items, 0, aligned_tile{}, [](int /*item*/) { return false; });
   }
 
-  // As heads, the places beyond a short tile never reach the operator.
+  // Marks the places beyond a short tile as heads, so that they never reach the operator.
   __device__ void mark_heads_from(int count) {
 #pragma unroll 1
     for (int position = count + lane_index(); position < size; position += warp_size) {
@@ -83,8 +83,8 @@ struct warp_tile {
     }
   }
 
-  // Uses the heads up. Gives the fold, since the last head, of all before this lane; lane 0 starts from `carry`
-  // instead.
+  // Scans each lane's items in place, and clears the heads. Gives the total of the earlier lanes since their last head.
+  // `carry` is what came before the tile.
   template <class Op>
   __device__ T scan_in_lanes(const maybe<T>& carry, const Op& op) {
     __syncwarp(); // the heads have been marked

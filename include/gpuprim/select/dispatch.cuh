@@ -83,7 +83,7 @@ Out copy_if(const Policy& policy, In first, In last, Stencil stencil, Out out, P
             }
           });
     } catch (const std::invalid_argument&) {
-      if (has_started) { // so it is not about `out`
+      if (has_started) { // then the error is not about `out`
         throw;
       }
       // If nothing is kept, `out` may be anything: the start of an empty vector, or the end of a full one.

@@ -148,7 +148,14 @@ struct single_pass_steps {
       }
     }
     __syncthreads();
-    return {has_totals ? shared.earlier[0].carry : maybe<T>{}, Output::compacts ? shared.earlier[0].flag_count : 0};
+    before_tile<T> earlier{};
+    if constexpr (has_totals) {
+      earlier.carry = shared.earlier[0].carry;
+    }
+    if constexpr (Output::compacts) {
+      earlier.flag_count = shared.earlier[0].flag_count;
+    }
+    return earlier;
   }
 
 private:

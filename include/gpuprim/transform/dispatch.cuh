@@ -22,7 +22,7 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-// In custom_policy/.
+// Defined in custom_policy/.
 template <class Strategy, class Base, class Out, class Op, class... Ins>
 void run_transform(custom_strategy<Strategy, Base> strategy, gpu_call& call, index_t size, Out out, Op op, Ins... ins);
 
@@ -66,8 +66,8 @@ Out transform(const Policy& policy, index_t size, const region& input1, const re
   return out + size;
 }
 
-// Takes each element of the stencil, or its index if the stencil is a zip. The inputs are read only where it is
-// accepted, as a masked gather needs.
+// transform_if copies the stencil to this output, which gets each element of it, or its index if the stencil is a zip.
+// It reads the inputs only where the predicate accepts, so they may be out of range elsewhere.
 template <class Out, class Op, class Predicate, class In1, class In2, class Stencil>
 struct store_if_accepted {
   Out out;

@@ -51,7 +51,8 @@ inline constexpr bool reads_own_elements_v = false;
 template <class Function, class In1, class In2>
 inline constexpr bool reads_own_elements_v<applied_at<Function, In1, In2>> = true;
 
-// If making a result reads memory, all are made before one is stored, so that the reads are in flight together.
+// If the operator reads memory itself, all its results are computed before any is stored, so that those reads are in
+// flight together.
 template <class Mover, bool Reads, class Out, class Count, class Make>
 __device__ void store_results(Out tile, Count count, Make make) {
   if constexpr (Reads) {
@@ -71,7 +72,7 @@ __device__ void store_results(Out tile, Count count, Make make) {
 }
 
 // Every load comes before every store, and a thread stores where it loaded, so the output may be an input.
-// The first tile is `shortfall` elements short, which moves the boundaries of all the others.
+// The first tile is `shortfall` elements short, which lets all the others start on a cache line.
 template <class Mover, class Out, class Op, class... Ins>
 __global__ void __launch_bounds__(Mover::threads)
     transform_tiles_kernel(index_t size, int shortfall, Out out, Op op, Ins... ins) {

@@ -1,8 +1,8 @@
 // Transform with wide accesses, and enough of them in flight to keep memory busy.
 //
 // Numbers move as 16-byte words, in tiles that start on the output's cache lines. An input that is then misaligned, or
-// a fancy iterator, moves one element at a time, but as many bytes at once. Structs that fit no word are staged in
-// shared memory.
+// a fancy iterator, moves one element at a time, with as many bytes in flight. Structs whose size does not divide 16
+// are staged in shared memory.
 //
 // Cost: one read of each input and one write.
 #pragma once

@@ -4,7 +4,8 @@
 // then gets the words of its own struct. Results go back the same way.
 //
 // Cost: W shuffles and about 2 W^2 selects per struct, with no shared memory or barrier. It helps structs of a few
-// words. Elements of one word already arrive in the right lane, and those beyond 16 words would not fit in registers.
+// words. Other elements are loaded plainly, with no shuffle: one of a single word, such as a float, already arrives
+// in the right lane, and one of over 16 words would not fit in registers.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
@@ -67,7 +68,7 @@ private:
     return found;
   }
 
-  // Selects, because a run-time index would move the array out of registers.
+  // These two compare with every index, because a run-time index would move the array out of registers.
   __device__ static unsigned pick(const words& from, int index) {
     unsigned word = 0;
 #pragma unroll

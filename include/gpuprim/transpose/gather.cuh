@@ -14,8 +14,16 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
+struct gather_tuning {
+  static constexpr int threads = 256;
+  static constexpr int store_bytes = 8;
+  static constexpr int bytes_per_thread = 64;
+};
+
 template <class T>
-using gather_layout = tile_layout<256, elements_in(8, size_of<T>), elements_in(64, max_of(size_of<T>, 8))>;
+using gather_layout =
+    tile_layout<gather_tuning::threads, elements_in(gather_tuning::store_bytes, size_of<T>),
+                elements_in(gather_tuning::bytes_per_thread, max_of(size_of<T>, int{gather_tuning::store_bytes}))>;
 
 template <class In, class Out>
 __global__ void __launch_bounds__(gather_layout<value_t<In>>::threads)
@@ -41,7 +49,7 @@ __global__ void __launch_bounds__(gather_layout<value_t<In>>::threads)
   });
 }
 
-// Long columns whose elements lie a multiple of this apart crowd into few banks of the cache.
+// If a long column's elements lie a multiple of 64 bytes apart, they crowd into few banks of the cache.
 inline bool suits_gather(const matrix_shape& shape, int element_bytes) {
   constexpr int crowding_bytes = 64;
   return shape.is_dense() && (shape.rows < warp_size || shape.cols * element_bytes % crowding_bytes != 0);

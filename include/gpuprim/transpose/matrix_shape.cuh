@@ -24,7 +24,7 @@ struct matrix_strides {
   }
 };
 
-// A place among several matrices that each have `each` of them.
+// A number split into its matrix and its place within that matrix.
 template <class Index>
 struct batched_index {
   Index batch;

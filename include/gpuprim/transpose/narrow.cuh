@@ -41,7 +41,8 @@ struct narrow_tile {
   small_divisor by_run_words;
   small_divisor by_planes;
 
-  // Ragged planes are written in whole sectors, and read in whole words, which may start before the run.
+  // Planes are ragged if they do not start on aligned addresses. They are then written in whole sectors, or read in
+  // whole words, which may start before the run. The halo holds those earlier elements.
   narrow_tile(const gpu_call& call, index_t plane_length, index_t plane_pitch, int plane_count, bool ragged,
               bool writes_planes)
       : length(plane_length), pitch(plane_pitch), planes(plane_count),
@@ -105,7 +106,7 @@ private:
     const int spare_words = per_word > 1 ? 1 : 0; // the interleaved stretch may straddle one more
     const int fitting = (capacity - spare_words) / planes - (ragged ? sector_words : 0);
     constexpr int line_words = elements_in(line_bytes, size_of<word>);
-    // Whole cache lines, unless that wastes much.
+    // A run is a whole number of cache lines, unless that would waste much of the tile.
     const int multiple = fitting >= 2 * line_words ? line_words : sector_words;
     return fitting / multiple * multiple * per_word;
   }
@@ -221,7 +222,7 @@ void split_planes(gpu_call& call, In in, Out out, const matrix_shape& shape) {
                  static_cast<unsigned>(tiles_each));
 }
 
-// The same for the output's rows.
+// The output's rows are the interleaved side, and have no padding.
 template <class Tile, class In, class Out>
 void interleave_planes(gpu_call& call, In in, Out out, const matrix_shape& shape) {
   using words = typename Tile::words;

@@ -27,7 +27,7 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-// In custom_policy/.
+// Defined in custom_policy/.
 template <class Strategy, class Base, class In, class Out>
 void run_transpose(custom_strategy<Strategy, Base> strategy, gpu_call& call, In in, Out out, matrix_shape shape);
 

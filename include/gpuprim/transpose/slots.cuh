@@ -1,9 +1,10 @@
 // Moving slots, which are equally long stretches of a matrix, for the transpose in place.
 //
-// To transpose a matrix of slots, each slot pulls from the one that belongs there, and so on round a cycle. Cycles can
-// be as long as the matrix, so one slot in each group of up to 32 is a station, which is saved first. A warp then
-// follows the chain from one station to the next. A cycle with no station is short, and is turned by whoever has its
-// lowest slot.
+// To transpose a matrix of slots, each slot is overwritten with the one that belongs there. That one is overwritten
+// next, and so on around a cycle. A cycle can be as long as the matrix, which would leave the work to one warp. So one
+// slot in each group of up to 32, called its station, is first copied to scratch. That cuts the cycles into chains from
+// one station to the next, which warps follow side by side. A cycle with no station is short, and the warp that has its
+// lowest slot follows it all the way around.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
@@ -193,7 +194,7 @@ void copy_slots(host_call& /*call*/, const slot_range<To>& to, const slot_range<
   }
 }
 
-// Alone, the host turns whole cycles.
+// The host is serial anyway, so it follows whole cycles, and needs no stations.
 template <class Iterator>
 void transpose_slots(host_call& /*call*/, const slot_range<Iterator>& data, slot_matrix matrix,
                      value_t<Iterator>* saved) {

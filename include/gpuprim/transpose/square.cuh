@@ -20,12 +20,14 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-template <class Words, int Threads = 256, int TileBytes = 16 * 1024>
+template <class Words>
 struct square_tuning {
+  static constexpr int threads = detail::large_block(256);
+  static constexpr int tile_bytes = 16 * 1024;
   static constexpr int side =
-      detail::side_that_fits(Words::per_word > 1 ? 128 : 64, TileBytes, size_of<typename Words::element>);
+      detail::side_that_fits(Words::per_word > 1 ? 128 : 64, tile_bytes, size_of<typename Words::element>);
   static constexpr int side_words = side / Words::per_word;
-  using tile = word_tile<Words, min_of(detail::large_block(Threads), side* side_words), side_words, side_words, false>;
+  using tile = word_tile<Words, min_of(threads, side* side_words), side_words, side_words, false>;
 };
 
 template <class Tile, class Data>
@@ -33,7 +35,8 @@ __global__ void __launch_bounds__(Tile::threads) swap_tiles_kernel(Data data, in
   using words = typename Tile::words;
   using word = typename words::word;
   constexpr int steps = Tile::rows / Tile::rows_per_step;
-  // Each tile is paired with those up to half way round its row. Blocks that share cache lines then run together.
+  // Each tile on the diagonal is followed by those up to half a row to its right, wrapping around. That names every
+  // pair of tiles once, and blocks that share cache lines run together.
   const unsigned down = blockIdx.x / (tiles / 2 + 1);
   const unsigned distance = blockIdx.x % (tiles / 2 + 1);
   if (2 * distance == tiles && down >= distance) { // exactly half way, the pair would come twice

@@ -4,8 +4,8 @@
 // - A small matrix gets small padded tiles: they spread over more multiprocessors, and their code is quick to fetch.
 // - A short side gets tiles that span it whole (narrow.cuh).
 // - Elements of up to 4 bytes move as aligned words, and output rows are cut at sector boundaries (word_tiles.cuh).
-// - A dense batch of tiny matrices is gathered (gather.cuh). Where else no tile would be well filled, each thread moves
-//   one element.
+// - A dense batch of tiny matrices is gathered (gather.cuh). In other cases that would leave tiles mostly empty, each
+//   thread moves one element.
 // - Anything else takes the padded tile of shared_memory, only larger.
 #pragma once
 

@@ -1,6 +1,6 @@
-// Kernels move values as bytes, and keep blank ones where a thread has no element. A type with its own copy
-// constructor, assignment or destructor could tell, so it travels in a box that has none of them. Its own members run
-// only where a value is taken out again: for the user's function, or for the output.
+// Kernels move values as bytes, and keep zeroed placeholders where a thread has no element. That would break a type
+// with its own copy constructor, assignment or destructor. So such a type is carried in a box, a plain array of its
+// bytes. Its own members run only where a value is taken out again: for the user's function, or for the output.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
@@ -9,7 +9,7 @@
 
 namespace gpuprim::detail {
 
-// Runs no constructors, so it may live in shared memory.
+// An array that runs no constructors, so it may live in shared memory and hold any T.
 template <class T, int Length>
 struct raw_array {
   union {

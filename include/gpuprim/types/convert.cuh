@@ -1,4 +1,5 @@
-// Conversions that also work for boxed values, and for narrow floats whose own have been switched off by macros.
+// Conversions that also work for boxed values, and for narrow floats even where macros have switched off their own
+// conversions.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
@@ -34,7 +35,7 @@ constexpr narrow_format narrow_format_of() {
 template <class T>
 inline constexpr narrow_format narrow_format_v = narrow_format_of<T>();
 
-// A float holds every value of these.
+// The floating types of 8 and 16 bits. A float holds every value of these.
 template <class T>
 inline constexpr bool is_narrow_float_v = narrow_format_v<T> != narrow_format::none;
 
@@ -97,7 +98,7 @@ __host__ __device__ To convert(const From& value) {
   }
 }
 
-// The default init. A type that takes a pointer would read the literal 0 as null.
+// The default init. A type such as std::string would take 0 for a null pointer, so it is default-constructed instead.
 template <class T>
 T zero() {
   if constexpr (is_boxed_v<T>) {
