@@ -22,7 +22,7 @@ inline constexpr int items_per_thread = Config::items_or(elements_in(64, item_by
 // items[i] is input[first + i], from registers.
 template <int Items, class Source>
 struct loaded_items {
-  const Source& input;
+  Source input;
   index_t first;
   packed<typename Source::element_type, Items> elements;
 

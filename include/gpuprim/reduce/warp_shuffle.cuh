@@ -49,14 +49,15 @@ __global__ void __launch_bounds__(Threads)
     const int count = detail::clamped(end - first, 0, Items);
     const int lanes_in_use = divide_up(detail::clamped(end - tile, 0, warp_size * Items), Items);
     const auto items = detail::load_items<Items>(input, first, count);
-    maybe<T> mine;
+    T value = count > 0 ? items[0] : blank<T>(); // a placeholder, which never reaches op
 #pragma unroll
-    for (int i = 0; i < Items && i < count; ++i) {
-      mine.append(items[i], op);
+    for (int i = 1; i < Items; ++i) {
+      if (i < count) {
+        value = op(value, items[i]);
+      }
     }
 
     // 2. The shuffles leave the tile's total in lane 0. One shuffle moves 32 bits, so a larger T takes several.
-    T value = mine.value;
     for (int distance = 1; distance < warp_size; distance *= 2) {
       const T right =
           detail::word_by_word(value, [&](unsigned word) { return __shfl_down_sync(whole_warp, word, distance); });

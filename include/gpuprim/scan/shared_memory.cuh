@@ -53,17 +53,18 @@ __global__ void __launch_bounds__(Threads)
     const int count = detail::clamped(end - first, 0, Items);
     const int threads_in_use = divide_up(detail::clamped(end - tile, 0, Threads * Items), Items);
     const auto items = detail::load_items<Items>(input, first, count);
-    maybe<T> mine;
+    T value = count > 0 ? items[0] : blank<T>(); // a placeholder, which never reaches op
 #pragma unroll
-    for (int i = 0; i < Items && i < count; ++i) {
-      mine.append(items[i], op);
+    for (int i = 1; i < Items; ++i) {
+      if (i < count) {
+        value = op(value, items[i]);
+      }
     }
     __syncthreads(); // the last tile's values have been read
-    values[thread] = mine.value;
+    values[thread] = value;
     __syncthreads(); // and this tile's are all there
 
     // The steps give each thread the total up to its own.
-    T value = mine.value;
     for (int distance = 1; distance < threads_in_use; distance *= 2) {
       if (thread >= distance && thread < threads_in_use) {
         value = op(values[thread - distance], value);

@@ -32,7 +32,7 @@ inline namespace GPUPRIM_ABI {
 template <class Config>
 struct large_scan_tuning : single_pass_tuning {
   using config = Config;
-  static constexpr int least_resident_blocks = 1; // shared memory limits them, so the compiler need not save registers
+  static constexpr int least_resident_blocks = min_of(Config::blocks_like(4, threads), 4);
   static constexpr int staggered_blocks = 4;
 };
 
