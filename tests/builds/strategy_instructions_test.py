@@ -18,9 +18,8 @@ INSTRUCTIONS = {
     "global atomic": r"\b(atom|red)\.global",
     "shared atomic": r"\b(atom|red)\.shared",
     "shared memory": r"\b(ld|st)\.shared",
-    "barrier": r"\bbar(rier)?\.sync",
+    "barrier": r"\bbar(rier)?\.(sync|red)",
     "shuffle": r"\b(shfl|redux)\.sync",
-    "vote": r"\bvote\.sync",
     "match": r"\bmatch\.any",
 }
 STAGED = {"shared memory", "barrier"}
@@ -33,7 +32,7 @@ EXPECTED = {
     "SCAN": [set(), STAGED, {"shuffle"}],
     "HISTOGRAM": [{"global atomic"}, STAGED | {"shared atomic", "global atomic"}, {"match", "global atomic"}],
     "TRANSPOSE": [set(), STAGED, {"shuffle"}],
-    "UNORDERED_COPY_IF": [{"global atomic"}, STAGED | {"shared atomic", "global atomic"}, {"vote", "shuffle", "global atomic"}],
+    "UNORDERED_COPY_IF": [{"global atomic"}, STAGED | {"shared atomic", "global atomic"}, {"shuffle", "global atomic"}],
 }
 
 

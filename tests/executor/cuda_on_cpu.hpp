@@ -25,6 +25,9 @@
 inline void __syncthreads(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
   executor::join_block(file, line);
 }
+inline int __syncthreads_count(bool vote, const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+  return executor::join_block(file, line, vote);
+}
 inline void __nanosleep(unsigned /*nanoseconds*/) { executor::sleep(); }
 inline void __threadfence() {}
 

@@ -44,6 +44,7 @@ struct thread {
 
   const char* barrier_file = nullptr;
   int barrier_line = 0;
+  int barrier_votes = 0; // its own on arrival, and the whole block's on release
 };
 
 thread* running = nullptr;
@@ -183,7 +184,12 @@ private:
     const auto place = [](const thread& waiter) {
       return waiter.barrier_file + (":" + std::to_string(waiter.barrier_line));
     };
+    int votes = 0;
+    for (const thread& waiter : threads_) {
+      votes += waiter.barrier_votes;
+    }
     for (thread& waiter : threads_) {
+      waiter.barrier_votes = votes;
       if (waiter.barrier_line != threads_[0].barrier_line) {
         report("a barrier diverges: threads wait at " + place(threads_[0]) + " and at " + place(waiter));
       }
@@ -270,10 +276,12 @@ std::uint64_t join_warp(collective kind, unsigned mask, std::uint64_t value, int
   return self.result;
 }
 
-void join_block(const char* file, int line) {
+int join_block(const char* file, int line, bool vote) {
+  running->barrier_votes = vote ? 1 : 0;
   running->barrier_file = file;
   running->barrier_line = line;
   suspend(state::at_barrier);
+  return running->barrier_votes;
 }
 
 void sleep() { suspend(state::asleep); }

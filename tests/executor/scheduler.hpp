@@ -28,7 +28,7 @@ void run_grid(unsigned blocks, unsigned threads, std::size_t shared_bytes, const
 enum class collective : std::uint8_t { shuffle, ballot, match };
 
 std::uint64_t join_warp(collective kind, unsigned mask, std::uint64_t value, int source_lane = 0);
-void join_block(const char* file, int line);
+int join_block(const char* file, int line, bool vote = false); // gives the number of votes
 void sleep();
 
 } // namespace executor

@@ -76,6 +76,7 @@ TEST_CASE("a call's counters are those of the kernels after its marker" * doctes
 
   const std::string without_dram = std::regex_replace(output, std::regex(".*dram__bytes.*\n"), "");
   bench::table result{};
+  result.work.kind = &bench::algorithm_named("reduce");
   result.bytes_moved = 100;
   result.rows.push_back({"tuned", false, bench::verdict::right, {1, 0, 1}});
   result.rows[0].profile = bench::parse_profile(without_dram).at("two");

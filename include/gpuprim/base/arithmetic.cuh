@@ -35,11 +35,6 @@ __host__ __device__ constexpr T max_of(T a, T b) {
   return a < b ? b : a;
 }
 
-// `value`, or the nearer bound if it lies outside [low, high].
-__host__ __device__ constexpr int clamped(index_t value, int low, int high) {
-  return static_cast<int>(max_of<index_t>(min_of<index_t>(value, high), low));
-}
-
 template <class T, class Divisor>
 __host__ __device__ constexpr T divide_up(T value, Divisor divisor) {
   return value / divisor + (value % divisor != 0 ? 1 : 0);

@@ -1,7 +1,8 @@
-// One thread loading and storing its own neighbouring elements, its items. The named reduces and scans start this way.
+// A thread loading, folding and storing its items: its own elements of a tile. Reduces and scans start this way.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/packed.cuh>
 #include <gpuprim/device/tile.cuh>
 
@@ -19,35 +20,66 @@ inline constexpr int item_bytes_v = size_of<typename Source::value_type> > 2 * w
 template <class Config, class Source>
 inline constexpr int items_per_thread = Config::items_or(elements_in(64, item_bytes_v<Source>));
 
-// items[i] is input[first + i], from registers.
-template <int Items, class Source>
+// A scan also stores a total for each item. If totals are wider than elements it takes fewer, which keeps the stores of
+// neighbouring threads close together.
+template <class Config, class Source>
+inline constexpr int items_per_scanning_thread =
+    Config::items_or(elements_in(64, max_of(item_bytes_v<Source>, size_of<typename Source::value_type>)));
+
+// Each thread's items are neighbours, which keeps the order of the operands.
+template <int Threads, int Items>
+using in_order_layout = tile_layout<Threads, Items, 1>;
+
+// If the operator commutes, neighbouring threads take neighbouring 16-byte words instead, which is faster.
+template <int Threads, int Items, class Source, class Op,
+          int Run =
+              Op::commutes ? greatest_common_divisor(Items, elements_in(widest_access, item_bytes_v<Source>)) : Items>
+using reduce_layout = tile_layout<Threads, Run, Items / Run>;
+
+// A thread's items, in registers. The tile starts at input[first], and is short if the input has few `remaining`.
+template <class Layout, class Source>
 struct loaded_items {
+  using T = typename Source::value_type;
+
   Source input;
   index_t first;
-  packed<typename Source::element_type, Items> elements;
+  index_t remaining;
+  int thread;
+  packed<typename Source::element_type, Layout::items> elements;
 
-  __device__ typename Source::value_type operator[](int i) const { return input.to_total(elements.get(i), first + i); }
+  __device__ T operator[](int i) const { return input.to_total(elements.get(i), first + Layout::position(thread, i)); }
+
+  // Their total, from left to right. It is empty if the thread has none.
+  template <class Op>
+  [[nodiscard]] __device__ maybe<T> fold(const Op& op) const {
+    maybe<T> total;
+    detail::with_tile_count<Layout>(remaining, [&](auto count) {
+#pragma unroll
+      for (int i = 0; i < Layout::items; ++i) {
+        if (detail::within(Layout::position(thread, i), count)) {
+          total.append((*this)[i], op);
+        }
+      }
+    });
+    return total;
+  }
+
+  // Stores make(0), make(1), ..., in that order, each at its item's place in `out`.
+  template <class Out, class Make>
+  __device__ void store(Out out, Make make) const {
+    detail::with_tile_count<Layout>(remaining,
+                                    [&](auto count) { detail::store_tile<Layout>(out + first, thread, count, make); });
+  }
 };
 
-// Loads `count` elements, from none up to Items. A full set moves 16 bytes at a time if it is aligned.
-template <int Items, class Source>
-__device__ loaded_items<Items, Source> load_items(const Source& input, index_t first, int count) {
-  using run = tile_layout<1, Items, 1>;
-  if (count == Items) {
-    return {input, first, detail::load_tile<run>(input.elements + first, 0, whole_tile{})};
-  }
-  return {input, first, detail::load_tile<run>(input.elements + (count > 0 ? first : 0), 0, count)};
-}
-
-// Stores make(i) at out[first + i] in the same way. It calls make(0), make(1), ... in that order.
-template <int Items, class Out, class Make>
-__device__ void store_items(Out out, index_t first, int count, Make make) {
-  using run = tile_layout<1, Items, 1>;
-  if (count == Items) {
-    detail::store_tile<run>(out + first, 0, whole_tile{}, make);
-  } else if (count > 0) {
-    detail::store_tile<run>(out + first, 0, count, make);
-  }
+// Loads a thread's items of the tile that starts at input[first], as far as they lie before `end`.
+template <class Layout, reading How = reading::cached, class Source>
+__device__ loaded_items<Layout, Source> load_items(const Source& input, index_t first, index_t end, int thread) {
+  loaded_items<Layout, Source> items{input, first, end - first, thread, {}};
+  detail::with_tile_count<Layout>(end - first, [&](auto count) {
+    items.elements = detail::load_tile<Layout, How>(input.elements + first, thread, count);
+  });
+  return items;
 }
 
 } // namespace gpuprim::detail

@@ -1,18 +1,21 @@
 // Reduce with a tree in shared memory: the threads of a block combine their values there, and each block makes one
 // atomic.
 //
-// Each block owns one contiguous share of the input, and goes through it a tile at a time. In a tile, every thread
-// first adds up a few neighbouring elements, and puts the sum in shared memory. Each level of the tree then adds pairs
-// of values that lie `distance` apart, with half as many threads as the level before. Here are 8 threads, where "2-3"
-// is the total of threads 2 to 3:
+// Each block owns one contiguous share of the input, and goes through it a tile at a time. Every thread adds up its own
+// few elements of each tile, and puts the sum in shared memory. Each level of the tree then adds pairs of values that
+// lie `distance` apart, with half as many threads as the level before. Here are 8 threads, where "2-3" is the total of
+// threads 2 to 3:
 //
 //   values[]      0    1    2    3    4    5    6    7
 //   distance 1   0-1       2-3       4-5       6-7         by threads 0, 1, 2 and 3
 //   distance 2   0-3                 4-7                   by threads 0 and 1
 //   distance 4   0-7                                       by thread 0
 //
-// Only neighbours are ever combined, so "add" may be any associative operator. If the hardware has no atomic for it,
-// the blocks write their totals to an array instead, and the same kernel then reduces that.
+// "Add" may be any associative operator. If it commutes, as + does, the tree is built only once, at the end of the
+// share. If the order matters, each thread takes neighbouring elements, and every tile gets a tree.
+//
+// If the hardware has no atomic for the operator, the blocks write their totals to an array instead, and the same
+// kernel then reduces that.
 //
 // Cost: one read of the input, and a barrier for each level. Other blocks keep memory busy while one builds its tree.
 #pragma once
@@ -23,6 +26,7 @@
 #include <gpuprim/device/items.cuh>
 #include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/shared.cuh>
+#include <gpuprim/device/tile.cuh>
 #include <gpuprim/functions/source.cuh>
 #include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/reduce/finish.cuh>
@@ -38,30 +42,25 @@ inline namespace GPUPRIM_ABI {
 template <int Threads, int Items, class Input, class T, class Op, class Result>
 __global__ void __launch_bounds__(Threads)
     shared_memory_reduce_kernel(Input input, index_t size, index_t per_block, Op op, Result* results) {
-  T* const values = shared_array<T>(); // extern __shared__, with a place for each thread
+  using layout = reduce_layout<Threads, Items, Input, Op>; // which thread takes which elements of a tile
+  T* const values = shared_array<T>();                     // extern __shared__, with a place for each thread
   const int thread = static_cast<int>(threadIdx.x);
   const index_t block = blockIdx.x;
   const index_t end = min_of((block + 1) * per_block, size);
 
-  maybe<T> total; // empty at first; append(x, op) adds x to it
-  for (index_t tile = block * per_block; tile < end; tile += Threads * Items) {
-    // 1. Each thread loads its elements, 16 bytes at a time, and adds them up. The last tile may leave some without
-    // any.
-    const index_t first = tile + thread * Items;
-    const int count = detail::clamped(end - first, 0, Items);
-    const int threads_in_use = divide_up(detail::clamped(end - tile, 0, Threads * Items), Items);
-    const auto items = detail::load_items<Items>(input, first, count);
-    T value = count > 0 ? items[0] : blank<T>(); // a placeholder, which never reaches op
-#pragma unroll
-    for (int i = 1; i < Items; ++i) {
-      if (i < count) {
-        value = op(value, items[i]);
-      }
+  maybe<T> mine; // a total that is empty at first; append(x, op) adds x to it
+  maybe<T> total;
+  for (index_t tile = block * per_block; tile < end; tile += layout::size) {
+    // 1. Each thread loads its elements, 16 bytes at a time, and adds them up.
+    const auto items = detail::load_items<layout, reading::once>(input, tile, end, thread);
+    mine.append(items.fold(op), op);
+    if (Op::commutes && tile + layout::size < end) {
+      continue;
     }
-    values[thread] = value;
-    __syncthreads(); // every value is there before the tree reads it
 
-    // 2. The tree leaves the tile's total in values[0].
+    // 2. The tree leaves the total in values[0]. The first barrier also counts the threads that have any elements.
+    values[thread] = mine.value;
+    const int threads_in_use = __syncthreads_count(mine.present);
     for (int distance = 1; distance < threads_in_use; distance *= 2) {
       const int left = 2 * distance * thread;
       if (left + distance < threads_in_use) {
@@ -72,6 +71,7 @@ __global__ void __launch_bounds__(Threads)
     if (thread == 0) {
       total.append(values[0], op);
     }
+    mine = {};
   }
 
   // 3. Thread 0 adds the block's total to the result.
@@ -80,16 +80,15 @@ __global__ void __launch_bounds__(Threads)
       results[block] = total.value;
     } else if constexpr (Op::kind == operation::plus) {
       atomicAdd(results, static_cast<Result>(total.value));
-    } else {
-      detail::hardware_atomic<Op::kind>(results,
-                                        static_cast<Result>(total.value)); // atomicMin, atomicMax, atomicOr, ...
+    } else { // atomicMin, atomicMax, atomicAnd, atomicOr or atomicXor
+      detail::hardware_atomic<Op::kind>(results, static_cast<Result>(total.value));
     }
   }
 }
 
 template <class Config>
 int most_reducing_blocks(const gpu_call& call) {
-  return call.multiprocessors() * Config::blocks_like(16, 256);
+  return call.multiprocessors() * Config::blocks_like(32, 256);
 }
 
 // Launches the kernel, and gives the number of blocks.

@@ -40,15 +40,8 @@ struct reduce_tuning {
   static constexpr int tiles_per_warp = 8; // at least, before there are more blocks than are resident
 };
 
-// Which lane loads which elements of a warp's tile. To keep the order, a lane's items must be neighbours. If the
-// operator commutes, neighbouring lanes take neighbouring 16-byte words instead, which is faster.
 template <class Config, class Source, class Op>
-struct reduce_tile {
-  static constexpr int items = items_per_thread<Config, Source>;
-  static constexpr int run =
-      Op::commutes ? greatest_common_divisor(items, elements_in(widest_access, item_bytes_v<Source>)) : items;
-  using layout = tile_layout<warp_size, run, items / run>;
-};
+using warp_tile_layout = reduce_layout<warp_size, items_per_thread<Config, Source>, Source, Op>;
 
 // The total of this lane's items in the tile that starts at `first`.
 template <class Layout, class Source, class Op>
@@ -106,7 +99,7 @@ __global__ void __launch_bounds__(Tuning::threads,
                                   min_of(Tuning::blocks_per_multiprocessor, detail::blocks_that_fill(Tuning::threads)))
     tuned_reduce_kernel(Source source, index_t size, int warps, Out out, T init, Op op, tile_status_array<T> totals) {
   using block = block_group<T, Tuning::threads>;
-  using layout = typename reduce_tile<typename Tuning::config, Source, Op>::layout;
+  using layout = warp_tile_layout<typename Tuning::config, Source, Op>;
   auto& storage = shared_storage<tuned_reduce_storage<block>>();
   const bool alone = block_count() == 1;
 
@@ -147,7 +140,7 @@ void run_reduce(tuned_strategy<Config> /*strategy*/, gpu_call& call, Source sour
                 const T& init, Op op) {
   using tuning = reduce_tuning<Config, (sizeof(T) > 1536)>;
   using block = block_group<T, tuning::threads>;
-  constexpr int tile_size = reduce_tile<Config, Source, Op>::layout::size;
+  constexpr int tile_size = warp_tile_layout<Config, Source, Op>::size;
   // Multiprocessors differ in speed. With more blocks than are resident, the faster ones take more of them.
   const index_t busy_blocks = size / (tile_size * block::warps * tuning::tiles_per_warp);
   const index_t resident_blocks = index_t{call.multiprocessors()} * tuning::blocks_per_multiprocessor;

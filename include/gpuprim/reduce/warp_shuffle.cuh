@@ -1,8 +1,8 @@
 // Reduce in registers: the lanes of a warp combine their values by shuffles, and each warp makes one atomic.
 //
-// Each warp owns one contiguous share of the input, and goes through it a tile at a time. In a tile, every lane first
-// adds up a few neighbouring elements. Then, in five steps, it adds the value of the lane `distance` places to its
-// right. Here are 8 lanes, where "2-3" is the total of lanes 2 to 3:
+// Each warp owns one contiguous share of the input, and goes through it a tile at a time. Every lane adds up its own
+// few elements of each tile. Then, in five steps, it adds the value of the lane `distance` places to its right. Here
+// are 8 lanes, where "2-3" is the total of lanes 2 to 3:
 //
 //   lane          0    1    2    3    4    5    6    7
 //   at first      0    1    2    3    4    5    6    7
@@ -10,8 +10,11 @@
 //   distance 2   0-3  1-4  2-5  3-6  4-7  5-7  6-7   7
 //   distance 4   0-7  1-7  2-7  3-7  4-7  5-7  6-7   7
 //
-// Only neighbours are ever combined, so "add" may be any associative operator. If the hardware has no atomic for it,
-// the warps write their totals to an array instead, and the same kernel then reduces that.
+// "Add" may be any associative operator. If it commutes, as + does, the lanes meet only once, at the end of the share.
+// If the order matters, each lane takes neighbouring elements, and the lanes meet after every tile.
+//
+// If the hardware has no atomic for the operator, the warps write their totals to an array instead, and the same kernel
+// then reduces that.
 //
 // Cost: one read of the input. It needs no shared memory and no barrier, so warps never wait for each other.
 #pragma once
@@ -23,6 +26,7 @@
 #include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/packed.cuh>
 #include <gpuprim/device/thread.cuh>
+#include <gpuprim/device/tile.cuh>
 #include <gpuprim/functions/source.cuh>
 #include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/reduce/finish.cuh>
@@ -38,26 +42,24 @@ inline namespace GPUPRIM_ABI {
 template <int Threads, int Items, class Input, class T, class Op, class Result>
 __global__ void __launch_bounds__(Threads)
     warp_shuffle_reduce_kernel(Input input, index_t size, index_t per_warp, Op op, Result* results) {
+  using layout = reduce_layout<warp_size, Items, Input, Op>; // which lane takes which elements of a tile
   const int lane = static_cast<int>(threadIdx.x % warp_size);
   const index_t warp = (index_t{blockIdx.x} * Threads + threadIdx.x) / warp_size;
   const index_t end = min_of((warp + 1) * per_warp, size);
 
-  maybe<T> total; // empty at first; append(x, op) adds x to it
-  for (index_t tile = warp * per_warp; tile < end; tile += warp_size * Items) {
-    // 1. Each lane loads its elements, 16 bytes at a time, and adds them up. The last tile may leave lanes without any.
-    const index_t first = tile + lane * Items;
-    const int count = detail::clamped(end - first, 0, Items);
-    const int lanes_in_use = divide_up(detail::clamped(end - tile, 0, warp_size * Items), Items);
-    const auto items = detail::load_items<Items>(input, first, count);
-    T value = count > 0 ? items[0] : blank<T>(); // a placeholder, which never reaches op
-#pragma unroll
-    for (int i = 1; i < Items; ++i) {
-      if (i < count) {
-        value = op(value, items[i]);
-      }
+  maybe<T> mine; // a total that is empty at first; append(x, op) adds x to it
+  maybe<T> total;
+  for (index_t tile = warp * per_warp; tile < end; tile += layout::size) {
+    // 1. Each lane loads its elements, 16 bytes at a time, and adds them up.
+    const auto items = detail::load_items<layout, reading::once>(input, tile, end, lane);
+    mine.append(items.fold(op), op);
+    if (Op::commutes && tile + layout::size < end) {
+      continue;
     }
 
-    // 2. The shuffles leave the tile's total in lane 0. One shuffle moves 32 bits, so a larger T takes several.
+    // 2. The shuffles leave the total in lane 0. One shuffle moves 32 bits, so a larger T takes several.
+    const int lanes_in_use = __popc(__ballot_sync(whole_warp, mine.present)); // the last lanes may have no elements
+    T value = mine.value;
     for (int distance = 1; distance < warp_size; distance *= 2) {
       const T right =
           detail::word_by_word(value, [&](unsigned word) { return __shfl_down_sync(whole_warp, word, distance); });
@@ -68,6 +70,7 @@ __global__ void __launch_bounds__(Threads)
     if (lane == 0) {
       total.append(value, op);
     }
+    mine = {};
   }
 
   // 3. Lane 0 adds the warp's total to the result.
@@ -76,9 +79,8 @@ __global__ void __launch_bounds__(Threads)
       results[warp] = total.value;
     } else if constexpr (Op::kind == operation::plus) {
       atomicAdd(results, static_cast<Result>(total.value));
-    } else {
-      detail::hardware_atomic<Op::kind>(results,
-                                        static_cast<Result>(total.value)); // atomicMin, atomicMax, atomicOr, ...
+    } else { // atomicMin, atomicMax, atomicAnd, atomicOr or atomicXor
+      detail::hardware_atomic<Op::kind>(results, static_cast<Result>(total.value));
     }
   }
 }

@@ -39,6 +39,7 @@ template <int Threads, int Items, class Input, class T, class Out, class Op>
 __global__ void __launch_bounds__(Threads)
     shared_memory_scan_kernel(Input input, index_t size, index_t per_block, T* totals, [[maybe_unused]] Out out,
                               maybe<T> init, [[maybe_unused]] scan_kind kind, Op op) {
+  using layout = in_order_layout<Threads, Items>; // each thread takes Items neighbouring elements of a tile
   constexpr bool has_output = !std::is_same_v<Out, absent>;
   T* const values = shared_array<T>(); // extern __shared__, with a place for each thread
   const int thread = static_cast<int>(threadIdx.x);
@@ -47,24 +48,17 @@ __global__ void __launch_bounds__(Threads)
 
   // The total of everything before the current tile.
   maybe<T> carry = has_output && block > 0 ? maybe<T>{totals[block - 1], true} : init;
-  for (index_t tile = block * per_block; tile < end; tile += Threads * Items) {
-    // Each thread loads its elements, 16 bytes at a time, and adds them up. The last tile may leave some without any.
-    const index_t first = tile + thread * Items;
-    const int count = detail::clamped(end - first, 0, Items);
-    const int threads_in_use = divide_up(detail::clamped(end - tile, 0, Threads * Items), Items);
-    const auto items = detail::load_items<Items>(input, first, count);
-    T value = count > 0 ? items[0] : blank<T>(); // a placeholder, which never reaches op
-#pragma unroll
-    for (int i = 1; i < Items; ++i) {
-      if (i < count) {
-        value = op(value, items[i]);
-      }
-    }
+  for (index_t tile = block * per_block; tile < end; tile += layout::size) {
+    // Each thread loads its elements, 16 bytes at a time, and adds them up.
+    const auto items = detail::load_items<layout>(input, tile, end, thread);
+    const maybe<T> mine = items.fold(op);
+
+    // The steps give each thread the total up to its own. The second barrier also counts the threads that have
+    // elements.
+    T value = mine.value;
     __syncthreads(); // the last tile's values have been read
     values[thread] = value;
-    __syncthreads(); // and this tile's are all there
-
-    // The steps give each thread the total up to its own.
+    const int threads_in_use = __syncthreads_count(mine.present);
     for (int distance = 1; distance < threads_in_use; distance *= 2) {
       if (thread >= distance && thread < threads_in_use) {
         value = op(values[thread - distance], value);
@@ -80,7 +74,7 @@ __global__ void __launch_bounds__(Threads)
       if (thread > 0 && thread < threads_in_use) {
         running.append(values[thread - 1], op);
       }
-      detail::store_items<Items>(out, first, count, [&](int i) {
+      items.store(out, [&](int i) {
         const T before = running.value;
         running.append(items[i], op);
         return kind == scan_kind::exclusive ? before : running.value;
@@ -102,7 +96,7 @@ template <class Config, class Input, class T, class Out, class Op>
 void scan_by_blocks(gpu_call& call, Input input, index_t size, index_t per_block, T* totals, Out out,
                     const maybe<T>& init, scan_kind kind, Op op) {
   constexpr int threads = scanning_threads<Config, T>;
-  constexpr int items = items_per_thread<Config, Input>; // 64 bytes of them
+  constexpr int items = items_per_scanning_thread<Config, Input>; // 64 bytes of totals
   detail::launch(call, detail::shared_memory_scan_kernel<threads, items, Input, T, Out, Op>,
                  {divide_up(size, per_block), threads, threads * sizeof(T)}, input, size, per_block, totals, out, init,
                  kind, op);
@@ -112,9 +106,9 @@ void scan_by_blocks(gpu_call& call, Input input, index_t size, index_t per_block
 template <class Config, class Input, class Out, class T, class Op>
 void run_scan(shared_memory_strategy<Config> /*strategy*/, gpu_call& call, Input input, index_t size, Out out,
               const T* init, scan_kind kind, Op op) {
-  const int most_blocks = call.multiprocessors() * Config::blocks_like(4, 256);
+  const int most_blocks = call.multiprocessors() * Config::blocks_like(16, 256);
   const index_t per_block =
-      round_up(divide_up(size, most_blocks), scanning_threads<Config, T> * items_per_thread<Config, Input>);
+      round_up(divide_up(size, most_blocks), scanning_threads<Config, T> * items_per_scanning_thread<Config, Input>);
   const index_t blocks = divide_up(size, per_block);
   const scratch<T> totals(call, blocks > 1 ? blocks : 0);
   if (blocks > 1) {

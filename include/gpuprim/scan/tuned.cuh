@@ -29,10 +29,11 @@ namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
 // Large tiles keep the chain of look-backs short.
-template <class Config>
+template <class Config, class T>
 struct large_scan_tuning : single_pass_tuning {
   using config = Config;
-  static constexpr int least_resident_blocks = min_of(Config::blocks_like(4, threads), 4);
+  // Large totals may need more registers than four blocks would leave.
+  static constexpr int least_resident_blocks = min_of(Config::blocks_like(4, threads), sizeof(T) > 16 ? 1 : 4);
   static constexpr int staggered_blocks = 4;
 };
 
@@ -65,7 +66,7 @@ void run_scan(tuned_strategy<Config> /*strategy*/, gpu_call& call, source<T, In>
   } else if (size <= call.multiprocessors() * small_scan_tuning<Config>::most_bytes_per_multiprocessor / size_of<T>) {
     detail::scan_in_one_pass<small_scan_tuning<Config>>(call, input.elements, size, out, init, kind, op);
   } else {
-    detail::scan_in_one_pass<large_scan_tuning<Config>>(call, input.elements, size, out, init, kind, op);
+    detail::scan_in_one_pass<large_scan_tuning<Config, T>>(call, input.elements, size, out, init, kind, op);
   }
 }
 

@@ -40,6 +40,7 @@ template <int Threads, int Items, class Input, class T, class Out, class Op>
 __global__ void __launch_bounds__(Threads)
     warp_shuffle_scan_kernel(Input input, index_t size, index_t per_warp, T* totals, [[maybe_unused]] Out out,
                              maybe<T> init, [[maybe_unused]] scan_kind kind, Op op) {
+  using layout = in_order_layout<warp_size, Items>; // each lane takes Items neighbouring elements of a tile
   constexpr bool has_output = !std::is_same_v<Out, absent>;
   const int lane = static_cast<int>(threadIdx.x % warp_size);
   const index_t warp = (index_t{blockIdx.x} * Threads + threadIdx.x) / warp_size;
@@ -50,21 +51,14 @@ __global__ void __launch_bounds__(Threads)
 
   // The total of everything before the current tile.
   maybe<T> carry = has_output && warp > 0 ? maybe<T>{totals[warp - 1], true} : init;
-  for (index_t tile = warp * per_warp; tile < end; tile += warp_size * Items) {
-    // Each lane loads its elements, 16 bytes at a time, and adds them up. The last tile may leave lanes without any.
-    const index_t first = tile + lane * Items;
-    const int count = detail::clamped(end - first, 0, Items);
-    const int lanes_in_use = divide_up(detail::clamped(end - tile, 0, warp_size * Items), Items);
-    const auto items = detail::load_items<Items>(input, first, count);
-    T value = count > 0 ? items[0] : blank<T>(); // a placeholder, which never reaches op
-#pragma unroll
-    for (int i = 1; i < Items; ++i) {
-      if (i < count) {
-        value = op(value, items[i]);
-      }
-    }
+  for (index_t tile = warp * per_warp; tile < end; tile += layout::size) {
+    // Each lane loads its elements, 16 bytes at a time, and adds them up.
+    const auto items = detail::load_items<layout>(input, tile, end, lane);
+    const maybe<T> mine = items.fold(op);
 
     // The shuffles give each lane the total up to its own. One shuffle moves 32 bits, so a larger T takes several.
+    const int lanes_in_use = __popc(__ballot_sync(whole_warp, mine.present)); // the last lanes may have no elements
+    T value = mine.value;
     for (int distance = 1; distance < warp_size; distance *= 2) {
       const T left =
           detail::word_by_word(value, [&](unsigned word) { return __shfl_up_sync(whole_warp, word, distance); });
@@ -81,7 +75,7 @@ __global__ void __launch_bounds__(Threads)
       if (lane > 0 && lane < lanes_in_use) {
         running.append(earlier_lanes, op);
       }
-      detail::store_items<Items>(out, first, count, [&](int i) {
+      items.store(out, [&](int i) {
         const T before = running.value;
         running.append(items[i], op);
         return kind == scan_kind::exclusive ? before : running.value;
@@ -101,7 +95,7 @@ template <class Config, class Input, class T, class Out, class Op>
 void scan_by_warps(gpu_call& call, Input input, index_t size, index_t per_warp, T* totals, Out out,
                    const maybe<T>& init, scan_kind kind, Op op) {
   constexpr int threads = Config::threads_or(128);
-  constexpr int items = items_per_thread<Config, Input>; // 64 bytes of them
+  constexpr int items = items_per_scanning_thread<Config, Input>; // 64 bytes of totals
   detail::launch(call, detail::warp_shuffle_scan_kernel<threads, items, Input, T, Out, Op>,
                  {divide_up(divide_up(size, per_warp) * warp_size, threads), threads}, input, size, per_warp, totals,
                  out, init, kind, op);
@@ -112,7 +106,7 @@ template <class Config, class Input, class Out, class T, class Op>
 void run_scan(warp_shuffle_strategy<Config> /*strategy*/, gpu_call& call, Input input, index_t size, Out out,
               const T* init, scan_kind kind, Op op) {
   const int most_warps = call.multiprocessors() * 32;
-  const index_t per_warp = round_up(divide_up(size, most_warps), warp_size * items_per_thread<Config, Input>);
+  const index_t per_warp = round_up(divide_up(size, most_warps), warp_size * items_per_scanning_thread<Config, Input>);
   const index_t warps = divide_up(size, per_warp);
   const scratch<T> totals(call, warps > 1 ? warps : 0);
   if (warps > 1) {

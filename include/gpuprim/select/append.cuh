@@ -3,7 +3,7 @@
 //   naive           one global atomic for each kept element
 //   shared_memory   the block counts in shared memory, and claims room for all its elements with one global atomic
 //   warp_shuffle    the warp counts by a vote, and claims room with one global atomic
-//   tuned           keeps the order after all, since its single pass is as fast
+//   tuned           one global atomic for each tile of the single pass, which also coalesces the writes
 //
 // Cost: atomics on one address take turns, so the fewer there are, the nearer this comes to the memory limit.
 #pragma once
@@ -15,11 +15,13 @@
 #include <gpuprim/device/warp.cuh>
 #include <gpuprim/error.cuh>
 #include <gpuprim/iterators/access.cuh>
+#include <gpuprim/iterators/adapters.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
 #include <gpuprim/runtime/scratch.cuh>
 #include <gpuprim/select/by_scan.cuh>
 #include <gpuprim/select/tuned.cuh>
+#include <gpuprim/single_pass/outputs.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -78,23 +80,46 @@ __global__ void append_kernel(Selection selected, Out out, append_counter* count
   }
 }
 
-// The counter is scratch, because `count_out` may be pinned host memory, where atomics would be slow.
 template <class Strategy, class Selection, class Out>
-void run_unordered_copy_if(Strategy /*strategy*/, gpu_call& call, const Selection& selected, Out out,
-                           index_t* count_out) {
-  const scratch<append_counter> counter(call, 1);
-  counter.clear();
+void append(Strategy /*strategy*/, gpu_call& call, const Selection& selected, Out out, append_counter* counter) {
   grid launched = detail::thread_per_element(selected.size);
   launched.shared_bytes = sizeof(block_claim);
-  detail::launch(call, detail::append_kernel<Strategy, Selection, Out>, launched, selected, out, counter.data());
-  detail::throw_if_failed(cudaMemcpyAsync(count_out, counter.data(), sizeof(index_t), cudaMemcpyDefault, call.stream()),
-                          "copying the count");
+  detail::launch(call, detail::append_kernel<Strategy, Selection, Out>, launched, selected, out, counter);
 }
 
+// An output of the single-pass kernel that claims room for its tile, and so waits for no other.
+template <class Element, class Out>
+struct appended_output {
+  using element = Element;
+  using total = absent;
+  static constexpr bool compacts = false;
+
+  Out out;
+  append_counter* counter;
+
+  template <class Tile>
+  __device__ void write(const Tile& tile, typename Tile::flags kept, const within_tile<total>& own,
+                        const before_tile<total>& /*earlier*/) const {
+    const index_t claimed = thread_index() == 0 ? detail::claim(counter, own.flag_count) : 0;
+    Tile::compact(tile.elements, kept, own.flags_before);
+    Tile::store_compacted(out + tile.from_first_thread(claimed), tile.elements, own.flag_count);
+  }
+};
+
 template <class Config, class Selection, class Out>
-void run_unordered_copy_if(tuned_strategy<Config> strategy, gpu_call& call, const Selection& selected, Out out,
-                           index_t* count_out) {
-  detail::run_copy_if(strategy, call, selected, out, count_out);
+void append(tuned_strategy<Config> /*strategy*/, gpu_call& call, const Selection& selected, Out out,
+            append_counter* counter) {
+  detail::select_in_one_pass(call, selected, appended_output<typename Selection::element, Out>{out, counter});
+}
+
+// The counter is scratch, because `count_out` may be pinned host memory, where atomics would be slow.
+template <class Strategy, class Selection, class Out>
+void run_unordered_copy_if(Strategy strategy, gpu_call& call, const Selection& selected, Out out, index_t* count_out) {
+  const scratch<append_counter> counter(call, 1);
+  counter.clear();
+  detail::append(strategy, call, selected, out, counter.data());
+  detail::throw_if_failed(cudaMemcpyAsync(count_out, counter.data(), sizeof(index_t), cudaMemcpyDefault, call.stream()),
+                          "copying the count");
 }
 
 template <class Selection, class Out>

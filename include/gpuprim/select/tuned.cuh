@@ -82,19 +82,22 @@ struct accepted_stencil : basic_flags {
   }
 };
 
-template <class Config, class In, class Stencil, class Predicate, class Out, class CountOut>
-void run_copy_if(tuned_strategy<Config> /*strategy*/, gpu_call& call, const selection<In, Stencil, Predicate>& selected,
-                 Out out, CountOut count_out) {
-  using output = flagged_output<In, Out, CountOut>;
+template <class In, class Stencil, class Predicate, class Output>
+void select_in_one_pass(gpu_call& call, const selection<In, Stencil, Predicate>& selected, const Output& output) {
   const auto select_by = [&](auto flags) {
-    single_pass<select_tuning, decltype(flags), output>(call).launch(selected.in, selected.size, flags,
-                                                                     output{out, count_out});
+    single_pass<select_tuning, decltype(flags), Output>(call).launch(selected.in, selected.size, flags, output);
   };
   if constexpr (std::is_same_v<Stencil, absent>) {
     select_by(accepted_elements<Predicate>{{}, selected.predicate});
   } else {
     select_by(accepted_stencil<Stencil, Predicate>{{}, selected.stencil, selected.predicate});
   }
+}
+
+template <class Config, class Selection, class Out, class CountOut>
+void run_copy_if(tuned_strategy<Config> /*strategy*/, gpu_call& call, const Selection& selected, Out out,
+                 CountOut count_out) {
+  detail::select_in_one_pass(call, selected, flagged_output<decltype(selected.in), Out, CountOut>{out, count_out});
 }
 
 } // namespace GPUPRIM_ABI

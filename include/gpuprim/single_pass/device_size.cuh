@@ -19,12 +19,17 @@ public:
   }
 
   // The grid and the scratch are made for this many.
-  [[nodiscard]] index_t most() const { return most_; }
+  [[nodiscard]] __host__ __device__ index_t most() const { return most_; }
 
-  // The count is read byte by byte, so that its type does not multiply the kernels.
-  [[nodiscard]] __device__ index_t get() const {
-    if (count_ == nullptr) {
-      return most_;
+  // The elements that are known to exist without reading memory.
+  [[nodiscard]] __device__ index_t least() const { return count_ == nullptr ? most_ : 0; }
+
+  // Gives `end`, which is at most most(), or the size if that is less. The count is read byte by byte, so that its type
+  // does not multiply the kernels.
+  [[nodiscard]] __device__ index_t clamp(index_t end) const {
+    // The hint keeps the rest of this function out of the path of a small call, whose time goes into fetching code.
+    if (__builtin_expect(static_cast<long>(count_ == nullptr), 1) != 0) {
+      return end;
     }
     std::uint64_t count = 0;
 #pragma unroll 1
@@ -32,7 +37,7 @@ public:
       count = count << 8U | count_[byte];
     }
     const bool is_negative = is_signed_ && count >> (8 * count_bytes_ - 1) != 0;
-    return is_negative ? 0 : static_cast<index_t>(min_of<std::uint64_t>(count, most_));
+    return is_negative ? 0 : static_cast<index_t>(min_of<std::uint64_t>(count, end));
   }
 
 private:

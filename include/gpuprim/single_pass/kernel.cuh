@@ -10,6 +10,8 @@
 //   scan by key      each key that is new       the same
 //   reduce by key    each key that is new       the key and the total of each run
 //   copy_if          what a predicate accepts   the flagged elements
+//
+// An output that needs nothing from earlier tiles skips the ticket and the look-back. unordered_copy_if has such a one.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
@@ -20,6 +22,7 @@
 #include <gpuprim/runtime/card.cuh>
 #include <gpuprim/runtime/launch.cuh>
 #include <gpuprim/single_pass/device_size.cuh>
+#include <gpuprim/single_pass/outputs.cuh>
 #include <gpuprim/single_pass/status_scratch.cuh>
 #include <gpuprim/single_pass/steps.cuh>
 #include <gpuprim/single_pass/tile_status.cuh>
@@ -34,19 +37,21 @@ __global__ void __launch_bounds__(Steps::geometry::threads, min_of(Steps::tuning
     single_pass_kernel(In in, device_size size, int tile_size, Flags flags, Output output, status_memory memory,
                        [[maybe_unused]] first_wave wave) {
   const Steps steps(output, memory);
-  const tiled_range input{0, size.get(), tile_size};
-  const tiled_range covered = flags.covered(input);
+  tiled_range covered = flags.covered({0, size.most(), tile_size});
 
   // 1. Take the next tile.
-  const int index = detail::take_tile(memory, steps.shared.index, [&](int probable) {
-    if constexpr (Steps::tuning::staggered_blocks > 0) {
-      wave.wait_for_turn();
-    }
-    flags.prefetch(input, probable);
-    input.prefetch_tile(in, probable);
-    steps.prefetch_statuses(probable);
-  });
-  const auto tile = Steps::tile_at(covered, index);
+  const int index =
+      !Steps::looks_back ? block_index() : detail::take_tile(memory, steps.shared.index, [&](int probable) {
+        if constexpr (Steps::tuning::staggered_blocks > 0) {
+          wave.wait_for_turn();
+        }
+        const tiled_range certain{0, size.least(), tile_size};
+        flags.prefetch(certain, probable);
+        certain.prefetch_tile(in, probable);
+        steps.prefetch_statuses(probable);
+      });
+  covered.end = size.clamp(covered.end);
+  const auto tile = steps.tile_at(covered, index);
   if (tile.count == 0) { // the input has turned out shorter than the grid
     if constexpr (Output::compacts) {
       if (index == 0 && thread_index() == 0) {
@@ -72,7 +77,10 @@ __global__ void __launch_bounds__(Steps::geometry::threads, min_of(Steps::tuning
   }
 
   // 4. Learn what came before, and write the results.
-  const auto earlier = steps.look_back_from(tile, mine, own);
+  before_tile<typename Output::total> earlier{};
+  if constexpr (Steps::looks_back) {
+    earlier = steps.look_back_from(tile, mine, own);
+  }
   output.write(tile, mine, own, earlier);
   if constexpr (Output::compacts) {
     if (tile.is_last && thread_index() == 0) {

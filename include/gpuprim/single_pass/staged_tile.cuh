@@ -76,12 +76,22 @@ struct staged_tile {
   bool is_last;
   element* elements; // in shared memory
   void* keys;        // likewise, if the geometry has room for them
+  index_t* spare;    // one more word there
 
   // The whole block starts to copy this tile's part of `in` to shared memory.
   template <class T, class In>
   __device__ pending_load start_load(T* staged, In in, arrival_barrier& arrival) const {
     using coalesced = tile_layout<threads, chunk::size, Geometry::chunks>;
     return detail::start_block_load<coalesced>(staged, in + first, count, arrival);
+  }
+
+  // The whole block calls this once, and gets thread 0's value. It includes a barrier.
+  [[nodiscard]] __device__ index_t from_first_thread(index_t value) const {
+    if (thread_index() == 0) {
+      *spare = value;
+    }
+    __syncthreads();
+    return *spare;
   }
 
   // Zero or less for a thread that has no elements.
@@ -92,9 +102,12 @@ struct staged_tile {
   __device__ void for_each_chunk(const T* staged, Visit visit) const {
     const T* const mine = staged + thread_index() * items;
     if (my_count() >= items) {
+      // Chunks are always aligned. If the compiler knows that, it loads them all at once, so it is told only if they
+      // are few.
+      using full_chunk = std::conditional_t<Geometry::chunks <= 8, aligned_tile, whole_tile>;
 #pragma unroll
       for (int item = 0; item < items; item += chunk::size) {
-        visit(item, detail::load_tile<chunk>(mine + item, 0, aligned_tile{}), aligned_tile{});
+        visit(item, detail::load_tile<chunk>(mine + item, 0, full_chunk{}), full_chunk{});
       }
     } else {
 #pragma unroll 1

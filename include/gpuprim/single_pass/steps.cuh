@@ -34,6 +34,7 @@ struct single_pass_steps {
   static constexpr int total_status_bytes = has_totals ? tile_status_array<T>::bytes_each : 0;
   static constexpr int status_bytes =
       total_status_bytes + (Output::compacts ? tile_status_array<index_t>::bytes_each : 0);
+  static constexpr bool looks_back = status_bytes > 0;
   static constexpr int counting_warp = has_totals ? 1 : 0; // so that the two look-backs run side by side
 
   using geometry = tile_geometry<Tuning, typename Output::element, Flags::key_bytes, has_flags, status_bytes>;
@@ -72,14 +73,15 @@ struct single_pass_steps {
     }
   }
 
-  __device__ static tile_type tile_at(const tiled_range& range, int index) {
+  [[nodiscard]] __device__ tile_type tile_at(const tiled_range& range, int index) const {
     unsigned char* const elements = shared_array<unsigned char>() + elements_offset;
     return {index,
             range.first_of(index),
             range.count_of(index),
             range.first_of(index + 1) >= range.end,
             reinterpret_cast<typename Output::element*>(elements),
-            elements + round_up(range.tile_size * size_of<typename Output::element>, line_bytes)};
+            elements + round_up(range.tile_size * size_of<typename Output::element>, line_bytes),
+            &shared.earlier[0].flag_count};
   }
 
   // Each thread folds its own elements and counts its flags, and the block scans those.
