@@ -38,14 +38,17 @@ DEFINITION = re.compile(
            | (?:struct|class|enum\ class)\ (?:__attribute__\(\(.*\)\)\ )?(\w+)(?:\ [:{]|\ final)
            | using\ (\w+)\ =
            | (?:inline\ )?constexpr\ [^=(]*?(\w+)(?:\ =|\{)
-           | (?!template|static_assert|namespace|using)[\w\[][^=(;{\n]*?(?<![\w:])(?!__|operator|decltype|sizeof)(\w+)\( )""",
+           | (?!template|static_assert|namespace|using)[\w\[][^=(;{\n]*?
+             (?<![\w:])(?!__|operator|decltype|sizeof)(\w+)\( )""",
     re.MULTILINE | re.VERBOSE,
 )
 FORWARD_DECLARATION = re.compile(r"^(?:struct|class) (\w+);", re.MULTILINE)
 QUALIFIED = re.compile(r"\bdetail::(\w+)")
 UNQUALIFIED = re.compile(r"(?<![\w.])(?<!::)(?<!->)(\w+)")
 # A variable or a member may share its name with something in another header. It is declared after a type.
-DECLARED = re.compile(r"(?:\b(?!(?:return|else|const|typename|namespace|case|new)\b)\w+|\S[>*&]|\* const|\.\.\.)\s+(\w+)(?= ?[=,;:(){\[])")
+TYPE_END = r"\b(?!(?:return|else|const|typename|namespace|case|new)\b)\w+|\S[>*&]|\* const|\.\.\."
+DECLARED = re.compile(rf"(?:{TYPE_END})\s+(\w+)(?= ?[=,;:(){{\[])")
+MEMBER_TYPE = re.compile(r"(?:using|struct|constexpr \w+) (\w+)")
 TEMPLATE_OR_SCOPE = re.compile(r"(?<![\w.])(?<!::)(\w+)(?:<|::)")
 EXPORT = re.compile(r"^#include <gpuprim/(.*)> +// exported", re.MULTILINE)
 
@@ -62,7 +65,8 @@ class Header:
         code = re.sub(r'//.*|/\*.*?\*/|^#include.*|"(\\.|[^"\\\n])*"', "", self.text, flags=re.MULTILINE)
         self.exports = set(EXPORT.findall(self.text))
         self.defines = {"".join(groups) for groups in DEFINITION.findall(code)}
-        declared = set(DECLARED.findall(code)) - (set(TEMPLATE_OR_SCOPE.findall(code)) - set(re.findall(r"(?:using|struct|constexpr \w+) (\w+)", code)))
+        templates = set(TEMPLATE_OR_SCOPE.findall(code)) - set(MEMBER_TYPE.findall(code))
+        declared = set(DECLARED.findall(code)) - templates
         own = self.defines | set(FORWARD_DECLARATION.findall(code))
         self.uses = set(QUALIFIED.findall(code)) | (set(UNQUALIFIED.findall(code)) - declared)
         # A public function often has the name of the one in detail that it calls.
@@ -82,7 +86,11 @@ def may_include(user: Header, other: Header) -> bool:
 def missing_includes(header: Header, library: dict[str, Header]) -> Iterator[tuple[str, set[str]]]:
     """Each name whose header is not included, with the headers that would do."""
     for name in sorted(header.needs):
-        owners = [other for other in library.values() if other is not header and name in other.defines and LEVEL[other.part] <= LEVEL[header.part]]
+        owners = [
+            other
+            for other in library.values()
+            if other is not header and name in other.defines and LEVEL[other.part] <= LEVEL[header.part]
+        ]
         offers = {other.path for other in owners if may_include(header, other)}
         if name.startswith("run_"):
             offers |= {f"{other.part}.cuh" for other in owners if other.part != header.part}
@@ -97,9 +105,13 @@ def unused_includes(header: Header, library: dict[str, Header]) -> set[str]:
 
 def public_declarations(header: Header) -> Iterator[str]:
     """The paragraphs outside namespace detail that declare a function, up to its body."""
-    text = re.sub(r"^namespace (gpuprim::)?detail \{.*?^\} // namespace (gpuprim::)?detail", "", header.text, flags=re.M | re.S)
+    text = re.sub(
+        r"^namespace (gpuprim::)?detail \{.*?^\} // namespace (gpuprim::)?detail", "", header.text, flags=re.M | re.S
+    )
     for paragraph in text.split("\n\n"):
-        if re.search(r"^(?!//|#|static_assert|using|GPUPRIM_|.*\) -> |inline \w+::)[\w\[:].*\w\(", paragraph, re.MULTILINE):
+        if re.search(
+            r"^(?!//|#|static_assert|using|GPUPRIM_|.*\) -> |inline \w+::)[\w\[:].*\w\(", paragraph, re.MULTILINE
+        ):
             yield re.split(r"\) (?:const )?\{|\)\s+: ", paragraph)[0]
 
 
@@ -108,7 +120,11 @@ def findings(header: Header, library: dict[str, Header]) -> Iterator[str]:
         if not may_include(header, library[path]):
             yield f"may not include {path}"
     for name, offers in missing_includes(header, library):
-        yield f"uses {name}: include {' or '.join(sorted(offers))}" if offers else f"uses {name}, an internal of another part"
+        yield (
+            f"uses {name}: include {' or '.join(sorted(offers))}"
+            if offers
+            else f"uses {name}, an internal of another part"
+        )
     for path in sorted(unused_includes(header, library)):
         yield f"includes {path}, but uses nothing of it"
     for other in library.values():
@@ -134,7 +150,11 @@ def read_library(folder: Path) -> dict[str, Header]:
 def main(folder: Path) -> None:
     library = read_library(folder)
     problems = [f"{path}: has no layer in {Path(__file__).name}" for path in library if library[path].part not in LEVEL]
-    problems += [f"{path}: includes {other}, which does not exist" for path in library for other in library[path].includes - set(library)]
+    problems += [
+        f"{path}: includes {other}, which does not exist"
+        for path in library
+        for other in library[path].includes - set(library)
+    ]
     problems = problems or [f"{path}: {finding}" for path in library for finding in findings(library[path], library)]
     if problems:
         raise SystemExit("\n".join(problems))

@@ -1,4 +1,4 @@
-"""Plants one fault at a time in a copy of the headers, which scripts/check_layers.py must report. Argument: the project."""
+"""Plants one fault at a time in the headers, which scripts/check_layers.py must report. Argument: the project."""
 
 import shutil
 import subprocess
@@ -24,7 +24,9 @@ FAULTS = [
 
 
 def findings_in(folder):
-    result = subprocess.run([sys.executable, PROJECT / "scripts/check_layers.py", folder], capture_output=True, text=True)
+    result = subprocess.run(
+        [sys.executable, PROJECT / "scripts/check_layers.py", folder], capture_output=True, text=True
+    )
     return result.stderr if result.returncode != 0 else ""
 
 

@@ -1,6 +1,7 @@
-"""Reads in each named policy's PTX that it uses its own mechanism, and none of the others'. Arguments: nvcc, the include folder.
+"""Reads in each named policy's PTX that it uses its own mechanism, and none of the others'.
 
 Each call is compiled alone, so all the kernels that it can launch are judged, whatever their names.
+Arguments: nvcc, the include folder.
 """
 
 import re
@@ -41,7 +42,10 @@ def instructions_in(call, policy):
     source = Path(__file__).with_name("one_call.cu")
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder) / "call.ptx"
-        subprocess.run([NVCC, "-arch=sm_90", "-ptx", "-I", INCLUDE, f"-D{call}", f"-DPOLICY={policy}", source, "-o", output], check=True)
+        subprocess.run(
+            [NVCC, "-arch=sm_90", "-ptx", "-I", INCLUDE, f"-D{call}", f"-DPOLICY={policy}", source, "-o", output],
+            check=True,
+        )
         ptx = output.read_text()
     assert ".entry" in ptx
     return {name for name, pattern in INSTRUCTIONS.items() if re.search(pattern, ptx)}

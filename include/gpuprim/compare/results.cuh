@@ -27,7 +27,7 @@ template <template <class> class Expression, class T>
 inline constexpr bool supports_v<Expression, T, std::void_t<Expression<T>>> = true;
 
 template <class T>
-using tuple_length = decltype(std::tuple_size<T>::value);
+using tuple_length = decltype(sizeof(std::tuple_size<T>));
 template <class T>
 using begin_member = decltype(std::declval<const T&>().begin());
 template <class T>
@@ -39,9 +39,7 @@ struct snapshot {
   template <class T>
   static auto of(const T& result) {
     using name = template_of<T>;
-    if constexpr (is_number_v<T> || std::is_same_v<T, std::string>) {
-      return result;
-    } else if constexpr (name::is("thrust", "device_reference")) {
+    if constexpr (name::is("thrust", "device_reference")) {
       return snapshot::of(static_cast<typename T::value_type>(result));
     } else if constexpr (name::is("thrust", "device_vector")) {
       return snapshot::of_device_vector(result);
@@ -55,7 +53,8 @@ struct snapshot {
       return snapshot::of_parts(result.first, result.second);
     } else if constexpr (supports_v<tuple_length, T>) {
       return snapshot::of_tuple(result, std::make_index_sequence<std::tuple_size_v<T>>{});
-    } else if constexpr (!supports_v<begin_member, T> && supports_v<equality, T> && std::is_copy_constructible_v<T>) {
+    } else if constexpr (is_number_v<T> || std::is_same_v<T, std::string> ||
+                         (!supports_v<begin_member, T> && supports_v<equality, T> && std::is_copy_constructible_v<T>)) {
       return result;
     } else {
       return no_snapshot{};

@@ -106,11 +106,13 @@ struct appended_output {
   }
 };
 
+// NOLINTBEGIN(readability-non-const-parameter): the kernel writes to the counter
 template <class Config, class Selection, class Out>
 void append(tuned_strategy<Config> /*strategy*/, gpu_call& call, const Selection& selected, Out out,
             append_counter* counter) {
   detail::select_in_one_pass(call, selected, appended_output<typename Selection::element, Out>{out, counter});
 }
+// NOLINTEND(readability-non-const-parameter)
 
 // The counter is scratch, because `count_out` may be pinned host memory, where atomics would be slow.
 template <class Strategy, class Selection, class Out>

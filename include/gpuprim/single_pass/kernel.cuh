@@ -1,5 +1,4 @@
-// The one kernel behind the tuned scans, reduce by key and selection. It reads its input once and writes its output
-// once.
+// The one kernel behind the tuned scans, reduce by key and selection. It reads its input only once.
 //
 // Each block takes one tile, works out all that it can alone, and publishes the tile's total. It then looks back at
 // what the earlier tiles have published, and writes its results. Algorithms differ only in two parts:
@@ -11,7 +10,8 @@
 //   reduce by key    each key that is new       the key and the total of each run
 //   copy_if          what a predicate accepts   the flagged elements
 //
-// An output that needs nothing from earlier tiles skips the ticket and the look-back. unordered_copy_if has such a one.
+// An output that needs nothing from earlier tiles skips the ticket and the look-back, as that of unordered_copy_if
+// does.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
@@ -22,7 +22,6 @@
 #include <gpuprim/runtime/card.cuh>
 #include <gpuprim/runtime/launch.cuh>
 #include <gpuprim/single_pass/device_size.cuh>
-#include <gpuprim/single_pass/outputs.cuh>
 #include <gpuprim/single_pass/status_scratch.cuh>
 #include <gpuprim/single_pass/steps.cuh>
 #include <gpuprim/single_pass/tile_status.cuh>
@@ -40,16 +39,18 @@ __global__ void __launch_bounds__(Steps::geometry::threads, min_of(Steps::tuning
   tiled_range covered = flags.covered({0, size.most(), tile_size});
 
   // 1. Take the next tile.
-  const int index =
-      !Steps::looks_back ? block_index() : detail::take_tile(memory, steps.shared.index, [&](int probable) {
-        if constexpr (Steps::tuning::staggered_blocks > 0) {
-          wave.wait_for_turn();
-        }
-        const tiled_range certain{0, size.least(), tile_size};
-        flags.prefetch(certain, probable);
-        certain.prefetch_tile(in, probable);
-        steps.prefetch_statuses(probable);
-      });
+  int index = block_index(); // NOLINT(misc-const-correctness): it changes in most passes
+  if constexpr (Steps::looks_back) {
+    index = detail::take_tile(memory, steps.shared.index, [&](int probable) {
+      if constexpr (Steps::tuning::staggered_blocks > 0) {
+        wave.wait_for_turn();
+      }
+      const tiled_range certain{0, size.least(), tile_size};
+      flags.prefetch(certain, probable);
+      certain.prefetch_tile(in, probable);
+      steps.prefetch_statuses(probable);
+    });
+  }
   covered.end = size.clamp(covered.end);
   const auto tile = steps.tile_at(covered, index);
   if (tile.count == 0) { // the input has turned out shorter than the grid
@@ -77,10 +78,7 @@ __global__ void __launch_bounds__(Steps::geometry::threads, min_of(Steps::tuning
   }
 
   // 4. Learn what came before, and write the results.
-  before_tile<typename Output::total> earlier{};
-  if constexpr (Steps::looks_back) {
-    earlier = steps.look_back_from(tile, mine, own);
-  }
+  const auto earlier = steps.look_back_from(tile, mine, own);
   output.write(tile, mine, own, earlier);
   if constexpr (Output::compacts) {
     if (tile.is_last && thread_index() == 0) {
@@ -116,8 +114,8 @@ public:
 private:
   using steps = single_pass_steps<Tuning, Flags, Output>;
   using geometry = typename steps::geometry;
-  static constexpr int other_bytes =
-      steps::elements_offset + (Flags::key_bytes > 0 ? line_bytes : 0); // keys are aligned
+  // All but the tile itself, with room to align its keys.
+  static constexpr int other_bytes = steps::elements_offset + (Flags::key_bytes > 0 ? line_bytes : 0);
 
   static int fitting_warps(const gpu_call& call) {
     const int fitting = (detail::shared_bytes_for_two_blocks(call) - other_bytes) / geometry::warp_bytes;

@@ -117,15 +117,17 @@ struct single_pass_steps {
     }
   }
 
-  // Includes a barrier, unless it is the first tile of a scan.
+  // If the output compacts, this includes a barrier.
   [[nodiscard]] __device__ before_tile<T> look_back_from(const tile_type& tile, [[maybe_unused]] flags mine,
                                                          const within_tile<T>& own) const {
-    if (tile.index == 0) {
+    if (!looks_back || tile.index == 0) {
       if constexpr (Output::compacts) {
         __syncthreads(); // arrange() is done
-        return {};
-      } else {
+      }
+      if constexpr (has_totals) {
         return {output.init(), 0};
+      } else {
+        return {};
       }
     }
     if constexpr (has_totals) {
