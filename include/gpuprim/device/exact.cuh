@@ -83,8 +83,8 @@ __host__ __device__ bool exact_less(const A& a, const B& b) {
     return detail::float_less(detail::convert<float>(a), detail::convert<float>(b));
   } else {
     if constexpr ((std::is_integral_v<A> && sizeof(A) > 4) || (std::is_integral_v<B> && sizeof(B) > 4)) {
-      if (detail::to_double(a) ==
-          detail::to_double(b)) { // the integer may have been rounded, and if so both are whole numbers
+      // The integer may have been rounded to an equal double, and if so both are whole numbers.
+      if (detail::to_double(a) == detail::to_double(b)) {
         return detail::convert<signed_128>(a) < detail::convert<signed_128>(b);
       }
     }

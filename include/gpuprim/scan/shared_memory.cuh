@@ -53,8 +53,7 @@ __global__ void __launch_bounds__(Threads)
     const auto items = detail::load_items<layout>(input, tile, end, thread);
     const maybe<T> mine = items.fold(op);
 
-    // The steps give each thread the total up to its own. The second barrier also counts the threads that have
-    // elements.
+    // The steps give each thread the total up to its own. The second barrier also counts the threads in use.
     T value = mine.value;
     __syncthreads(); // the last tile's values have been read
     values[thread] = value;

@@ -34,8 +34,7 @@ struct tile_geometry {
 
   // A block that the user asked for stays as it is.
   static constexpr bool is_adjustable = std::is_same_v<config, block_config<>>;
-  static constexpr int least_bytes =
-      is_adjustable ? 100 * StatusBytes : 0; // so that scratch stays below 1% of the input
+  static constexpr int least_bytes = is_adjustable ? 100 * StatusBytes : 0; // keeps scratch below 1% of the input
   static constexpr int most_bytes = 56 * 1024;
   static constexpr int most_items = HasFlags ? 64 : INT32_MAX; // a thread's flags are the bits of one integer
 

@@ -106,8 +106,8 @@ struct single_pass_steps {
     if constexpr (has_totals) {
       if (thread_index() == 0 && tile.index == 0 && own.flag_count == 0 && output.init().present) {
         totals.publish(0, tile_state::prefix, output.op(output.init().value, own.total));
-      } else if (thread_index() ==
-                 0) { // what follows a flag needs nothing from earlier tiles, so it is a prefix already
+      } else if (thread_index() == 0) {
+        // What follows a flag needs nothing from earlier tiles, so it is a prefix already.
         totals.publish(tile.index, tile.index == 0 || own.flag_count > 0 ? tile_state::prefix : tile_state::aggregate,
                        own.total);
       }
