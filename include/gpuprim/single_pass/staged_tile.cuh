@@ -52,7 +52,8 @@ struct tile_geometry {
       is_adjustable ? min_of(wanted_threads, elements_in(most_bytes, warp_bytes) * warp_size) : wanted_threads;
   static constexpr int size = threads * items;
   // On a card with little shared memory a tile is shorter, and its last warps have no elements.
-  static constexpr int least_warps = is_adjustable ? divide_up(least_bytes, warp_bytes) : threads / warp_size;
+  static constexpr int least_warps =
+      is_adjustable ? max_of(divide_up(least_bytes, warp_bytes), 1) : threads / warp_size;
 
   using element = Element;
   static constexpr bool has_flags = HasFlags;
