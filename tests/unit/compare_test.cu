@@ -50,7 +50,8 @@ struct skips_most {
 
 struct with_misspelt_reduce : serial_rest {
   static constexpr const char* name = "misspelt";
-  static void reduse() {}
+  template <class... Arguments>
+  static void reduse(const Arguments&... /*arguments*/) {}
 };
 
 struct with_equality {

@@ -1,6 +1,7 @@
 // The single-pass kernel under an algorithm that the library does not have, with its size in device memory.
 #include "../support/test.cuh"
 
+#include <gpuprim/functions/accumulator.cuh>
 #include <gpuprim/runtime/execute.cuh>
 #include <gpuprim/single_pass/flags.cuh>
 #include <gpuprim/single_pass/kernel.cuh>
