@@ -38,6 +38,7 @@ DEFINITION = re.compile(
            | (?:struct|class|enum\ class)\ (?:__attribute__\(\(.*\)\)\ )?(\w+)(?:\ [:{]|\ final)
            | using\ (\w+)\ =
            | (?:inline\ )?constexpr\ [^=(]*?(\w+)(?:\ =|\{)
+           | inline\ [^=(\n]*?(\w+)\{
            | (?!template|static_assert|namespace|using)[\w\[][^=(;{\n]*?
              (?<![\w:])(?!__|operator|decltype|sizeof)(\w+)\( )""",
     re.MULTILINE | re.VERBOSE,
@@ -46,7 +47,7 @@ FORWARD_DECLARATION = re.compile(r"^(?:struct|class) (\w+);", re.MULTILINE)
 QUALIFIED = re.compile(r"\bdetail::(\w+)")
 UNQUALIFIED = re.compile(r"(?<![\w.])(?<!::)(?<!->)(\w+)")
 # A variable or a member may share its name with something in another header. It is declared after a type.
-TYPE_END = r"\b(?!(?:return|else|const|typename|namespace|case|new)\b)\w+|\S[>*&]|\* const|\.\.\."
+TYPE_END = r"\b(?!(?:return|else|const|typename|namespace|case|new)\b)\w+|\S[>*]|[^\s&]&&?|\* const|\.\.\."
 DECLARED = re.compile(rf"(?:{TYPE_END})\s+(\w+)(?= ?[=,;:(){{\[])")
 MEMBER_TYPE = re.compile(r"(?:using|struct|constexpr \w+) (\w+)")
 TEMPLATE_OR_SCOPE = re.compile(r"(?<![\w.])(?<!::)(\w+)(?:<|::)")

@@ -16,6 +16,8 @@ FAULTS = [
     ("select/by_scan.cuh", ONCE, ONCE + "#include <gpuprim/scan/naive.cuh>\n", "may not include scan/naive.cuh"),
     ("select/by_scan.cuh", "detail::run_scan", "detail::scan_by_warps", "an internal of another part"),
     ("scan/warp_shuffle.cuh", "#include <gpuprim/device/maybe.cuh>\n", "", "uses maybe"),
+    ("single_pass/tuning.cuh", "#include <gpuprim/device/thread.cuh>\n", "", "uses block_index"),
+    ("custom_policy/strategy.cuh", "#include <gpuprim/custom_policy/functions.cuh>\n", "", "uses own_call_count"),
     ("scan/naive.cuh", ONCE, ONCE + "#include <gpuprim/device/block.cuh>\n", "uses nothing of it"),
     ("reduce.cuh", "#include <gpuprim/reduce/naive.cuh>\n", "", "does not include its strategy"),
     ("reduce.cuh", "= default_plus", "= detail::plus", "shows detail::"),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/custom_policy/functions.cuh>
 #include <gpuprim/custom_policy/operands.cuh>
 #include <gpuprim/device/scan_step.cuh>
 #include <gpuprim/functions/accumulator.cuh>

@@ -3,6 +3,7 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/thread.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/card.cuh>
 
