@@ -13,7 +13,7 @@
 
 using namespace test;
 
-// NOLINTBEGIN(bugprone-std-namespace-modification): users do
+// NOLINTBEGIN(bugprone-std-namespace-modification, misc-use-internal-linkage): users do
 namespace cuda::mine {
 template <class T>
 struct plus {
@@ -28,7 +28,7 @@ namespace gpuprim::mine {
 template <class T>
 struct minimum : cuda::mine::plus<T> {};
 } // namespace gpuprim::mine
-// NOLINTEND(bugprone-std-namespace-modification)
+// NOLINTEND(bugprone-std-namespace-modification, misc-use-internal-linkage)
 
 namespace {
 

@@ -9,6 +9,7 @@ static_assert(trapped::trap_count > 500);
 
 namespace trapped {
 
+// NOLINTBEGIN(misc-use-internal-linkage): these must stand in the very namespace of the traps
 struct user_number {
   int bits;
 
@@ -49,6 +50,7 @@ __global__ void use_parts(user_number* totals) {
     gpuprim::atomic_update(totals, rank + sum);
   }
 }
+// NOLINTEND(misc-use-internal-linkage)
 
 } // namespace trapped
 

@@ -50,7 +50,7 @@ private:
 
 // NOLINTBEGIN(modernize-use-equals-default, bugprone-unhandled-self-assignment): written by hand on purpose
 struct five_ints {
-  int parts[5];
+  int parts[5]; // NOLINT(modernize-use-default-member-init): the first depends on an argument
 
   __host__ __device__ explicit five_ints(int number) : parts{number % 256, 1, 2, 3, 4} {}
   __host__ __device__ five_ints(const five_ints& other) { *this = other; }

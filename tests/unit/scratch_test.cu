@@ -153,12 +153,14 @@ GPU_POLICY_TEST("a resource that throws leaves the output alone and leaks nothin
 
 GPU_POLICY_TEST("a resource's memory is refused, and given back, if it is not aligned as asked") {
   struct askew_resource : counting_resource {
+    // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): a resource is used by its own type
     void* allocate(cudaStream_t stream, std::size_t bytes, std::size_t alignment) {
       return static_cast<char*>(counting_resource::allocate(stream, bytes + 4, alignment)) + 4;
     }
     void deallocate(cudaStream_t stream, void* memory, std::size_t bytes, std::size_t alignment) {
       counting_resource::deallocate(stream, static_cast<char*>(memory) - 4, bytes + 4, alignment);
     }
+    // NOLINTEND(bugprone-derived-method-shadowing-base-method)
   } resource;
   const scan_case data(50'000);
   const buffer<int> out(where, data.size());

@@ -95,6 +95,7 @@ POLICY_TEST("a bad output is refused, unless nothing is kept") {
   int* const null = nullptr;
   CHECK_REFUSED("out is a null pointer", gpuprim::copy_if(policy, in.begin(), in.end(), null, below{2}));
   CHECK_REFUSED("overlaps first", gpuprim::copy_if(policy, in.begin(), in.end(), in.begin() + 1, below{2}));
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): arithmetic on a null pointer would be undefined
   CHECK_REFUSED("first is a null pointer", gpuprim::copy_if(policy, null, reinterpret_cast<int*>(sizeof(int)),
                                                             in.begin(), below{0})); // NOLINT(performance-no-int-to-ptr)
   CHECK_REFUSED("last is before first", gpuprim::unordered_copy_if(policy, in.end(), in.begin(), null, below{2}));

@@ -44,8 +44,10 @@ struct bins_access {
   template <class Sample, class Bound, class Use>
   static void with_rule(const even_bins<Bound>& bins, Use use) {
     if constexpr (std::is_integral_v<Bound> && is_narrow_integer_v<Sample>) {
+      // NOLINTBEGIN(readability-redundant-parentheses): min and max may be macros
       const auto least = detail::convert<signed_128>((std::numeric_limits<Sample>::min)());
       const auto most = detail::convert<signed_128>((std::numeric_limits<Sample>::max)());
+      // NOLINTEND(readability-redundant-parentheses)
       if (bins.edges_.needs_one_fraction_word()) {
         use(bins.edges_.template rule_for<1>(least, most, bins.closed_));
       } else {
