@@ -7,8 +7,7 @@
 // - The work is called many times, so it must be safe to repeat. Each call is timed by the host's clock until the whole
 //   device is idle, with caches as warm as the work leaves them.
 // - Whatever the work returns is compared across the policies: numbers, vectors, pairs and tuples part by part, and
-// other
-//   types by their ==. A policy whose result differs is marked, and is not named the fastest.
+//   other types by their ==. A policy whose result differs is marked, and is not named the fastest.
 #pragma once
 
 #include <gpuprim/base/common.cuh>

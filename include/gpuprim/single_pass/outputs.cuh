@@ -2,9 +2,9 @@
 //
 //   element          the type in which the tile is staged
 //   total            the type of the running total, with `op` and init(); or `absent` if it needs none
-//   compacts         whether it writes one result for each flag, in order. The kernel then counts those, into
-//   `count_out` arrange(...)     if it compacts: work that needs nothing from earlier tiles, and so shortens the wait
-//   for them write(...)       the rest
+//   compacts         whether it writes one result for each flag, in order. The kernel puts their count in `count_out`
+//   arrange(...)     if it compacts: work that needs nothing from earlier tiles, and so shortens the wait for them
+//   write(...)       the rest
 //
 // The whole block calls both functions.
 #pragma once
