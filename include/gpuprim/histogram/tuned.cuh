@@ -3,8 +3,7 @@
 // - Bytes are counted by value (bytes.cuh).
 // - Other samples go to private bins, as under shared_memory, while a few windows hold them.
 // - With more bins, samples are merged as under warp_shuffle and go to global memory. But each block keeps the first
-// bins
-//   that it meets in shared memory. A crowded bin is met early, so few global atomics queue for one address.
+//   bins that it meets in shared memory. A crowded bin is met early, so few global atomics queue for one address.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
