@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <iterator>
 #include <tuple>
 #include <vector>
 
@@ -93,30 +94,30 @@ inline const trial& reference_among(const std::vector<trial>& trials, const agre
     }
     return std::tuple(built_in, candidate.timing.policy == any_policy(tuned), candidate.timing.policy.has_value(), all);
   };
-  const trial* best = &trials.front();
-  auto best_support = support_for(*best);
-  for (const trial& candidate : trials) {
-    if (const auto support = support_for(candidate); support > best_support) {
-      best = &candidate;
-      best_support = support;
-    }
-  }
-  return *best;
+  std::vector<decltype(support_for(trials.front()))> supports;
+  std::transform(trials.begin(), trials.end(), std::back_inserter(supports), support_for);
+  return trials[std::max_element(supports.begin(), supports.end()) - supports.begin()];
 }
 
 inline comparison judge(const std::vector<trial>& trials, const agreement& rule) {
   const trial& reference = detail::reference_among(trials, rule);
-  const bool repeats = reference.first.agrees_with(reference.second, rule);
+  const auto agrees = [&](const kept_result& result) { return reference.first.agrees_with(result, rule); };
+  const bool repeats = agrees(reference.second);
+  const auto check = [&](const trial& tried) {
+    if (!tried.has_result) {
+      return result_check::no_result;
+    }
+    if (!reference.first.can_compare_with(tried.first)) {
+      return result_check::incomparable;
+    }
+    if (!repeats) {
+      return result_check::unrepeatable;
+    }
+    return agrees(tried.first) && agrees(tried.second) ? result_check::agrees : result_check::differs;
+  };
   std::vector<policy_timing> timings;
   for (const trial& tried : trials) {
-    const bool agrees =
-        reference.first.agrees_with(tried.first, rule) && reference.first.agrees_with(tried.second, rule);
-    timings.emplace_back(tried.timing).result = !tried.has_result ? result_check::no_result
-                                                : !reference.first.can_compare_with(tried.first)
-                                                    ? result_check::incomparable
-                                                : !repeats ? result_check::unrepeatable
-                                                : agrees   ? result_check::agrees
-                                                           : result_check::differs;
+    timings.emplace_back(tried.timing).result = check(tried);
   }
   return comparison(std::move(timings));
 }

@@ -7,6 +7,7 @@
 #include <gpuprim/policy/basic_policy.cuh>
 #include <gpuprim/runtime/checks.cuh>
 #include <gpuprim/runtime/context.cuh>
+#include <gpuprim/runtime/remembered.cuh>
 #include <gpuprim/runtime/scratch_store.cuh>
 #include <gpuprim/runtime/workspaces.cuh>
 
@@ -47,8 +48,8 @@ public:
   [[nodiscard]] bool is_capturing() const { return capturing_; }
   [[nodiscard]] bool will_wait() const { return waits_; }
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
-  [[nodiscard]] int multiprocessors() const { return attribute(cudaDevAttrMultiProcessorCount); }
-  [[nodiscard]] int max_shared_bytes() const { return attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin); }
+  [[nodiscard]] int multiprocessors() const { return attribute<cudaDevAttrMultiProcessorCount>(); }
+  [[nodiscard]] int max_shared_bytes() const { return attribute<cudaDevAttrMaxSharedMemoryPerBlockOptin>(); }
 
   void* allocate(std::size_t bytes) {
     if (resource_.object != nullptr) {
@@ -102,10 +103,13 @@ public:
   }
 
 private:
-  [[nodiscard]] int attribute(cudaDeviceAttr which) const {
-    int value = 0;
-    detail::throw_if_failed(cudaDeviceGetAttribute(&value, which, device_), "querying the GPU");
-    return value;
+  template <cudaDeviceAttr Which>
+  [[nodiscard]] int attribute() const {
+    return detail::remembered(device_, [&] {
+      int value = 0;
+      detail::throw_if_failed(cudaDeviceGetAttribute(&value, Which, device_), "querying the GPU");
+      return value;
+    });
   }
 
   scratch_store& store() {

@@ -4,8 +4,7 @@
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/error.cuh>
 #include <gpuprim/runtime/call.cuh>
-
-#include <atomic>
+#include <gpuprim/runtime/remembered.cuh>
 
 namespace gpuprim::detail {
 
@@ -22,12 +21,9 @@ inline int blocks_in_shared_memory(const gpu_call& call, int shared_bytes) {
   return (call.max_shared_bytes() + reserved_shared_bytes) / (shared_bytes + reserved_shared_bytes);
 }
 
-// The memory's peak speed, or 0 if the GPU does not say. Asking for its clock is slow, so the answer is remembered.
+// The memory's peak speed, or 0 if the GPU does not say.
 inline int memory_gigabytes_per_second(const gpu_call& call) {
-  constexpr int most_devices = 64;
-  static std::atomic<int> plus_one[most_devices]; // 0 until it is known
-  std::atomic<int>& known = plus_one[call.device() % most_devices];
-  if (known == 0) {
+  return detail::remembered(call.device(), [&] {
     const auto or_zero = [&](cudaDeviceAttr which) {
       int value = 0;
       return detail::succeeded(cudaDeviceGetAttribute(&value, which, call.device())) ? index_t{value} : 0;
@@ -35,9 +31,8 @@ inline int memory_gigabytes_per_second(const gpu_call& call) {
     constexpr int transfers_per_cycle = 2;
     const index_t kilobits =
         or_zero(cudaDevAttrMemoryClockRate) * transfers_per_cycle * or_zero(cudaDevAttrGlobalMemoryBusWidth);
-    known = static_cast<int>(kilobits / 8 / 1'000'000) + 1;
-  }
-  return known - 1;
+    return static_cast<int>(kilobits / 8 / 1'000'000);
+  });
 }
 
 } // namespace gpuprim::detail

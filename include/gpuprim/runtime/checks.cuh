@@ -25,14 +25,23 @@ index_t checked_size(Iterator first, Iterator last) {
   return size;
 }
 
+// In two parts, which are joined only if there is something to report.
+struct count_name {
+  count_name(const char* whole) : text(whole) {}
+  count_name(const char* first, const char* second) : prefix(first), text(second) {}
+
+  const char* prefix = "";
+  const char* text;
+};
+
 // Checks a count of any integer type. The message shows the value as the caller wrote it, before any conversion.
 template <class Integer>
-index_t checked_count(const char* name, Integer count, index_t least = 0, index_t most = INT64_MAX) {
+index_t checked_count(const count_name& name, Integer count, index_t least = 0, index_t most = INT64_MAX) {
   static_assert(std::is_integral_v<Integer> || std::is_enum_v<Integer>,
                 "gpuprim: a count of rows, columns or bins must be an integer");
   const auto value = static_cast<signed_128>(count);
   if (value < least || value > most) {
-    detail::refuse(std::string(name) + " is " + std::to_string(+count) + ", but must be " +
+    detail::refuse(std::string(name.prefix) + name.text + " is " + std::to_string(+count) + ", but must be " +
                    (value < least ? "at least " + std::to_string(least) : "at most " + std::to_string(most)));
   }
   return static_cast<index_t>(count);

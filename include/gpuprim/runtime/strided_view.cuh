@@ -56,13 +56,13 @@ strided_view<Rank> checked_view(const char* name, const Span& span) {
   constexpr std::size_t rank = min_of<std::size_t>(Span::rank(), Rank);
   strided_view<Rank> view;
   for (std::size_t i = 0; i < rank; ++i) {
-    view.axes[i].extent = detail::checked_count((std::string("an extent of ") + name).c_str(), span.extent(i));
+    view.axes[i].extent = detail::checked_count({"an extent of ", name}, span.extent(i));
   }
   const index_t size = view.size();
   signed_128 last = 0;
   for (std::size_t i = 0; i < rank && size > 0 && size < INT64_MAX; ++i) {
     if (axis& along = view.axes[i]; along.extent > 1) {
-      along.stride = detail::checked_count((std::string("a stride of ") + name).c_str(), span.stride(i));
+      along.stride = detail::checked_count({"a stride of ", name}, span.stride(i));
       last += signed_128{along.extent - 1} * along.stride;
     }
   }

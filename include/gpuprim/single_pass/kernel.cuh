@@ -103,7 +103,7 @@ public:
     const index_t tiles = divide_up(size.most(), per_tile);
     const int shared_bytes = other_bytes + warps_ * geometry::warp_bytes;
     const first_wave wave = Tuning::staggered_blocks > 0
-                                ? detail::stagger_first_wave(call_, tiles, Tuning::staggered_blocks, shared_bytes)
+                                ? detail::stagger_first_wave(call_, Tuning::staggered_blocks, shared_bytes)
                                 : first_wave{};
     const status_scratch statuses(call_, tiles > 1 ? tiles * steps::status_bytes : 0);
     detail::launch(call_, detail::single_pass_kernel<steps, In, Flags, Output>,

@@ -34,11 +34,10 @@ struct first_wave {
   }
 };
 
-inline first_wave stagger_first_wave(const gpu_call& call, index_t tiles, int most_per_multiprocessor,
-                                     int shared_bytes) {
+inline first_wave stagger_first_wave(const gpu_call& call, int most_per_multiprocessor, int shared_bytes) {
   const int multiprocessors = call.multiprocessors();
   const int bytes_per_nanosecond = detail::memory_gigabytes_per_second(call);
-  if (tiles <= multiprocessors || bytes_per_nanosecond == 0) {
+  if (bytes_per_nanosecond == 0) {
     return {};
   }
   const int resident = min_of(most_per_multiprocessor, detail::blocks_in_shared_memory(call, shared_bytes));
