@@ -57,6 +57,8 @@ expect_diagnostics(NARROW_INIT -isystem 0 "misuse.cu.*warning.*init is narrower 
 expect_diagnostics(NARROW_INIT_AFTER_TRANSFORM -isystem 0 "warning.*init is narrower than the elements")
 expect_diagnostics(NONE -I 0 "^$")
 
+add_test(NAME build.modular_operator COMMAND ${nvcc} -I${include_directory} -ptx ${CMAKE_CURRENT_SOURCE_DIR}/modular_operator.cu)
+
 add_library(macros OBJECT macros.cu)
 target_link_libraries(macros PRIVATE gpuprim_development $<TARGET_NAME_IF_EXISTS:gpuprim::distributed>)
 target_compile_definitions(macros PRIVATE $<$<TARGET_EXISTS:gpuprim::distributed>:WITH_NCCL>)

@@ -6,6 +6,7 @@
 #include <gpuprim/operators.cuh>
 #include <gpuprim/types/boxed.cuh>
 #include <gpuprim/types/convert.cuh>
+#include <gpuprim/types/opaque.cuh>
 
 #include <optional>
 
@@ -37,7 +38,11 @@ struct combiner {
   mutable Op op; // a user's call operator need not be const
 
   __device__ T operator()(const T& a, const T& b) const {
-    return detail::convert<T>(op(detail::unboxed(a), detail::unboxed(b)));
+    if constexpr (operation_v<Op> == operation::unknown) {
+      return detail::opaque(detail::convert<T>(op(detail::unboxed(a), detail::unboxed(b))));
+    } else {
+      return detail::convert<T>(op(detail::unboxed(a), detail::unboxed(b)));
+    }
   }
 };
 

@@ -1,0 +1,37 @@
+// Hiding from the optimiser how a value was computed.
+#pragma once
+
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/types/boxed.cuh>
+
+#include <cstring>
+
+namespace gpuprim::detail {
+
+// The same value. A thread applies an operator dozens of times in a row, and nvcc would
+// analyse that chain as one expression. For an operator such as a * b % p, that doubles in size with each step, and
+// compiling never ends.
+template <class T>
+__device__ T opaque(const T& value) {
+#ifdef __CUDA_ARCH__
+  using piece =
+      std::conditional_t<alignof(T) == 1, std::uint8_t, std::conditional_t<alignof(T) == 2, std::uint16_t, unsigned>>;
+  constexpr std::size_t most_pieces = 8; // a thread holds only a few larger values
+  if constexpr (!std::is_floating_point_v<T> && sizeof(T) <= most_pieces * sizeof(piece)) {
+    piece pieces[sizeof(T) / sizeof(piece)];
+    ::memcpy(pieces, detail::address_of(value), sizeof(T));
+    for (piece& one : pieces) {
+      unsigned in_register = one;
+      asm("" : "+r"(in_register));
+      one = static_cast<piece>(in_register);
+    }
+    return detail::from_bytes<T>(pieces);
+  } else {
+    return value;
+  }
+#else
+  return value;
+#endif
+}
+
+} // namespace gpuprim::detail
