@@ -30,6 +30,7 @@ inline int __syncthreads_count(bool vote, const char* file = __builtin_FILE(), i
 }
 inline void __nanosleep(unsigned /*nanoseconds*/) { executor::sleep(); }
 inline void __threadfence() {}
+inline void __threadfence_block() {}
 
 inline unsigned __ballot_sync(unsigned mask, bool vote) {
   return static_cast<unsigned>(executor::join_warp(executor::collective::ballot, mask, vote ? 1 : 0));
@@ -60,6 +61,9 @@ inline long long clock64() {
 }
 
 inline int __popc(unsigned bits) { return __builtin_popcount(bits); }
+inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) {
+  return static_cast<unsigned>((std::uint64_t{high} << 32U | low) >> shift % 32);
+}
 inline int __ffs(int bits) { return __builtin_ffs(bits); }
 inline int __clz(int bits) { return bits == 0 ? 32 : __builtin_clz(static_cast<unsigned>(bits)); }
 

@@ -48,6 +48,15 @@ __host__ __device__ constexpr T round_up(T value, Multiple multiple) {
 // The largest power of two that divides `value`, up to the power of two `limit`.
 __host__ __device__ constexpr int power_of_two_factor(int value, int limit) { return min_of(value & -value, limit); }
 
+// Rounded down.
+__host__ __device__ constexpr int log2_of(int value) {
+  int bits = 0;
+  while (value >> (bits + 1) > 0) {
+    ++bits;
+  }
+  return bits;
+}
+
 // std::gcd would need <numeric>, which is slow to compile.
 template <class T>
 __host__ __device__ constexpr T greatest_common_divisor(T a, T b) {

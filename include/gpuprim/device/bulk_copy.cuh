@@ -88,6 +88,18 @@ __device__ void load_words_asynchronously(void* shared, const void* global, int 
 }
 #endif
 
+// Starts to copy a word of 4, 8 or 16 bytes to shared memory. pending_load::finish() waits for it.
+template <class Word>
+__device__ void start_word_load(Word* shared, const Word* global) {
+#ifdef GPUPRIM_HAS_ASYNC_COPY
+  asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(detail::shared_address(shared)),
+               "l"(__cvta_generic_to_global(global)), "n"(sizeof(Word))
+               : "memory");
+#else
+  *shared = *global;
+#endif
+}
+
 // A hint that `count` elements will be loaded soon.
 template <class In>
 __device__ void prefetch([[maybe_unused]] In from, [[maybe_unused]] int count) {
@@ -163,7 +175,7 @@ __device__ pending_load start_block_load(T* shared, In from, int count, [[maybe_
     }
   }
 #endif
-  if constexpr (std::is_same_v<T, value_t<In>>) {
+  if constexpr (copies_bytes_v<T*, In>) {
     detail::copy_together<Layout::threads>(shared, from, count, thread_index());
   } else if (std::is_pointer_v<In> && sizeof(value_t<In>) < sizeof(T) && count == Layout::size) {
     // Narrow elements take few registers, so the whole tile can be in flight.
@@ -171,10 +183,37 @@ __device__ pending_load start_block_load(T* shared, In from, int count, [[maybe_
     detail::store_tile<Layout>(shared, thread_index(), whole_tile{},
                                [&](int item) { return detail::convert<T>(items.get(item)); });
   } else {
-    detail::copy_elements<Layout::threads>(shared, from, count, thread_index(),
-                                           [](const value_t<In>& element) { return detail::convert<T>(element); });
+    constexpr int bytes_in_flight = min_of(Layout::items * max_of(size_of<value_t<In>>, 4), 112);
+    detail::copy_elements<Layout::threads, bytes_in_flight>(
+        shared, from, count, thread_index(), [](const value_t<In>& element) { return detail::convert<T>(element); });
   }
   return {};
+}
+
+// A whole warp copies `count` elements to shared memory, which is 16-byte aligned, and waits for them.
+template <class T, class In>
+__device__ void warp_load(T* shared, In from, int count) {
+#ifdef GPUPRIM_HAS_ASYNC_COPY
+  if constexpr (copies_bytes_v<T*, In>) {
+    const auto loads_as = [&](auto word) {
+      using word_type = decltype(word);
+      if (!detail::is_aligned(from, sizeof word) || count * sizeof(T) % sizeof word != 0) {
+        return false;
+      }
+      for (int i = lane_index(); i < count * size_of<T> / size_of<word_type>; i += warp_size) {
+        detail::start_word_load(reinterpret_cast<word_type*>(shared) + i, reinterpret_cast<const word_type*>(from) + i);
+      }
+      return true;
+    };
+    if (loads_as(wide_word{}) || loads_as(memory_word<4>{})) {
+      asm volatile("cp.async.wait_all;" ::: "memory");
+      __syncwarp();
+      return;
+    }
+  }
+#endif
+  detail::copy_together<warp_size>(shared, from, count, lane_index());
+  __syncwarp();
 }
 
 // A whole warp calls this, to store elements that its own lanes wrote. `shared` is 16-byte aligned.

@@ -46,6 +46,19 @@ __device__ packed<T> pack(const T& value) {
   return result;
 }
 
+// condition ? a : b. For a struct, that operator would choose between addresses, and so take it out of registers.
+template <class T>
+__device__ T either(bool condition, const T& a, const T& b) {
+  packed<T> chosen = detail::pack(a);
+  const packed<T> other = detail::pack(b);
+  using as_words = packed<T>;
+#pragma unroll as_words::unrolled_words
+  for (int i = 0; i < as_words::word_count; ++i) {
+    chosen.words[i] = condition ? +chosen.words[i] : +other.words[i];
+  }
+  return chosen.get();
+}
+
 // The value whose every word is transfer(the same word of `value`). This lets a shuffle, which moves 32 bits, move any
 // type.
 template <class T, class Transfer>

@@ -121,6 +121,39 @@ __device__ void for_each_access(T* tile, int rank, Visit visit) {
   }
 }
 
+// Loads a whole tile that starts at any byte, as aligned 4-byte words that are then shifted into place. Nothing outside
+// the tile is read.
+template <class Layout, class T>
+__device__ packed<T, Layout::items> load_shifted_tile(const T* tile, int rank) {
+  constexpr int words_per_run = Layout::run * size_of<T> / 4;
+  const auto* const bytes = reinterpret_cast<const unsigned char*>(tile);
+  const auto skew = static_cast<int>(reinterpret_cast<std::uintptr_t>(tile) % 4);
+  const auto word_at = [&](int offset, bool may_be_outside) {
+    const auto is_inside = [](int byte) { return static_cast<unsigned>(byte) < Layout::size * sizeof(T); };
+    if (!may_be_outside || (is_inside(offset) && is_inside(offset + 3))) {
+      return reinterpret_cast<const memory_word<4>*>(bytes + offset)->parts[0];
+    }
+    unsigned word = 0;
+    for (int i = 0; i < 4; ++i) {
+      word |= is_inside(offset + i) ? unsigned{bytes[offset + i]} << 8 * i : 0;
+    }
+    return word;
+  };
+  packed<T, Layout::items> items;
+#pragma unroll
+  for (int run = 0; run < Layout::runs; ++run) {
+    const int start = Layout::position(rank, run * Layout::run) * size_of<T> - skew;
+    unsigned low = word_at(start, run == 0);
+#pragma unroll
+    for (int i = 1; i <= words_per_run; ++i) {
+      const unsigned high = word_at(start + 4 * i, run == Layout::runs - 1 && i == words_per_run);
+      items.words[run * words_per_run + i - 1] = __funnelshift_r(low, high, 8 * skew);
+      low = high;
+    }
+  }
+  return items;
+}
+
 // All loads are issued before any is used, which is what keeps memory busy.
 template <class Layout, reading How = reading::cached, class In, class Count>
 __device__ packed<value_t<In>, Layout::items> load_tile(In tile, int rank, Count count) {
@@ -141,13 +174,18 @@ __device__ packed<value_t<In>, Layout::items> load_tile(In tile, int rank, Count
       return items;
     }
   }
+  if constexpr (bytes > 0 && std::is_base_of_v<whole_tile, Count> && alignof(value_t<In>) < 4 && Layout::threads > 1 &&
+                sizeof(items) <= 256) {
+    return detail::load_shifted_tile<Layout>(static_cast<const value_t<In>*>(tile), rank);
+  } else {
 #pragma unroll
-  for (int item = 0; item < Layout::items; ++item) {
-    if (detail::within(Layout::position(rank, item), count)) {
-      items.set(item, detail::load(tile, Layout::position(rank, item)));
+    for (int item = 0; item < Layout::items; ++item) {
+      if (detail::within(Layout::position(rank, item), count)) {
+        items.set(item, detail::load(tile, Layout::position(rank, item)));
+      }
     }
+    return items;
   }
-  return items;
 }
 
 // Whether storing a Value is the same as writing the bytes of a new element. A class's own assignment may read or keep

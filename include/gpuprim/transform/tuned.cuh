@@ -2,7 +2,7 @@
 //
 // Numbers move as 16-byte words, in tiles that start on the output's cache lines. An input that is then misaligned, or
 // a fancy iterator, moves one element at a time, with as many bytes in flight. Structs whose size does not divide 16
-// are staged in shared memory.
+// are staged in shared memory. A few bytes get a thread each: the code for a short tile of them is slow to fetch.
 //
 // Cost: one read of each input and one write.
 #pragma once
@@ -12,6 +12,7 @@
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/tile.cuh>
 #include <gpuprim/runtime/call.cuh>
+#include <gpuprim/transform/naive.cuh>
 #include <gpuprim/transform/shared_memory.cuh>
 #include <gpuprim/transform/tiles.cuh>
 
@@ -21,6 +22,7 @@ inline namespace GPUPRIM_ABI {
 struct transform_tuning {
   static constexpr int threads = 256;
   static constexpr int bytes_per_thread = 32; // over all inputs
+  static constexpr int most_small_elements_per_multiprocessor = 2048;
 };
 
 template <int Threads, int Run, int Runs>
@@ -51,6 +53,13 @@ void run_transform(tuned_strategy<Config> /*strategy*/, gpu_call& call, index_t 
       widest_run * min_of(elements_in(Tuning::bytes_per_thread, widest_run * (element_bytes_v<Ins> + ...)), 8));
   constexpr int run = greatest_common_divisor(items, widest_run);
 
+  if constexpr (largest_element_bytes<Out, Ins...>() % 2 != 0 && largest_element_bytes<Out, Ins...>() < 4) {
+    if (std::is_same_v<Config, block_config<>> &&
+        size <= call.multiprocessors() * Tuning::most_small_elements_per_multiprocessor) {
+      detail::run_transform(naive_strategy<>{}, call, size, out, op, ins...);
+      return;
+    }
+  }
   if constexpr ((is_odd_struct_v<Out> || ... || is_odd_struct_v<Ins>)) {
     detail::run_transform(shared_memory_strategy<Config>{}, call, size, out, op, ins...);
   } else if constexpr ((std::is_pointer_v<Out> && ... && std::is_pointer_v<Ins>)) {
