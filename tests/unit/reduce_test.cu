@@ -30,6 +30,39 @@ struct exclusive_or {
   __host__ __device__ unsigned operator()(unsigned a, unsigned b) const { return a ^ b; }
 };
 
+// An affine map in the first and last parts. The others add up.
+template <class Part, int Count>
+struct compose_ends {
+  __host__ __device__ record<Part, Count> operator()(const record<Part, Count>& a, const record<Part, Count>& b) const {
+    record<Part, Count> both = add_parts{}(a, b);
+    both.parts[0] = static_cast<Part>(unsigned{a.parts[0]} * b.parts[0]);
+    both.parts[Count - 1] = static_cast<Part>(unsigned{a.parts[Count - 1]} * b.parts[0] + b.parts[Count - 1]);
+    return both;
+  }
+};
+
+template <class Part, int Count>
+void check_order_of_records() {
+  using T = record<Part, Count>;
+  test::random generator;
+  for (int misalignment = 0; misalignment < 4; ++misalignment) {
+    const int64_t size = generator.between(sized(30'000, 3'000'000), sized(60'000, 30'000'000)) / int64_t{sizeof(T)};
+    INFO(size, " of ", sizeof(T), " bytes, misaligned by ", misalignment);
+    auto maps = generator.any_bits<T>(size);
+    for (T& map : maps) {
+      map.parts[0] |= 1U;
+    }
+    const buffer<T> in(place::device, maps, misalignment);
+    const buffer<T> out(place::device, 1);
+    gpuprim::reduce_into(in.begin(), in.end(), out.begin(), maps[0], compose_ends<Part, Count>{});
+    CHECK_HOLDS(out, {serial_fold(maps, maps[0], compose_ends<Part, Count>{})});
+  }
+}
+
+struct add_floats {
+  __host__ __device__ float operator()(float a, float b) const { return a + b; }
+};
+
 } // namespace
 
 POLICY_TEST("reduce is right at every size and alignment") {
@@ -65,6 +98,12 @@ POLICY_TEST("reduce keeps the order of its operands") {
     const affine init{3, 5};
     CHECK(gpuprim::reduce(policy, in.begin(), in.end(), init, compose{}) == serial_fold(maps, init, compose{}));
   }
+}
+
+GPU_TEST("tuned keeps it for structs of odd sizes, wherever they start") {
+  check_order_of_records<std::uint8_t, 3>();
+  check_order_of_records<std::uint16_t, 11>();
+  check_order_of_records<unsigned, 25>();
 }
 
 POLICY_TEST("reduce shows its operator only neighbours, and init once") {
@@ -128,9 +167,12 @@ GPU_TEST("tuned reduce gives the same bits on every run, stream and alignment") 
   const float first = gpuprim::reduce(aligned.begin(), aligned.end());
   CHECK(first == doctest::Approx(serial_fold(values, 0.0, std::plus<>{})).epsilon(1e-4));
 
+  const float in_order = gpuprim::reduce(aligned.begin(), aligned.end(), 0.F, add_floats{});
+
   const stream other;
   for (const int misalignment : {0, 1, 2, 3}) {
     const buffer<float> in(place::device, values, misalignment);
+    CHECK(gpuprim::reduce(in.begin(), in.end(), 0.F, add_floats{}) == in_order);
     for (int run = 0; run < sized(2, 25); ++run) {
       CHECK(gpuprim::reduce(gpuprim::tuned.on(other), in.begin(), in.end()) == first);
     }

@@ -1,6 +1,6 @@
 // Reduce in one launch, in a fixed order.
 //
-// Each warp folds its share of the input in registers, as under warp_shuffle. No atomic follows, since the order in
+// Each warp folds its share of the input in registers (warp_share.cuh). No atomic follows, since the order in
 // which atomics arrive would change the bits of a floating-point sum. Instead each block publishes its total, and the
 // block that started last waits for all of them and folds them by block index:
 //
@@ -15,13 +15,11 @@
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/block.cuh>
-#include <gpuprim/device/items.cuh>
 #include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/shared.cuh>
 #include <gpuprim/device/thread.cuh>
-#include <gpuprim/device/tile.cuh>
-#include <gpuprim/device/warp.cuh>
 #include <gpuprim/iterators/access.cuh>
+#include <gpuprim/reduce/warp_share.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
 #include <gpuprim/single_pass/status_scratch.cuh>
@@ -30,66 +28,21 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-template <class Config, bool HasHugeTotals>
+template <class Config, int TotalBytes>
 struct reduce_tuning {
   using config = Config;
-  // Shared memory holds two totals for each warp.
-  static constexpr int threads = detail::large_block(Config::threads_or(HasHugeTotals ? 256 : 512));
-  static constexpr int blocks_per_multiprocessor = min_of(Config::blocks_like(2, 512), 16); // that are resident
-  static constexpr int totals_per_thread = 4;                                               // of the collecting block
-  static constexpr int tiles_per_warp = 8; // at least, before there are more blocks than are resident
+  // Large totals need more registers, and shared memory holds two for each warp.
+  static constexpr int usual_threads = TotalBytes > 32 ? 256 : 512;
+  static constexpr int usual_blocks = TotalBytes > 32 && TotalBytes <= 64 ? 3 : 2;
+  static constexpr int threads = detail::large_block(Config::threads_or(usual_threads));
+  static constexpr int blocks_per_multiprocessor = min_of(Config::blocks_like(usual_blocks, usual_threads), 16);
+  static constexpr int totals_per_thread = 4; // of the collecting block
+  static constexpr int tiles_per_warp = 8;    // at least, before there are more blocks than are resident
 };
 
-template <class Config, class Source, class Op>
-using warp_tile_layout = reduce_layout<warp_size, items_per_thread<Config, Source>, Source, Op>;
-
-// The total of this lane's items in the tile that starts at `first`.
-template <class Layout, class Source, class Op>
-__device__ maybe<typename Op::value_type> fold_tile(const Source& source, index_t first, index_t size, const Op& op) {
-  const int lane = warp_group::rank();
-  maybe<typename Op::value_type> total;
-  detail::with_tile_count<Layout>(size - first, [&](auto count) {
-    const auto items = detail::load_tile<Layout, reading::once>(source.elements + first, lane, count);
-#pragma unroll
-    for (int item = 0; item < Layout::items; ++item) {
-      if (detail::within(Layout::position(lane, item), count)) {
-        total.append(source.to_total(items.get(item), first + Layout::position(lane, item)), op);
-      }
-    }
-  });
-  return total;
-}
-
-// The total of a warp's share. The result is in lane 0.
-template <class Layout, class Source, class Op>
-__device__ typename Op::value_type fold_share(const Source& source, index_t size, share part, const Op& op) {
-  const auto lanes_in_use = [&](index_t first) {
-    return divide_up(static_cast<int>(min_of<index_t>(size - first, warp_size * Layout::run)), Layout::run);
-  };
-  maybe<typename Op::value_type> total;
-  if constexpr (Op::commutes) { // warps take the tiles in turn, and their lanes meet only once, at the end
-    const index_t start = index_t{part.index} * Layout::size;
-    for (index_t first = start; first < size; first += index_t{part.count} * Layout::size) {
-      total.append(detail::fold_tile<Layout>(source, first, size, op), op);
-    }
-    return warp_group::reduce(total.value, lanes_in_use(start), op);
-  } else { // a warp takes neighbouring tiles, and its lanes meet after each
-    const index_t tiles = divide_up(size, Layout::size);
-    const index_t end = min_of(tiles * (part.index + 1) / part.count * Layout::size, size);
-    for (index_t first = tiles * part.index / part.count * Layout::size; first < end; first += Layout::size) {
-      const auto tile_total =
-          warp_group::reduce(detail::fold_tile<Layout>(source, first, size, op).value, lanes_in_use(first), op);
-      if (warp_group::rank() == 0) {
-        total.append(tile_total, op);
-      }
-    }
-    return total.value;
-  }
-}
-
 template <class Block>
-struct tuned_reduce_storage {
-  typename Block::storage own_warps;
+struct tuned_reduce_storage { // any staged tiles follow it
+  alignas(max_of(std::size_t{widest_access}, alignof(typename Block::storage))) typename Block::storage own_warps;
   typename Block::storage all_blocks;
   bool collects;
 };
@@ -97,9 +50,9 @@ struct tuned_reduce_storage {
 template <class Tuning, class Source, class Out, class T, class Op>
 __global__ void __launch_bounds__(Tuning::threads,
                                   min_of(Tuning::blocks_per_multiprocessor, detail::blocks_that_fill(Tuning::threads)))
-    tuned_reduce_kernel(Source source, index_t size, int warps, Out out, T init, Op op, tile_status_array<T> totals) {
+    tuned_reduce_kernel(Source source, index_t size, int warps, int staging_bytes, Out out, T init, Op op,
+                        tile_status_array<T> totals) {
   using block = block_group<T, Tuning::threads>;
-  using layout = warp_tile_layout<typename Tuning::config, Source, Op>;
   auto& storage = shared_storage<tuned_reduce_storage<block>>();
   const bool alone = block_count() == 1;
 
@@ -111,7 +64,9 @@ __global__ void __launch_bounds__(Tuning::threads,
 
   const int first_warp = block_index() * block::warps;
   const share part{first_warp + warp_index(), warps};
-  T total = part.index < warps ? detail::fold_share<layout>(source, size, part, op) : blank<T>();
+  void* const staged = shared_array<unsigned char>() + sizeof storage + warp_index() * staging_bytes;
+  const warp_share<typename Tuning::config, Source, Op> input(source, size, op, staging_bytes > 0 ? staged : nullptr);
+  T total = part.index < warps ? input.fold(part) : blank<T>();
   if (thread_index() == 0) {
     storage.collects = ticket == block_count() - 1;
   }
@@ -138,9 +93,10 @@ __global__ void __launch_bounds__(Tuning::threads,
 template <class Config, class Source, class Out, class T, class Op>
 void run_reduce(tuned_strategy<Config> /*strategy*/, gpu_call& call, Source source, index_t size, Out out,
                 const T& init, Op op) {
-  using tuning = reduce_tuning<Config, (sizeof(T) > 1536)>;
+  using tuning = reduce_tuning<Config, size_of<T>>;
   using block = block_group<T, tuning::threads>;
-  constexpr int tile_size = warp_tile_layout<Config, Source, Op>::size;
+  using input = warp_share<Config, Source, Op>;
+  constexpr int tile_size = input::tile_size;
   // Multiprocessors differ in speed. With more blocks than are resident, the faster ones take more of them.
   const index_t busy_blocks = size / (tile_size * block::warps * tuning::tiles_per_warp);
   const index_t resident_blocks = index_t{call.multiprocessors()} * tuning::blocks_per_multiprocessor;
@@ -149,10 +105,15 @@ void run_reduce(tuned_strategy<Config> /*strategy*/, gpu_call& call, Source sour
   const auto warps = static_cast<int>(min_of(divide_up(size, tile_size), most_blocks * block::warps));
   const int blocks = divide_up(warps, block::warps);
 
+  constexpr int storage_bytes = size_of<tuned_reduce_storage<block>>;
+  const int wanted_bytes = input::staging_bytes(source);
+  const int staging_bytes =
+      wanted_bytes > 0 && storage_bytes + block::warps * wanted_bytes <= call.max_shared_bytes() ? wanted_bytes : 0;
+
   const status_scratch statuses(call, blocks > 1 ? index_t{blocks} * tile_status_array<T>::bytes_each : 0);
   detail::launch(call, tuned_reduce_kernel<tuning, Source, Out, T, Op>,
-                 {blocks, block::size, sizeof(tuned_reduce_storage<block>)}, source, size, warps, out, init, op,
-                 tile_status_array<T>{statuses.get()});
+                 {blocks, block::size, static_cast<std::size_t>(storage_bytes + block::warps * staging_bytes)}, source,
+                 size, warps, staging_bytes, out, init, op, tile_status_array<T>{statuses.get()});
 }
 
 } // namespace GPUPRIM_ABI
