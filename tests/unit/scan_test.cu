@@ -142,10 +142,9 @@ GPU_TEST("the tiles that tuned keeps for large scans are right at small sizes to
     const buffer<std::uint8_t> in(place::device, values, generator.misalignment());
     const buffer<std::uint32_t> out(place::device, size, generator.misalignment());
     gpu_call call(nullptr, {}, true);
-    const std::uint32_t* const no_init = nullptr;
-    scan_in_one_pass<large_scan_tuning<block_config<>, std::uint32_t>>(call, as_input(in.begin()), size, out.begin(),
-                                                                       no_init, scan_kind::inclusive,
-                                                                       combiner<std::uint32_t, plus, true>{});
+    using output = scan_output<const std::uint8_t*, std::uint32_t*, std::uint32_t, combiner<std::uint32_t, plus, true>>;
+    single_pass<scan_tuning<block_config<>, std::uint32_t>, no_flags, output>(call).launch(
+        as_input(in.begin()), size, {}, {out.begin(), {}, scan_kind::inclusive, {}});
     call.wait();
     CHECK_HOLDS(out, serial_inclusive_scan<std::uint32_t>(values, std::plus<>{}));
   }

@@ -1,4 +1,5 @@
-// The single-pass kernel under an algorithm that the library does not have, with its size in device memory.
+// The single-pass kernel under algorithms that the library does not have, and with its size in device memory.
+#include "../support/operands.cuh"
 #include "../support/test.cuh"
 
 #include <gpuprim/functions/accumulator.cuh>
@@ -71,7 +72,45 @@ void check_device_size(int64_t most, Count count, int64_t expected_size) {
   CHECK_HOLDS(kept_count, {static_cast<int64_t>(values.size())});
 }
 
+struct tiny_tiles : frame::for_small_inputs<frame::single_pass_tuning> {
+  static constexpr int threads = 32;
+  static constexpr int bytes_per_thread = 1;
+};
+
+struct at_zero_scales : frame::basic_flags {
+  template <class Tile>
+  __device__ typename Tile::flags of_this_thread(const Tile& tile, storage<Tile>& /*shared*/) const {
+    typename Tile::flags heads = 0;
+    tile.read(tile.elements, [&](int item, const affine& map) { heads |= (map.scale == 0 ? 1U : 0U) << item; });
+    return heads;
+  }
+};
+
+struct compose_maps : compose {
+  static constexpr frame::operation kind = frame::operation::unknown;
+};
+
 } // namespace
+
+GPU_TEST("look-back keeps the order over many groups of tiles, wherever the scan restarts") {
+  using output = frame::scan_output<const affine*, affine*, affine, compose_maps>;
+  test::random generator;
+  const int64_t size = sized(30'000, 2'000'000);
+  for (const int64_t longest_run : {100, 3000, 20'000, 10'000'000}) {
+    CAPTURE(longest_run);
+    std::vector<affine> maps = random_maps(generator, size);
+    for (std::size_t i = 0; i < maps.size(); i += generator.between(1, longest_run)) {
+      maps[i].scale = 0; // such a map forgets all before it, so a restart changes no result
+    }
+    const buffer<affine> in(place::device, maps);
+    const buffer<affine> out(place::device, size);
+    frame::execute(gpuprim::tuned, {}, [&](auto /*strategy*/, frame::gpu_call& call) {
+      frame::single_pass<tiny_tiles, at_zero_scales, output>(call).launch(
+          frame::as_input(in.begin()), size, {}, {out.begin(), {}, frame::scan_kind::inclusive, {}});
+    });
+    CHECK_HOLDS(out, serial_inclusive_scan<affine>(maps, compose{}));
+  }
+}
 
 GPU_TEST("a single pass ends where a count in device memory says") {
   const int64_t most = sized(40'000, 3'000'000);

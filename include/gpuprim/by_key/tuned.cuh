@@ -82,7 +82,6 @@ void run_scan_by_key(tuned_strategy<Config> /*strategy*/, gpu_call& call, In val
                      const T* init, scan_kind kind, Op op) {
   if constexpr (fits_key_tile_v<Runs, T>) {
     using output = scan_output<In, Out, T, Op>;
-    const single_pass<scan_by_key_tuning, key_heads<Runs>, output> pass(call);
 
     // If the output may be the keys, a tile could find the key before its first overwritten. So those are compared
     // first.
@@ -90,12 +89,13 @@ void run_scan_by_key(tuned_strategy<Config> /*strategy*/, gpu_call& call, In val
     if constexpr (std::is_pointer_v<decltype(runs.keys)> && std::is_pointer_v<Out>) {
       may_overwrite_keys = static_cast<const void*>(runs.keys) == out;
     }
-    const index_t marked_tiles =
-        may_overwrite_keys && runs.size > pass.tile_size() ? divide_up(runs.size, pass.tile_size()) : 0;
-    const scratch<mark> first_marks(call, marked_tiles);
-    detail::for_each_index(call, marked_tiles, mark_key<Runs>{runs, first_marks.data(), pass.tile_size()});
-
-    pass.launch(values, runs.size, {{}, runs, first_marks.data()}, output{out, detail::maybe_from(init), kind, op});
+    detail::with_single_pass<scan_by_key_tuning, key_heads<Runs>, output>(call, runs.size, [&](const auto& pass) {
+      const index_t marked_tiles =
+          may_overwrite_keys && runs.size > pass.tile_size() ? divide_up(runs.size, pass.tile_size()) : 0;
+      const scratch<mark> first_marks(call, marked_tiles);
+      detail::for_each_index(call, marked_tiles, mark_key<Runs>{runs, first_marks.data(), pass.tile_size()});
+      pass.launch(values, runs.size, {{}, runs, first_marks.data()}, output{out, detail::maybe_from(init), kind, op});
+    });
   } else {
     detail::run_scan_by_key(warp_shuffle_strategy<Config>{}, call, values, runs, out, init, kind, op);
   }
@@ -154,8 +154,9 @@ void run_reduce_by_key(tuned_strategy<Config> /*strategy*/, gpu_call& call, In v
                        const Outputs& out, Op op) {
   if constexpr (fits_key_tile_v<Runs, typename Op::value_type>) {
     using output = run_totals_output<typename key_heads<Runs>::key, Outputs, Op>;
-    single_pass<reduce_by_key_tuning, key_heads<Runs>, output>(call).launch(
-        values, runs.size, {{}, runs, nullptr}, output{out.keys, out.values, out.count, op});
+    detail::with_single_pass<reduce_by_key_tuning, key_heads<Runs>, output>(call, runs.size, [&](const auto& pass) {
+      pass.launch(values, runs.size, {{}, runs, nullptr}, output{out.keys, out.values, out.count, op});
+    });
   } else {
     detail::run_reduce_by_key(warp_shuffle_strategy<Config>{}, call, values, runs, out, op);
   }

@@ -1,4 +1,4 @@
-// Scan in a single pass, with decoupled look-back (Merrill and Garland).
+// Scan in a single pass, with look-back (after Merrill and Garland).
 //
 // Reduce-then-scan reads the input twice, because a share cannot start before it knows the total of the earlier ones.
 // Here a block keeps its tile in shared memory while it finds that out:
@@ -7,7 +7,7 @@
 //   tile 1   load   fold   publish its total   look back at 0            scan   store
 //   tile 2   load   fold   publish its total   look back at 0 and 1      scan   store
 //
-// Totals are always folded from left to right, so the bits do not depend on timing. The kernel is the one that all
+// Totals are always folded in the same groups, so the bits do not depend on timing. The kernel is the one that all
 // single-pass algorithms share, in single_pass/kernel.cuh. A scan gives it no flags, and asks for every running total.
 //
 // Cost: one read and one write of the data. It is the fastest at every size.
@@ -23,6 +23,7 @@
 #include <gpuprim/single_pass/flags.cuh>
 #include <gpuprim/single_pass/kernel.cuh>
 #include <gpuprim/single_pass/outputs.cuh>
+#include <gpuprim/single_pass/staged_tile.cuh>
 #include <gpuprim/single_pass/tuning.cuh>
 
 namespace gpuprim::detail {
@@ -30,43 +31,24 @@ inline namespace GPUPRIM_ABI {
 
 // Large tiles keep the chain of look-backs short.
 template <class Config, class T>
-struct large_scan_tuning : single_pass_tuning {
+struct scan_tuning : single_pass_tuning {
   using config = Config;
   // Large totals may need more registers than four blocks would leave.
   static constexpr int least_resident_blocks = min_of(Config::blocks_like(4, threads), sizeof(T) > 16 ? 1 : 4);
   static constexpr int staggered_blocks = 4;
+  static constexpr int small_tiles_per_multiprocessor = 2;
 };
-
-// Small tiles spread a small input over more multiprocessors.
-template <class Config>
-struct small_scan_tuning : single_pass_tuning {
-  using config = Config;
-  static constexpr int threads = 128;
-  static constexpr int bytes_per_thread = 112;
-  static constexpr int least_resident_blocks = 1;
-  static constexpr int window = 128;
-  static constexpr int most_bytes_per_multiprocessor = 16 * 1024; // about one tile
-};
-
-// With larger totals, too few would fit in a tile, and their statuses would outgrow the promised scratch.
-inline constexpr int largest_single_pass_total = 32;
-
-template <class Tuning, class In, class Out, class T, class Op>
-void scan_in_one_pass(gpu_call& call, In in, index_t size, Out out, const T* init, scan_kind kind, Op op) {
-  using output = scan_output<In, Out, T, Op>;
-  single_pass<Tuning, no_flags, output>(call).launch(in, size, no_flags{},
-                                                     output{out, detail::maybe_from(init), kind, op});
-}
 
 template <class Config, class In, class Out, class T, class Op>
 void run_scan(tuned_strategy<Config> /*strategy*/, gpu_call& call, source<T, In> input, index_t size, Out out,
               const T* init, scan_kind kind, Op op) {
-  if constexpr (sizeof(T) > largest_single_pass_total) {
+  if constexpr (sizeof(T) > largest_staged_bytes) {
     detail::run_scan(warp_shuffle_strategy<Config>{}, call, input, size, out, init, kind, op);
-  } else if (size <= call.multiprocessors() * small_scan_tuning<Config>::most_bytes_per_multiprocessor / size_of<T>) {
-    detail::scan_in_one_pass<small_scan_tuning<Config>>(call, input.elements, size, out, init, kind, op);
   } else {
-    detail::scan_in_one_pass<large_scan_tuning<Config, T>>(call, input.elements, size, out, init, kind, op);
+    using output = scan_output<In, Out, T, Op>;
+    detail::with_single_pass<scan_tuning<Config, T>, no_flags, output>(call, size, [&](const auto& pass) {
+      pass.launch(input.elements, size, {}, output{out, detail::maybe_from(init), kind, op});
+    });
   }
 }
 

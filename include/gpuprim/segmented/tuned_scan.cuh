@@ -37,9 +37,11 @@ void run_segmented_scan(tuned_strategy<Config> /*strategy*/, gpu_call& call, In 
     detail::run_segmented_scan(warp_shuffle_strategy<Config>{}, call, in, segments, out, init, kind, op);
   } else {
     using output = scan_output<In, Out, T, Op>;
-    const single_pass<single_pass_tuning, segment_heads<Bounds>, output> pass(call);
-    pass.launch(in, segments.size, {{}, segments}, output{out, detail::maybe_from(init), kind, op},
-                detail::longest_tile_for(segments, pass.tile_size()));
+    detail::with_single_pass<single_pass_tuning, segment_heads<Bounds>, output>(
+        call, segments.size, [&](const auto& pass) {
+          pass.launch(in, segments.size, {{}, segments}, output{out, detail::maybe_from(init), kind, op},
+                      detail::longest_tile_for(segments, pass.tile_size()));
+        });
   }
 }
 

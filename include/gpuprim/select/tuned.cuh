@@ -25,7 +25,7 @@ namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
 struct select_tuning : single_pass_tuning {
-  static constexpr int window = 32;
+  static constexpr int count_window = 32;
 };
 
 template <class Predicate>
@@ -85,7 +85,8 @@ struct accepted_stencil : basic_flags {
 template <class In, class Stencil, class Predicate, class Output>
 void select_in_one_pass(gpu_call& call, const selection<In, Stencil, Predicate>& selected, const Output& output) {
   const auto select_by = [&](auto flags) {
-    single_pass<select_tuning, decltype(flags), Output>(call).launch(selected.in, selected.size, flags, output);
+    detail::with_single_pass<select_tuning, decltype(flags), Output>(
+        call, selected.size, [&](const auto& pass) { pass.launch(selected.in, selected.size, flags, output); });
   };
   if constexpr (std::is_same_v<Stencil, absent>) {
     select_by(accepted_elements<Predicate>{{}, selected.predicate});

@@ -105,7 +105,7 @@ public:
     const first_wave wave = Tuning::staggered_blocks > 0
                                 ? detail::stagger_first_wave(call_, Tuning::staggered_blocks, shared_bytes)
                                 : first_wave{};
-    const status_scratch statuses(call_, tiles > 1 ? tiles * steps::status_bytes : 0);
+    const status_scratch statuses(call_, steps::scratch_bytes(tiles));
     detail::launch(call_, detail::single_pass_kernel<steps, In, Flags, Output>,
                    {tiles, geometry::threads, static_cast<std::size_t>(shared_bytes)}, in, size, per_tile, flags,
                    output, statuses.get(), wave);
@@ -125,6 +125,17 @@ private:
   gpu_call& call_;
   int warps_;
 };
+
+// Calls use(a single_pass), with small tiles if `size` elements would leave most multiprocessors without a large one.
+template <class Tuning, class Flags, class Output, class Use>
+void with_single_pass(gpu_call& call, index_t size, Use use) {
+  const single_pass<for_small_inputs<Tuning>, Flags, Output> small(call);
+  if (size <= index_t{small.tile_size()} * call.multiprocessors() * Tuning::small_tiles_per_multiprocessor) {
+    use(small);
+  } else {
+    use(single_pass<Tuning, Flags, Output>(call));
+  }
+}
 
 } // namespace GPUPRIM_ABI
 } // namespace gpuprim::detail

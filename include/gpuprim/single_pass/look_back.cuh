@@ -1,17 +1,20 @@
-// Decoupled look-back (Merrill and Garland): how a tile learns the total of all tiles before it.
+// Look-back, after Merrill and Garland: how a tile learns the total of all tiles before it, its carry.
 //
-// Each tile publishes its own total, its aggregate, as soon as it has it. It replaces that with its inclusive prefix
-// once it knows what came before. To find out, one warp reads a window of the statuses before its own, until it sees a
-// prefix followed by nothing but aggregates:
+// Each tile publishes its own total, its aggregate, as soon as it has it. Tiles form groups, and the first of each
+// group also publishes its carry, once it knows it. One warp reads the aggregates of its own group and of the three
+// before, and the carry into the first of those:
 //
-//   ... prefix  not ready  prefix  aggregate  aggregate | this tile
-//                          ^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+//   carry [a a a a] [a a a a] [a a a a] [a a | this tile
 //
-// It folds these strictly from left to right. Every prefix is then the same serial fold of the tiles' aggregates,
-// wherever the search stopped, so floating-point results do not depend on timing.
+// It folds each group as a tree, and then the groups from left to right. So the grouping depends on the tile's index
+// alone, and floating-point results do not depend on timing. Nor does a costly operator hold up the chain of carries:
+// each link takes three steps, and covers three groups.
+//
+// A tile in which the scan restarts publishes its total as a prefix. Nothing before that is needed, or waited for.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/warp.cuh>
 #include <gpuprim/functions/standard_operators.cuh>
@@ -22,75 +25,90 @@ namespace gpuprim::detail {
 
 template <class T, int WindowTiles>
 struct look_back {
-  using storage = raw_array<T, WindowTiles + 1>; // the window, then this tile's total
+  static constexpr int groups = 4;
+  static constexpr int group_lanes = warp_size / groups;
+  static constexpr int group_tiles = WindowTiles / groups;
+  static constexpr int lane_tiles = WindowTiles / warp_size;
 
-  storage& values;
   tile_status_array<T> statuses;
+  tile_status_array<T> carries; // one for each group
 
-  // One whole warp calls this, for any tile but the first, once `total` is published. The result is in lane 0.
-  // If the scan `restarts` within this tile, what was published is already the prefix.
+  // One whole warp calls this, for any tile but the first. The result is in lane 0.
   template <class Op>
-  __device__ T prefix_before(int tile, const T& total, const Op& op, bool restarts = false) const {
-    if (lane_index() == 0) {
-      values[WindowTiles] = total;
+  __device__ T carry_into(int tile, const Op& op) const {
+    const int first_group = max_of(tile / group_tiles - (groups - 1), 0);
+    const int my_first = first_group * group_tiles + lane_index() * lane_tiles;
+    tile_status<T> start{tile_state::not_ready, blank<T>()};
+    raw_array<tile_status<T>, lane_tiles> seen;
+#pragma unroll
+    for (int i = 0; i < lane_tiles; ++i) {
+      seen[i] = start;
     }
-    int start = read_window(tile);
-    while (start == not_ready) {
-      back_off();
-      start = read_window(tile);
-    }
-    __syncwarp(); // lane 0 reads what the others put in `values`
 
-    T before = total;
-    if (lane_index() == 0) {
-      // This tile's total goes through the same instructions here as in the tiles after it. A user's operator is not
-      // unrolled, since its copies might fuse multiply-adds differently.
-      [[maybe_unused]] constexpr int unrolled = Op::kind == operation::unknown ? 1 : 8;
-      T through = values[start];
-#pragma unroll unrolled
-      for (int slot = start + 1; slot <= (restarts ? WindowTiles - 1 : WindowTiles); ++slot) {
-        before = through;
-        through = op(through, values[slot]);
+    // Only lanes that miss something read again, since all that polling slows the tiles that are waited for.
+    int restart = missing;
+    for (int mine = my_first < tile ? missing : none;; back_off()) {
+      if (mine == missing || (lane_index() == 0 && start.state == tile_state::not_ready)) {
+        start = carries.read(first_group);
+#pragma unroll
+        for (int i = 0; i < lane_tiles; ++i) {
+          seen[i] = statuses.read(min_of(my_first + i, tile - 1));
+        }
+        mine = last_prefix(seen, my_first, tile);
       }
-      if (restarts) {
-        return through;
+      const unsigned lanes = __ballot_sync(whole_warp, mine != none ? 1 : 0);
+      restart = detail::shuffle(mine, warp_size - 1 - __clz(static_cast<int>(lanes | 1U)));
+      if (restart != missing) {
+        break;
       }
-      statuses.publish(tile, tile_state::prefix, through);
     }
-    return before;
+
+    maybe<T> mine;
+#pragma unroll
+    for (int i = 0; i < lane_tiles; ++i) {
+      mine.append(maybe<T>{seen[i].value, my_first + i >= restart && my_first + i < tile}, op);
+    }
+    for (int distance = 1; distance < group_lanes; distance *= 2) {
+      maybe<T> right = detail::shuffle(mine, lane_index() + distance);
+      right.present &= lane_index() % (2 * distance) == 0;
+      mine.append(right, op);
+    }
+
+    while (lane_index() == 0 && restart == none && start.state == tile_state::not_ready) {
+      back_off();
+      start = carries.read(first_group);
+    }
+    maybe<T> carry{start.value, restart == none};
+    for (int group = 0; group < groups; ++group) {
+      maybe<T> next = detail::shuffle(mine, group * group_lanes);
+      next.present &= lane_index() == 0;
+      carry.append(next, op);
+    }
+    if (lane_index() == 0 && tile % group_tiles == 0) {
+      carries.publish(tile / group_tiles, tile_state::prefix, carry.value);
+    }
+    return carry.value;
   }
 
 private:
-  static constexpr int rows = WindowTiles / warp_size;
-  static constexpr int not_ready = -1;
+  static constexpr int none = -1;
+  static constexpr int missing = -2;
 
-  // Copies the window to `values`, and gives the slot of the prefix to start from.
-  [[nodiscard]] __device__ int read_window(int tile) const {
-    raw_array<tile_status<T>, rows> seen;
+  // The last of this lane's tiles that has a prefix, or `none`; but `missing` if any status after it is not ready.
+  __device__ static int last_prefix(const raw_array<tile_status<T>, lane_tiles>& seen, int my_first, int tile) {
+    int last = none;
 #pragma unroll
-    for (int row = 0; row < rows; ++row) {
-      // Slots before the first tile repeat its status, which only ever holds a prefix.
-      seen[row] = statuses.read(max_of(tile - WindowTiles + row * warp_size + lane_index(), 0));
+    for (int i = 0; i < lane_tiles; ++i) {
+      if (my_first + i < tile && seen[i].state != tile_state::aggregate) {
+        last = seen[i].state == tile_state::prefix ? my_first + i : missing;
+      }
     }
-    int last_prefix = not_ready;
-    int last_gap = not_ready;
-#pragma unroll
-    for (int row = 0; row < rows; ++row) {
-      values[row * warp_size + lane_index()] = seen[row].value;
-      last_prefix = last_slot_where(seen[row].state == tile_state::prefix, row, last_prefix);
-      last_gap = last_slot_where(seen[row].state == tile_state::not_ready, row, last_gap);
-    }
-    return last_prefix > last_gap ? last_prefix : not_ready;
-  }
-
-  __device__ static int last_slot_where(bool condition, int row, int otherwise) {
-    const unsigned lanes = __ballot_sync(whole_warp, condition ? 1 : 0);
-    return lanes == 0 ? otherwise : (row + 1) * warp_size - 1 - __clz(static_cast<int>(lanes));
+    return last;
   }
 };
 
-// The same for counts. Integers add up alike in any order, so the lanes add them in parallel, and look further back
-// rather than wait for a prefix to appear in the window.
+// Counts add up alike in any order, so they need no groups. Each tile replaces its aggregate with its inclusive prefix
+// once it knows that, and a warp reads back until it meets a prefix.
 template <int WindowTiles>
 struct count_look_back {
   tile_status_array<index_t> statuses;

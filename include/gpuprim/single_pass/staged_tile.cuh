@@ -13,10 +13,12 @@
 #include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/bulk_copy.cuh>
 #include <gpuprim/device/packed.cuh>
+#include <gpuprim/device/staging.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/tile.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/types/boxed.cuh>
+#include <gpuprim/types/opaque.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -29,14 +31,18 @@ template <class Tuning, class Element, int KeyBytes, bool HasFlags, int StatusBy
 struct tile_geometry {
   using config = typename Tuning::config;
   static constexpr int element_bytes = size_of<Element> + KeyBytes;
-  static constexpr int chunk_size =
-      widest_access % sizeof(Element) == 0 && element_bytes <= 32 ? widest_access / size_of<Element> : 1;
+  // A chunk is one 16-byte word of the wider of elements and keys, or else whole 4-byte words of the elements.
+  static constexpr int widest_bytes = max_of(size_of<Element>, KeyBytes);
+  static constexpr int chunk_size = element_bytes > 32
+                                        ? 1
+                                        : max_of(widest_access % widest_bytes == 0 ? widest_access / widest_bytes : 1,
+                                                 4 / power_of_two_factor(size_of<Element>, 4));
 
   // A block that the user asked for stays as it is.
   static constexpr bool is_adjustable = std::is_same_v<config, block_config<>>;
-  static constexpr int least_bytes = is_adjustable ? 100 * StatusBytes : 0; // keeps scratch below 1% of the input
+  static constexpr int least_bytes = is_adjustable ? Tuning::least_bytes_per_status_byte * StatusBytes : 0;
   static constexpr int most_bytes = 56 * 1024;
-  static constexpr int most_items = HasFlags ? 64 : INT32_MAX; // a thread's flags are the bits of one integer
+  static constexpr int most_items = HasFlags ? Tuning::most_flags : INT32_MAX;
 
   static constexpr int wanted_threads = detail::large_block(config::threads_or(Tuning::threads));
   static constexpr int wanted_items = min_of(config::items_or(Tuning::bytes_per_thread / element_bytes), most_items);
@@ -45,7 +51,7 @@ struct tile_geometry {
                                        divide_up(least_bytes, (wanted_threads * chunk_size * element_bytes))) |
                                 1;
   static constexpr int items = chunks * chunk_size;
-  static_assert(items <= most_items);
+  static_assert(!HasFlags || items <= 64);
 
   static constexpr int warp_bytes = warp_size * items * element_bytes;
   static constexpr int threads =
@@ -141,7 +147,9 @@ struct staged_tile {
 
   __device__ static bool is_set([[maybe_unused]] flags mine, [[maybe_unused]] int item) {
     if constexpr (Geometry::has_flags) {
-      return (mine >> item & 1U) != 0;
+      // The compiler would test all of 64 bits, in four instructions instead of one.
+      const auto half = static_cast<unsigned>(item < 32 ? mine : std::uint64_t{mine} >> 32U);
+      return ((items > 32 ? detail::opaque(half) : half) & 1U << item % 32) != 0;
     } else {
       return false;
     }
@@ -207,17 +215,22 @@ struct staged_tile {
     }
   }
 
-  // The whole block stores `kept` elements, wherever `to` starts. Each warp's store stays within one cache line.
+  // The whole block stores `kept` elements, wherever `to` starts.
   template <class Out, class T>
   __device__ static void store_compacted(Out to, const T* from, int kept) {
-    int past_line = 0; // NOLINT(misc-const-correctness): for a pointer it changes
-    if constexpr (std::is_pointer_v<Out>) {
-      past_line = static_cast<int>(reinterpret_cast<std::uintptr_t>(to) / sizeof(*to) % warp_size);
-    }
+    if constexpr (copies_bytes_v<Out, const T*> && alignof(T) < max_of(sizeof(T), sizeof(unsigned))) {
+      detail::copy_together<threads>(to, from, max_of(kept, 0), thread_index());
+    } else {
+      // Each warp's store stays within whole cache lines.
+      int past_line = 0; // NOLINT(misc-const-correctness): for a pointer it changes
+      if constexpr (std::is_pointer_v<Out>) {
+        past_line = static_cast<int>(reinterpret_cast<std::uintptr_t>(to) / sizeof(*to) % warp_size);
+      }
 #pragma unroll 4
-    for (int i = thread_index() - past_line; i < kept; i += threads) {
-      if (i >= 0) {
-        detail::store(to, i, from[i]);
+      for (int i = thread_index() - past_line; i < kept; i += threads) {
+        if (i >= 0) {
+          detail::store(to, i, from[i]);
+        }
       }
     }
   }

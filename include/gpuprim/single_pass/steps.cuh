@@ -30,10 +30,14 @@ struct single_pass_steps {
   static constexpr bool has_totals = !std::is_same_v<T, absent>;
   static constexpr bool has_flags = !std::is_same_v<Flags, no_flags>;
 
-  // A tile has a status for its total if there is one, and another for its count of flags if the output compacts.
-  static constexpr int total_status_bytes = has_totals ? tile_status_array<T>::bytes_each : 0;
-  static constexpr int status_bytes =
-      total_status_bytes + (Output::compacts ? tile_status_array<index_t>::bytes_each : 0);
+  static constexpr int window = sizeof(T) <= 8 ? 128 : sizeof(T) <= 64 ? 64 : 32; // it lies in one warp's registers
+  using totals_look_back = look_back<T, window>;
+
+  // A tile has a status for its total if there is one, and another for its count of flags if the output compacts. Each
+  // group of tiles has one for its carry.
+  static constexpr int total_bytes = has_totals ? tile_status_array<T>::bytes_each : 0;
+  static constexpr int count_bytes = Output::compacts ? tile_status_array<index_t>::bytes_each : 0;
+  static constexpr int status_bytes = total_bytes + count_bytes + total_bytes / totals_look_back::group_tiles;
   static constexpr bool looks_back = status_bytes > 0;
   static constexpr int counting_warp = has_totals ? 1 : 0; // so that the two look-backs run side by side
 
@@ -42,13 +46,11 @@ struct single_pass_steps {
   using flags = typename tile_type::flags;
   using thread_total = std::conditional_t<!has_totals, int, std::conditional_t<has_flags, segment_total<T, int>, T>>;
   using block = block_group<thread_total, tile_type::threads>;
-  using totals_look_back = look_back<T, (sizeof(T) > sector_bytes ? warp_size : Tuning::window)>;
 
   // Shared memory holds this, then the elements, then any keys. So a launch can give room for a shorter tile.
   struct storage {
     arrival_barrier arrival;
     typename block::storage warp_totals;
-    typename totals_look_back::storage window;
     raw_array<before_tile<T>, 1> earlier;
     typename Flags::template storage<tile_type> of_flags;
     int index;
@@ -59,14 +61,19 @@ struct single_pass_steps {
   const Output& output;
   tile_status_array<T> totals;
   tile_status_array<index_t> counts;
+  tile_status_array<T> carries;
+
+  static index_t scratch_bytes(index_t tiles) { return tiles > 1 ? tiles * status_bytes + total_bytes : 0; }
 
   __device__ single_pass_steps(const Output& given, const status_memory& memory)
       : shared(shared_storage<storage>()), output(given), totals{memory},
-        counts{memory.after(index_t{block_count()} * total_status_bytes)} {}
+        counts{memory.after(index_t{block_count()} * total_bytes)},
+        carries{counts.memory.after(index_t{block_count()} * count_bytes)} {}
 
   __device__ void prefetch_statuses(int index) const {
     if constexpr (has_totals) {
       totals.prefetch(index);
+      carries.prefetch(index / totals_look_back::group_tiles);
     }
     if constexpr (Output::compacts) {
       counts.prefetch(index);
@@ -119,7 +126,7 @@ struct single_pass_steps {
 
   // If the output compacts, this includes a barrier.
   [[nodiscard]] __device__ before_tile<T> look_back_from(const tile_type& tile, [[maybe_unused]] flags mine,
-                                                         const within_tile<T>& own) const {
+                                                         [[maybe_unused]] const within_tile<T>& own) const {
     if (!looks_back || tile.index == 0) {
       if constexpr (Output::compacts) {
         __syncthreads(); // arrange() is done
@@ -136,9 +143,7 @@ struct single_pass_steps {
         const bool needs_carry = Output::compacts || !has_flags || !tile_type::is_set(detail::shuffle(mine, 0), 0);
         maybe<T> carry;
         if (needs_carry) {
-          carry = {totals_look_back{shared.window, totals}.prefix_before(tile.index, own.total, output.op,
-                                                                         own.flag_count > 0),
-                   true};
+          carry = {totals_look_back{totals, carries}.carry_into(tile.index, output.op), true};
         }
         if (lane_index() == 0) {
           shared.earlier[0].carry = carry;
@@ -146,7 +151,7 @@ struct single_pass_steps {
       }
     }
     if (Output::compacts && warp_index() == counting_warp) {
-      const index_t count = count_look_back<Tuning::window>{counts}.count_before(tile.index, own.flag_count);
+      const index_t count = count_look_back<Tuning::count_window>{counts}.count_before(tile.index, own.flag_count);
       if (lane_index() == 0) {
         shared.earlier[0].flag_count = count;
       }

@@ -94,11 +94,14 @@ struct tile_status_array {
     bool is_prefix = true;
     using as_words = packed<T>;
 #pragma unroll as_words::unrolled_words
-    for (int i = 0; i < as_words::word_count; ++i) {
-      const std::uint64_t word = words_of(tile)[i];
-      bits.words[i] = static_cast<unsigned>(word);
-      is_aggregate &= word >> 32U == tag_of(tile_state::aggregate);
-      is_prefix &= word >> 32U == tag_of(tile_state::prefix);
+    for (int first = 0; first < as_words::word_count; first += 2) {
+      std::uint64_t pair[2];
+      read_words(words_of(tile) + first, pair, first + 1 < as_words::word_count);
+      for (int i = 0; i < 2 && first + i < as_words::word_count; ++i) {
+        bits.words[first + i] = static_cast<unsigned>(pair[i]);
+        is_aggregate &= pair[i] >> 32U == tag_of(tile_state::aggregate);
+        is_prefix &= pair[i] >> 32U == tag_of(tile_state::prefix);
+      }
     }
     return {is_prefix ? tile_state::prefix : is_aggregate ? tile_state::aggregate : tile_state::not_ready, bits.get()};
   }
@@ -131,6 +134,18 @@ struct tile_status_array {
   }
 
 private:
+  // Two words in one request. Each is still read in one piece.
+  __device__ static void read_words(const volatile std::uint64_t* words, std::uint64_t (&pair)[2], bool both) {
+#ifdef __CUDA_ARCH__
+    if (both) {
+      asm volatile("ld.volatile.v2.u64 {%0, %1}, [%2];" : "=l"(pair[0]), "=l"(pair[1]) : "l"(words) : "memory");
+      return;
+    }
+#endif
+    pair[0] = words[0];
+    pair[1] = both ? words[1] : 0;
+  }
+
   [[nodiscard]] __device__ unsigned tag_of(tile_state state) const {
     return memory.epoch * 2 + static_cast<unsigned>(state);
   }
