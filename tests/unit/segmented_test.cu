@@ -119,7 +119,7 @@ POLICY_TEST("the operator sees only neighbours within a segment, and init once; 
 
 POLICY_TEST("equal segments may end with a shorter one") {
   test::random generator;
-  const int64_t size = sized(27'001, 5'000'001);
+  const int64_t size = sized(53'001, 5'000'001);
   const buffer<float> in(where, generator.integers<float>(size, -3, 3));
   for (const int64_t length : {int64_t{1}, int64_t{7}, int64_t{13'312}, size / 2, INT64_MAX / 2}) {
     CAPTURE(length);
@@ -129,6 +129,17 @@ POLICY_TEST("equal segments may end with a shorter one") {
     check_segmented_scan(policy, where, generator, in, segments, offsets, 7.F, std::plus<>{}, {});
   }
   CHECK(gpuprim::segmented_reduce(policy, in.begin(), in.begin(), gpuprim::equal_segments(4), in.end()) == in.end());
+}
+
+POLICY_TEST("short equal segments keep the order of their operands") {
+  test::random generator;
+  const int64_t size = sized(3001, 300'001);
+  const buffer<affine> in(where, random_maps(generator, size), generator.misalignment());
+  for (const int64_t length : {1, 4, 5, 17, 33, 128, 129, 1024, 1025}) {
+    CAPTURE(length);
+    check_reduce(policy, where, in, gpuprim::equal_segments(length), offsets_by(size, [&] { return length; }),
+                 affine{3, 5}, compose{}, compose{});
+  }
 }
 
 POLICY_TEST("counts become offsets, in place too, for a transformed reduce into a wider output") {

@@ -7,6 +7,8 @@
 //
 // This is no scan, so it does not use the single-pass kernel: a block goes through many tiles and waits at most once.
 //
+// A small input of short, equal segments takes a simpler kernel (short_segments.cuh).
+//
 // Cost: one read of the data and the offsets, and one write of the totals, whatever the lengths.
 #pragma once
 
@@ -22,6 +24,7 @@
 #include <gpuprim/segmented/by_scan.cuh>
 #include <gpuprim/segmented/search.cuh>
 #include <gpuprim/segmented/segments.cuh>
+#include <gpuprim/segmented/short_segments.cuh>
 #include <gpuprim/segmented/warp_stretch.cuh>
 #include <gpuprim/segmented/warp_tile.cuh>
 #include <gpuprim/single_pass/staged_tile.cuh>
@@ -35,7 +38,8 @@ inline namespace GPUPRIM_ABI {
 struct segmented_reduce_tuning {
   static constexpr int threads = 256;
   static constexpr int bytes_per_lane = 64;
-  static constexpr int blocks_per_multiprocessor = 4; // that are resident
+  template <class T>
+  static constexpr int resident_blocks = sizeof(T) <= 8 || sizeof(T) == 16 ? 4 : 3; // on a multiprocessor
   // A wave is as many blocks as are resident at once. With several waves, the faster multiprocessors take more blocks.
   // If each block must first search the offsets, that pays only for short segments, whose tiles take longer.
   static constexpr int most_waves_without_search = 8;
@@ -80,8 +84,8 @@ __device__ void store_first_segments(const raw_array<loose_ends<T>, Warps>& loos
 }
 
 template <class Tuning, class In, class Bounds, class Out, class T, class Op>
-__global__ void __launch_bounds__(Tuning::threads,
-                                  min_of(Tuning::blocks_per_multiprocessor, detail::blocks_that_fill(Tuning::threads)))
+__global__ void __launch_bounds__(Tuning::threads, min_of(Tuning::template resident_blocks<T>,
+                                                          detail::blocks_that_fill(Tuning::threads)))
     segmented_reduce_kernel(In in, Bounds segments, index_t steps_per_warp, Out out, T init, Op op,
                             tile_status_array<T> statuses) {
   using storage_type = segmented_reduce_storage<Tuning, T>;
@@ -127,13 +131,18 @@ void run_segmented_reduce(tuned_strategy<Config> /*strategy*/, gpu_call& call, I
   if constexpr (sizeof(T) > largest_staged_bytes) {
     detail::run_segmented_reduce(warp_shuffle_strategy<Config>{}, call, in, segments, out, init, op);
   } else {
+    if constexpr (std::is_same_v<Bounds, equal_bounds>) {
+      if (detail::try_short_segments(call, in, segments, out, init, op)) {
+        return;
+      }
+    }
     using storage = segmented_reduce_storage<Tuning, T>;
     constexpr int warps = storage::block::warps;
     const index_t steps = detail::steps_to<Bounds>(segments.size, segments.count);
     const index_t tiles = divide_up(steps, warps * storage::tile::size);
     const int waves_with_search =
         segments.size / Tuning::short_mean_length < segments.count ? Tuning::most_waves_of_short_segments : 1;
-    const index_t most_blocks = index_t{call.multiprocessors()} * Tuning::blocks_per_multiprocessor *
+    const index_t most_blocks = index_t{call.multiprocessors()} * Tuning::template resident_blocks<T> *
                                 (Bounds::may_be_empty ? waves_with_search : Tuning::most_waves_without_search);
     const index_t steps_per_warp = divide_up(tiles, most_blocks) * storage::tile::size;
     const index_t blocks = divide_up(steps, steps_per_warp * warps);

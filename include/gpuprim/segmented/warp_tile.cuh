@@ -18,7 +18,10 @@ namespace gpuprim::detail {
 
 template <class T, int BytesPerLane>
 struct warp_tile {
-  static constexpr int items = min_of(elements_in(BytesPerLane, size_of<T>), 32); // neighbours, for each lane
+  // Neighbours, for each lane. Other structs get more, which spreads the cost of the warp's scan, and an odd number.
+  static constexpr int items = widest_access % sizeof(T) == 0 || sizeof(T) < 8
+                                   ? min_of(elements_in(BytesPerLane, size_of<T>), 32)
+                                   : (elements_in(2 * BytesPerLane, size_of<T>) - 1) | 1;
   static constexpr int size = warp_size * items;
   // After each lane's items, to put neighbouring lanes in different banks.
   static constexpr int padding = widest_access % sizeof(T) == 0 ? widest_access / size_of<T> : 0;
