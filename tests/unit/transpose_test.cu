@@ -3,6 +3,7 @@
 
 #include <gpuprim/transpose.cuh>
 
+#include <algorithm>
 #include <utility>
 
 using namespace test;
@@ -57,6 +58,43 @@ void check_shapes(const Policy& policy, place where) {
   }
 }
 
+// Calls kernel(call, in, out, shape) for dense batches.
+template <class T, class Kernel>
+void check_batches_with(Kernel kernel, int64_t most_bytes) {
+  test::random generator;
+  for (int i = 0; i < sized(12, 60); ++i) {
+    const int64_t elements = std::max<int64_t>(generator.size_up_to(most_bytes / int64_t{sizeof(T)}), 4);
+    int64_t rows = std::max<int64_t>(generator.size_up_to(elements / 2), 2);
+    rows = i % 3 == 0 ? std::max<int64_t>(rows / 32 * 32, 2) : rows; // even sides meet in the banks
+    const int64_t cols = elements / rows;
+    const int64_t batches = generator.between(1, 1 + sized(40'000, 20'000'000) / int64_t{sizeof(T)} / elements);
+    INFO(batches, " x ", rows, " x ", cols, " of ", sizeof(T), " bytes");
+    const auto matrices = generator.any_bits<T>(batches * rows * cols);
+    std::vector<T> turned;
+    for (auto one = matrices.begin(); one != matrices.end(); one += rows * cols) {
+      const std::vector<T> next = serial_transpose(std::vector<T>(one, one + rows * cols), rows, cols);
+      turned.insert(turned.end(), next.begin(), next.end());
+    }
+    const buffer<T> in(place::device, matrices, generator.misalignment());
+    const buffer<T> out(place::device, batches * rows * cols, generator.misalignment());
+    gpuprim::detail::gpu_call call(nullptr, {}, true);
+    kernel(call, gpuprim::detail::as_input(in.begin()), out.begin(),
+           gpuprim::detail::matrix_shape{rows, cols, batches});
+    call.wait();
+    CHECK_HOLDS(out, turned);
+  }
+}
+
+template <class... Ts>
+void check_batch_kernels() {
+  (check_batches_with<Ts>(gpuprim::detail::transpose_whole_matrices<const Ts*, Ts*>, 10'000), ...);
+}
+
+template <class... Ts>
+void check_fitted_tiles() {
+  (check_batches_with<Ts>(gpuprim::detail::transpose_fitted_tiles<Ts>, sized(60'000, 5'000'000)), ...);
+}
+
 template <class Policy>
 void check_element_sizes(const Policy& policy, place where) {
   check_shapes<std::uint8_t>(policy, where);
@@ -72,6 +110,11 @@ POLICY_TEST("transpose is right for every shape, element size and alignment") { 
 
 GPU_TEST("so are the kernels that tuned keeps for large matrices") {
   check_element_sizes(as_if_large{}, place::device);
+}
+
+GPU_TEST("and those for batches of small matrices, and for structs") {
+  check_batch_kernels<std::uint8_t, float, record<std::uint8_t, 3>, record<double, 3>>();
+  check_fitted_tiles<record<unsigned, 4>, record<double, 3>, record<unsigned, 25>>();
 }
 
 POLICY_TEST("transpose takes a side that is too long for a grid's second dimension") {

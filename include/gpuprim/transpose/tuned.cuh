@@ -2,21 +2,24 @@
 //
 // - A single row or column is a plain copy.
 // - A small matrix gets small padded tiles: they spread over more multiprocessors, and their code is quick to fetch.
+// - A dense batch of small matrices moves a few whole ones at a time (batches.cuh).
+// - Structs move as words, in tiles that are fitted to the shape (fitted_tiles.cuh).
 // - A short side gets tiles that span it whole (narrow.cuh).
 // - Elements of up to 4 bytes move as aligned words, and output rows are cut at sector boundaries (word_tiles.cuh).
-// - A dense batch of tiny matrices is gathered (gather.cuh). In other cases that would leave tiles mostly empty, each
-//   thread moves one element.
+// - In other cases that would leave tiles mostly empty, each thread moves one element.
 // - Anything else takes the padded tile of shared_memory, only larger.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/staging.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/transform.cuh>
-#include <gpuprim/transpose/gather.cuh>
+#include <gpuprim/transpose/batches.cuh>
+#include <gpuprim/transpose/fitted_tiles.cuh>
 #include <gpuprim/transpose/matrix_shape.cuh>
 #include <gpuprim/transpose/naive.cuh>
 #include <gpuprim/transpose/narrow.cuh>
@@ -31,6 +34,7 @@ template <int ElementBytes>
 struct transpose_tuning {
   static constexpr int tiny_side = 16;
   static constexpr int most_tiny_tiles = 1024;
+  static constexpr int most_gathered = 2048; // elements of a batch for each multiprocessor, with a thread for each
   static constexpr index_t most_small_elements = index_t{1} << (ElementBytes >= 4 ? 22 : 21);
   static constexpr int shortest_small_side = 64;
   static constexpr int most_elements_in_small_matrix = 4096; // of a batch; it would leave a large tile mostly empty
@@ -47,8 +51,9 @@ struct transpose_tuning {
   static constexpr int in_words = 32 * ElementBytes;
   static constexpr int out_words = ElementBytes == 4 ? 64 : 32;
 
-  static constexpr int padded_side = 64;
-  static constexpr int padded_threads = detail::large_block(ElementBytes >= 8 ? 1024 : 512);
+  static constexpr bool is_odd = ElementBytes < 8 && widest_access % ElementBytes != 0; // each byte takes a register
+  static constexpr int padded_side = is_odd ? 32 : 64;
+  static constexpr int padded_threads = detail::large_block(is_odd ? 128 : ElementBytes >= 8 ? 1024 : 512);
 };
 
 template <class Tuning, class In, class Out>
@@ -93,6 +98,12 @@ void transpose_by_shape(gpu_call& call, In in, Out out, matrix_shape shape) {
   }
 }
 
+// Whether they are structs in plain memory that no single access can move.
+template <class In, class Out>
+inline constexpr bool are_word_structs_v =
+    copies_bytes_v<Out, In> && sizeof(value_t<In>) >= widest_access && sizeof(value_t<In>) % 4 == 0 &&
+    (sizeof(value_t<In>) > widest_access || alignof(value_t<In>) < widest_access);
+
 template <class Config, class In, class Out>
 void run_transpose(tuned_strategy<Config> /*strategy*/, gpu_call& call, In in, Out out, matrix_shape shape) {
   using tuning = transpose_tuning<size_of<value_t<In>>>;
@@ -106,13 +117,23 @@ void run_transpose(tuned_strategy<Config> /*strategy*/, gpu_call& call, In in, O
   const bool has_plain_rows = shape.in.col == 1 && shape.out.row == 1 && shape.in.row >= shape.cols;
   const bool suits_large_tiles =
       has_plain_rows && short_side > 1 && shape.rows * shape.cols > tuning::most_elements_in_small_matrix;
+  const bool is_tiny = shape.tile_count(tiny, tiny) <= tuning::most_tiny_tiles;
+  const bool takes_whole_matrices =
+      short_side > 1 && shape.batches > 1 && detail::suits_whole_matrices(call, shape, size_of<value_t<In>>);
 
+  if constexpr (are_word_structs_v<In, Out>) {
+    const bool fills_tiles = shape.rows * shape.cols * size_of<value_t<In>> >= fitted_tile::least_bytes;
+    if (!is_copy && has_plain_rows && fills_tiles && detail::is_aligned(in, 4) && detail::is_aligned(out, 4)) {
+      detail::transpose_fitted_tiles(call, in, out, shape);
+      return;
+    }
+  }
   if (is_copy) {
     detail::run_transform(tuned_strategy<>{}, call, shape.size(), out, identity{}, in);
-  } else if (shape.tile_count(tiny, tiny) <= tuning::most_tiny_tiles) {
+  } else if (is_tiny) {
     detail::transpose_padded_tiles<padded_tile<value_t<In>, tiny, tiny * tiny>>(call, in, out, shape);
-  } else if (!suits_large_tiles && short_side > 1 && detail::suits_gather(shape, size_of<value_t<In>>)) {
-    detail::gather_matrices(call, in, out, shape);
+  } else if (takes_whole_matrices && shape.size() > index_t{call.multiprocessors()} * tuning::most_gathered) {
+    detail::transpose_whole_matrices(call, in, out, shape);
   } else if (!suits_large_tiles && (short_side < tiny || shape.out.col < shape.out.row)) {
     detail::run_transpose(naive_strategy<>{}, call, in, out, shape);
   } else if (!suits_large_tiles ||

@@ -9,6 +9,16 @@
 
 namespace gpuprim::detail {
 
+// The pieces in which an element can move, wherever it lies.
+template <int Bytes>
+struct __attribute__((aligned(Bytes), may_alias)) element_part {
+  std::conditional_t<Bytes == 1, std::uint8_t, std::conditional_t<Bytes == 2, std::uint16_t, unsigned>>
+      bits[divide_up(Bytes, 4)];
+};
+
+template <class T>
+using part_of_t = element_part<min_of(static_cast<int>(alignof(T)), widest_access)>;
+
 // A word is one element, unless the elements are small, lie in plain memory, and need no conversion.
 template <class In, class Out, int WordBytes>
 struct matrix_words {
