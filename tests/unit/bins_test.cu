@@ -198,9 +198,10 @@ POLICY_TEST("histograms equal NumPy's") {
 POLICY_TEST("edge_bins finds the last edge that a sample reaches") {
   test::random generator;
   for (int round = 0; round < sized(8, 100); ++round) {
-    // Rounded, so that some edges repeat; and now and then crowded at one end.
+    // Rounded, so that some edges repeat; and now and then crowded at one end, or spaced by logarithm.
     auto edges = generator.vector_of(1 + generator.size_up_to(sized(300, 20'000)), [&] {
-      return std::pow(static_cast<float>(generator.between(-500, 500)) / 8, round % 3 == 0 ? 9.F : 1.F);
+      const float place = static_cast<float>(generator.between(-500, 500)) / 8;
+      return round % 3 == 0 ? std::pow(place, 9.F) : round % 3 == 1 ? place : std::exp2(place);
     });
     std::sort(edges.begin(), edges.end());
     if (round % 4 == 0) {

@@ -3,6 +3,8 @@
 
 #include <gpuprim/histogram.cuh>
 
+#include <algorithm>
+
 using namespace test;
 
 namespace {
@@ -64,6 +66,43 @@ void check_weighted(const Policy& policy, place where, int64_t usual_size) {
   }
 }
 
+// It fits a compare-and-swap only where it happens to be aligned.
+struct two_sums {
+  int sum = 0;
+  int doubled = 0;
+
+  two_sums() = default;
+  __host__ __device__ explicit two_sums(int value) : sum(value), doubled(2 * value) {}
+
+  __host__ __device__ two_sums operator+(const two_sums& other) const {
+    two_sums both = *this;
+    both.sum += other.sum;
+    both.doubled += other.doubled;
+    return both;
+  }
+};
+
+template <class Sum>
+void check_crowded_weights() {
+  test::random generator;
+  for (const int bin_count : {2, 300, 5000, 30'000}) {
+    const int64_t size = sized(31'000, 2'000'000) + generator.between(0, 999);
+    auto samples = generator.integers<int>(size, -1, bin_count);
+    // A third stay as they are, a third are sorted, and of the last third most are one value.
+    std::sort(samples.begin() + size / 3, samples.end());
+    std::generate(samples.end() - size / 3, samples.end(),
+                  [&] { return generator.between(0, 3) > 0 ? 1 : static_cast<int>(generator.between(0, bin_count)); });
+    INFO(bin_count, " bins of ", sizeof(Sum), " bytes");
+    const auto weights = generator.integers<short>(size, -9, 9);
+    const buffer<int> in(place::device, samples, generator.misalignment());
+    const buffer<short> weighting(place::device, weights, generator.misalignment());
+    const buffer<Sum> sums(place::device, bin_count);
+    const gpuprim::index_bins bins(bin_count);
+    gpuprim::weighted_histogram(in.begin(), in.end(), weighting.begin(), bins, sums.begin());
+    CHECK_HOLDS(sums, serial_histogram<Sum>(samples, bins, weights));
+  }
+}
+
 struct point {
   float x;
   int y;
@@ -110,6 +149,31 @@ POLICY_TEST("weighted_histogram adds in the type of its sums") {
   check_weighted<float>(policy, where, sized(5001, 1'000'001));
   check_weighted<short>(policy, where, sized(5001, 100'001));
   check_weighted<wide_sum>(policy, where, sized(1001, 5001));
+}
+
+GPU_TEST("tuned adds weights in crowded and sorted bins, with and without a hardware atomic") {
+  check_crowded_weights<float>();
+  check_crowded_weights<two_sums>();
+  check_crowded_weights<wide_sum>();
+}
+
+GPU_TEST("sums of 8 bytes may be aligned to 4") {
+  const std::vector<int> samples = test::random().integers<int>(3000, 0, 4999);
+  const std::vector<short> weights(samples.size(), 3);
+  const gpuprim::index_bins bins(5000);
+  const std::vector<two_sums> expected = serial_histogram<two_sums>(samples, bins, weights);
+  std::vector<int> fields;
+  for (const two_sums& one : expected) {
+    fields.insert(fields.end(), {one.sum, one.doubled});
+  }
+  const buffer<int> in(place::device, samples);
+  const buffer<short> weighting(place::device, weights);
+  for (const int misalignment : {0, 1}) {
+    const buffer<int> sums(place::device, 2 * bins.count(), misalignment);
+    gpuprim::weighted_histogram(in.begin(), in.end(), weighting.begin(), bins,
+                                reinterpret_cast<two_sums*>(sums.begin()));
+    CHECK_HOLDS(sums, fields);
+  }
 }
 
 POLICY_TEST("the _add forms add to what is there") {

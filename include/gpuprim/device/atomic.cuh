@@ -85,16 +85,21 @@ __device__ T update_by_swapping(T* cell, Update update) {
 template <class T>
 struct atomic_adder {
   static constexpr bool in_hardware = has_atomic_v<T, operation::plus> && sizeof(T) >= 4;
-  static constexpr bool by_swapping = fits_atomic_word_v<T> && sizeof(T) > 1; // a byte's word may pass the sums' end
-  static constexpr int lock_count = in_hardware || by_swapping ? 0 : 4096;
+  // Not a byte, whose word may pass the sums' end.
+  static constexpr bool may_swap = sizeof(T) == 2 || sizeof(T) == 4 || sizeof(T) == 8;
+  static constexpr int lock_count = in_hardware ? 0 : 4096;
 
   unsigned* locks; // lock_count zeros in global memory
 
   __device__ void operator()(T* sum, const T& value) const {
     if constexpr (in_hardware) {
       detail::hardware_atomic<operation::plus>(sum, value);
-    } else if constexpr (by_swapping) {
-      detail::update_by_swapping(sum, [&](const T& old) { return plus{}(old, value); });
+    } else if constexpr (may_swap) {
+      if (fits_atomic_word_v<T> || detail::is_aligned(sum, size_of<T>)) { // alike for all sums of an array
+        detail::update_by_swapping(sum, [&](const T& old) { return plus{}(old, value); });
+      } else {
+        add_under_lock(sum, value);
+      }
     } else {
       add_under_lock(sum, value);
     }

@@ -6,6 +6,7 @@
 #include <gpuprim/types/convert.cuh>
 
 #include <cmath>
+#include <cstring>
 
 namespace gpuprim::detail {
 
@@ -49,6 +50,24 @@ __host__ __device__ inline bool float_at_least(float a, float b) {
   return at_least != 0;
 #else
   return a >= b;
+#endif
+}
+
+// A GPU converts between integers and floating numbers far more slowly than it adds. But in a number just above 2^23,
+// or 2^52 for a double, the low bits are the integer. These two take numbers from 0 up to 2^22, or 2^31 for a double.
+template <class Real>
+__host__ __device__ int round_to_small_int(Real value) {
+  const Real shifted = value + (sizeof(Real) == sizeof(float) ? Real{0x1p23} : Real{0x1p52});
+  int low_bits = 0;
+  ::memcpy(&low_bits, &shifted, sizeof low_bits);
+  return sizeof(Real) == sizeof(float) ? low_bits - 0x4b000000 : low_bits;
+}
+
+__host__ __device__ inline double small_int_to_double(int value) {
+#ifdef __CUDA_ARCH__
+  return __dadd_rn(__hiloint2double(0x43300000, value), -0x1p52);
+#else
+  return value;
 #endif
 }
 

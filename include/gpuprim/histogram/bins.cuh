@@ -86,7 +86,7 @@ public:
         const auto bin = static_cast<int>(quick_rule<real>()(sample));
         return bin < this->count_ ? bin : detail::no_bin;
       }
-      const auto guess = static_cast<detail::index_t>(in_double_.nearest_edge(sample));
+      const auto guess = static_cast<detail::index_t>(std::rint(in_double_.position(sample)));
       return detail::search_edges(edges_, this->count_, this->closed_, sample, guess);
     }
   }

@@ -9,6 +9,7 @@
 #include <gpuprim/histogram/image.cuh>
 #include <gpuprim/histogram/job.cuh>
 #include <gpuprim/histogram/naive.cuh>
+#include <gpuprim/histogram/replicas.cuh>
 #include <gpuprim/histogram/shared_memory.cuh>
 #include <gpuprim/histogram/tuned.cuh>
 #include <gpuprim/histogram/warp_shuffle.cuh>
@@ -68,27 +69,39 @@ void fill_with_zeros(host_call& call, Sum* sums, index_t count) {
   detail::fill(call, sums, count, zero<Sum>());
 }
 
-// What a histogram needs beside its output: contiguous sums, if atomics cannot work on the output itself, and locks for
-// types that have no atomic.
+// What a histogram needs beside its output: contiguous sums, if atomics cannot work on the output itself. For types
+// that have no atomic, it needs locks too, and takes as many spare copies of the bins as its scratch allows.
 template <class Sum, class Call>
 struct histogram_scratch {
   scratch<Sum> sums;
   scratch<unsigned> locks;
+  int spare_copies;
+  scratch<Sum> spare_sums;
 
-  histogram_scratch(gpu_call& call, index_t count) : sums(call, count), locks(call, atomic_adder<Sum>::lock_count) {
+  histogram_scratch(gpu_call& call, index_t own_sums, index_t bin_count, index_t input_bytes)
+      : sums(call, own_sums), locks(call, atomic_adder<Sum>::lock_count),
+        spare_copies(atomic_adder<Sum>::in_hardware ? 0 : detail::spare_copies_for<Sum>(call, bin_count, input_bytes)),
+        spare_sums(call, spare_copies * bin_count) {
     locks.clear();
   }
 
-  [[nodiscard]] atomic_adder<Sum> adder() const { return {locks.data()}; }
+  template <class In, class Weights>
+  [[nodiscard]] histogram_job<In, Weights, Sum> job(In samples, Weights weights, index_t size, index_t bin_count) {
+    return {samples, weights, size, bin_count, sums.data(), {locks.data()}, spare_sums.data(), spare_copies};
+  }
 };
 
 template <class Sum>
 struct histogram_scratch<Sum, host_call> {
   std::vector<Sum> sums;
 
-  histogram_scratch(host_call& /*call*/, index_t count) : sums(count, zero<Sum>()) {}
+  histogram_scratch(host_call& /*call*/, index_t own_sums, index_t /*bin_count*/, index_t /*input_bytes*/)
+      : sums(own_sums, zero<Sum>()) {}
 
-  [[nodiscard]] atomic_adder<Sum> adder() const { return {}; }
+  template <class In, class Weights>
+  [[nodiscard]] histogram_job<In, Weights, Sum> job(In samples, Weights weights, index_t size, index_t bin_count) {
+    return {samples, weights, size, bin_count, sums.data(), {}};
+  }
 };
 
 template <old_sums Old, class Strategy, class Call, class In, class Weights, class Bins, class Out>
@@ -98,10 +111,9 @@ void histogram_into(Strategy strategy, Call& call, In samples, Weights weights, 
   using plain_sum = accumulator_type_t<unboxed_t<sum_t<Weights, Out>>>;
   using sum = carried_t<is_host_call_v<Call>, plain_sum>;
   constexpr bool is_contiguous = std::is_same_v<Out, sum*>;
-  // NOLINTBEGIN(misc-const-correctness): for some arguments these do change
-  histogram_scratch<sum, Call> memory(call, is_contiguous ? 0 : bin_count);
-  histogram_job<In, Weights, sum> job{samples, weights, size, bin_count, memory.sums.data(), memory.adder()};
-  // NOLINTEND(misc-const-correctness)
+  const index_t input_bytes = min_of(size, index_t{1} << 40) * (size_of<value_t<In>> + size_of<value_t<Weights>>);
+  histogram_scratch<sum, Call> memory(call, is_contiguous ? 0 : bin_count, bin_count, input_bytes);
+  auto job = memory.job(samples, weights, size, bin_count); // NOLINT(misc-const-correctness): it may change below
 
   if constexpr (is_contiguous) {
     job.sums = out;

@@ -1,16 +1,24 @@
 // Uneven edges in shared memory, behind a table that leaves each sample only a few of them to search.
 //
 // The edges' range is cut into even cells, and edges and samples get their cell from the same rising function. However
-// that rounds, an edge in an earlier cell is below the sample and one in a later cell is above it.
+// that rounds, an edge in an earlier cell is below the sample and one in a later cell is above it. The cells are even
+// in the logarithm instead, if that spreads the edges better.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/device/exact.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/iterators/access.cuh>
+#include <gpuprim/types/boxed.cuh>
 #include <gpuprim/types/convert.cuh>
 
 namespace gpuprim::detail {
+
+// Rises with `value`, and about as its logarithm does: a positive float's leading bits are its exponent.
+__device__ inline float rough_logarithm(float value) {
+  const int bits = max_of(detail::from_bytes<int>(&value), 0) / 256 + 0x4b000000;
+  return detail::from_bytes<float>(&bits);
+}
 
 template <class Edge, class Real>
 struct edge_table {
@@ -22,10 +30,29 @@ struct edge_table {
   Edge top;
   unsigned count;
   bool closed;
+  bool is_logarithmic;
+
+  template <class Number>
+  [[nodiscard]] __device__ Real place_of(Number number) const {
+    const auto real = detail::convert<Real>(number);
+    return is_logarithmic ? detail::rough_logarithm(static_cast<float>(real)) : real;
+  }
 
   template <class Number>
   [[nodiscard]] __device__ int cell_of(Number number) const {
-    return static_cast<int>(std::fmin(std::fmax((detail::convert<Real>(number) - lower) * scale, Real{0}), last_cell));
+    return detail::round_to_small_int(std::fmin(std::fmax((place_of(number) - lower) * scale, Real{0}), last_cell));
+  }
+
+  // Spreads the cells over the edges, but for the outermost, which are often infinite or far from the rest. Gives how
+  // far the middle edge is from the middle cell.
+  __device__ int spread(bool by_logarithm) {
+    is_logarithmic = by_logarithm;
+    lower = place_of(edges[1]);
+    scale = last_cell / (place_of(edges[count - 1]) - lower);
+    if (!std::isfinite(lower) || !std::isfinite(scale) || scale <= 0) {
+      lower = scale = 0;
+    }
+    return std::abs(2 * cell_of(edges[count / 2]) - static_cast<int>(last_cell));
   }
 
   // A sample outside the edges gets a number beyond the last bin.
@@ -68,18 +95,13 @@ struct edge_table_recipe {
     }
     __syncthreads();
 
-    // The outermost edges are often infinite, or far from the rest.
-    const auto lower = detail::convert<real>(copies[1]);
-    const real scale = static_cast<real>(cell_count) / (detail::convert<real>(copies[count - 1]) - lower);
-    const bool spreads = std::isfinite(lower) && std::isfinite(scale) && scale > 0;
-    const edge_table<edge, real> table{copies,
-                                       cells,
-                                       spreads ? lower : 0,
-                                       spreads ? scale : 0,
-                                       static_cast<real>(cell_count - 1),
-                                       copies[count],
-                                       static_cast<unsigned>(count),
-                                       closed};
+    edge_table<edge, real> table{
+        copies, cells, 0, 0, static_cast<real>(cell_count - 1), copies[count], static_cast<unsigned>(count),
+        closed, false};
+    const int miss_by_logarithm = table.spread(true);
+    if (table.spread(false) > 2 * miss_by_logarithm + cell_count / 2) {
+      table.spread(true);
+    }
 
     const auto edges_before = [&](int cell) {
       int before = 0;

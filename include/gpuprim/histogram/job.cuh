@@ -25,6 +25,7 @@ struct unit_weights {
 template <class In, class Weights, class Sum>
 struct histogram_job {
   using sample_type = value_t<In>;
+  using weight_type = value_t<Weights>;
   using sum_type = Sum;
   static constexpr bool is_weighted = !std::is_same_v<Weights, unit_weights>;
   // What a warp or a block adds up on its own. Counts stay small, since no block gets 2^32 samples.
@@ -38,6 +39,8 @@ struct histogram_job {
   index_t bin_count;
   Sum* sums;
   atomic_adder<Sum> adder;
+  Sum* spare_sums = nullptr; // uninitialised room for more copies of the bins, if the hardware cannot add a Sum
+  int spare_copies = 0;
 
   __device__ void add(index_t bin, const partial_type& partial) const {
     adder(sums + bin, detail::convert<Sum>(partial));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/device/exact.cuh>
 #include <gpuprim/histogram/rational_edges.cuh>
 #include <gpuprim/histogram/rounded_edges.cuh>
 #include <gpuprim/types/convert.cuh>
@@ -27,13 +28,13 @@ struct position_estimate {
     const double step = width / static_cast<double>(bin_count);
     const double magnitude = max_of(std::fabs(exact_lower), std::fabs(exact_lower + width));
     if (magnitude < largest / 16 && step > 16 / largest) {
-      // More than the worst case of rounding the difference and the product, of moving the sample or an edge by its own
-      // rounding, and of flushing a subnormal.
+      // More than the worst case of rounding the difference and the products, of moving the sample or an edge by its
+      // own rounding, and of flushing a subnormal.
       const double subnormal = max_of(rounding_error_of<Real>().absolute, of_edges.absolute);
-      const double error = 2 * precision * static_cast<double>(bin_count + 1) +
+      const double error = 2.5 * precision * static_cast<double>(bin_count + 1) +
                            (magnitude * (precision + of_edges.relative + 4 * DBL_EPSILON) + 8 * subnormal) / step;
       lower = static_cast<Real>(exact_lower);
-      scale = static_cast<Real>(1 / step);
+      scale = static_cast<Real>(1 / width);
       count = static_cast<Real>(bin_count);
       within_half_a_bin = error < 0.5 && bin_count < INT32_MAX;
     }
@@ -41,8 +42,14 @@ struct position_estimate {
 
   // From 0 to the count; 0 for NaN.
   template <class Sample>
-  [[nodiscard]] __host__ __device__ Real nearest_edge(Sample sample) const {
-    return std::rint(std::fmin(std::fmax((detail::convert<Real>(sample) - lower) * scale, Real{0}), count));
+  [[nodiscard]] __host__ __device__ Real position(Sample sample) const {
+    const Real share = (detail::convert<Real>(sample) - lower) * scale;
+#ifdef __CUDA_ARCH__
+    if constexpr (std::is_same_v<Real, float>) {
+      return __saturatef(share) * count; // the multiplication clamps for free
+    }
+#endif
+    return std::fmin(std::fmax(share, Real{0}), Real{1}) * count;
   }
 };
 
@@ -57,10 +64,8 @@ struct nearest_edge_rule {
   // A sample outside the edges gets a number beyond the last bin.
   template <class Sample>
   __host__ __device__ unsigned operator()(Sample sample) const {
-    const auto edge = static_cast<int>(estimate.nearest_edge(sample));
-    const bool passes_top = edges.quickly_passes_top(sample, closed);
-    const bool reaches_edge = edges.quickly_reaches(sample, edge);
-    return static_cast<unsigned>(edge - ((edge == count ? passes_top : reaches_edge) ? 0 : 1));
+    const int edge = detail::round_to_small_int(estimate.position(sample));
+    return static_cast<unsigned>(edge - (edges.quickly_reaches(sample, edge, edge == count, closed) ? 0 : 1));
   }
 };
 

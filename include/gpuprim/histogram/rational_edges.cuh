@@ -81,15 +81,13 @@ public:
   [[nodiscard]] bool has_quick_tests() const { return max_of(-lower_, lower_ + width_) * count_ < signed_128{1} << 52; }
 
   template <class Sample>
-  [[nodiscard]] __host__ __device__ bool quickly_reaches(Sample sample, int edge) const {
+  [[nodiscard]] __host__ __device__ bool quickly_reaches(Sample sample, int edge, bool is_top, bool closed) const {
+    const double x = detail::to_double(sample);
     // Rounded only once, so the sign is right.
-    return std::fma(detail::to_double(sample), in_doubles_.count,
-                    -(edge * in_doubles_.width + in_doubles_.scaled_lower)) >= 0;
-  }
-
-  template <class Sample>
-  [[nodiscard]] __host__ __device__ bool quickly_passes_top(Sample sample, bool closed) const {
-    return closed ? detail::to_double(sample) > in_doubles_.upper : detail::to_double(sample) >= in_doubles_.upper;
+    const bool reaches_edge =
+        std::fma(x, in_doubles_.count,
+                 -(detail::small_int_to_double(edge) * in_doubles_.width + in_doubles_.scaled_lower)) >= 0;
+    return is_top && closed ? x > in_doubles_.upper : reaches_edge;
   }
 
   template <class Sample>

@@ -5,6 +5,7 @@
 #include <gpuprim/types/convert.cuh>
 
 #include <cfloat>
+#include <cmath>
 
 namespace gpuprim::detail {
 
@@ -31,42 +32,55 @@ constexpr rounding_error rounding_error_of() {
 template <class Bound>
 class rounded_edges {
 public:
-  rounded_edges(Bound lower, Bound upper, double step) : lower_(detail::to_double(lower)), step_(step), upper_(upper) {}
+  rounded_edges(Bound lower, Bound upper, double step)
+      : lower_(detail::to_double(lower)), step_(step), upper_(upper),
+        above_upper_(std::nextafter(detail::convert<float>(upper), INFINITY)) {}
 
   template <class Sample>
   [[nodiscard]] __host__ __device__ bool contains(Sample sample, bool closed) const {
-    return reaches(sample, 0) && !quickly_passes_top(sample, closed);
+    return reaches(sample, 0) && !passes_top(sample, closed);
   }
 
   // Whether sample >= edge. It does not serve the top edge, which is `upper` itself and is not computed.
   template <class Sample, class Index>
   [[nodiscard]] __host__ __device__ bool reaches(Sample sample, Index edge) const {
-    const double position = detail::unfused_multiply_add(static_cast<double>(edge), step_, lower_);
-    if constexpr (std::is_same_v<Bound, float> && is_floating_v<Sample> && sizeof(Sample) <= sizeof(float)) {
-      return detail::float_at_least(detail::convert<float>(sample), detail::round_to_float(position));
-    } else if constexpr (std::is_same_v<Bound, float>) {
-      return !detail::exact_less(sample, detail::round_to_float(position)) && !detail::is_nan(sample);
-    } else {
-      return !detail::exact_less(sample, detail::convert<Bound>(position)) && !detail::is_nan(sample);
-    }
+    return !detail::exact_less(sample, edge_at(static_cast<double>(edge))) && !detail::is_nan(sample);
   }
 
   [[nodiscard]] static bool has_quick_tests() { return true; }
 
+  // The same for any edge. The top one of closed bins is reached only by what lies above it.
   template <class Sample>
-  [[nodiscard]] __host__ __device__ bool quickly_reaches(Sample sample, int edge) const {
-    return reaches(sample, edge);
-  }
-
-  template <class Sample>
-  [[nodiscard]] __host__ __device__ bool quickly_passes_top(Sample sample, bool closed) const {
-    return closed ? detail::exact_less(upper_, sample) : !detail::exact_less(sample, upper_);
+  [[nodiscard]] __host__ __device__ bool quickly_reaches(Sample sample, int edge, bool is_top, bool closed) const {
+    if constexpr (sizeof(Bound) <= sizeof(float) && is_floating_v<Sample> && sizeof(Sample) <= sizeof(float)) {
+      const float top = closed ? above_upper_ : detail::convert<float>(upper_);
+      const auto inner = detail::convert<float>(edge_at(detail::small_int_to_double(edge)));
+      return detail::float_at_least(detail::convert<float>(sample), is_top ? top : inner);
+    } else {
+      const bool reaches_inner = reaches(sample, detail::small_int_to_double(edge));
+      return is_top ? passes_top(sample, closed) : reaches_inner;
+    }
   }
 
 private:
   double lower_;
   double step_;
   Bound upper_;
+  float above_upper_; // the next float
+
+  [[nodiscard]] __host__ __device__ Bound edge_at(double edge) const {
+    const double position = detail::unfused_multiply_add(edge, step_, lower_);
+    if constexpr (std::is_same_v<Bound, float>) {
+      return detail::round_to_float(position);
+    } else {
+      return detail::convert<Bound>(position);
+    }
+  }
+
+  template <class Sample>
+  [[nodiscard]] __host__ __device__ bool passes_top(Sample sample, bool closed) const {
+    return closed ? detail::exact_less(upper_, sample) : !detail::exact_less(sample, upper_);
+  }
 };
 
 } // namespace gpuprim::detail

@@ -15,12 +15,9 @@
 #include <gpuprim/device/private_bins.cuh>
 #include <gpuprim/device/shared.cuh>
 #include <gpuprim/device/thread.cuh>
-#include <gpuprim/histogram/bins.cuh>
-#include <gpuprim/histogram/bins_access.cuh>
-#include <gpuprim/histogram/edge_table.cuh>
+#include <gpuprim/histogram/block_rule.cuh>
 #include <gpuprim/histogram/job.cuh>
 #include <gpuprim/histogram/naive.cuh>
-#include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
 #include <gpuprim/types/convert.cuh>
@@ -33,20 +30,7 @@ struct private_bins_tuning {
   using block = histogram_block<Config, 1024>;
   static constexpr int threads = block::threads;
   static constexpr int blocks_per_multiprocessor = Config::blocks_like(1, 1024);
-  static constexpr int cells_per_bin = 8; // of the table before uneven edges
-  static constexpr int samples_per_cell = 32;
 };
-
-// A table of uneven edges is built in shared memory by each block. Other rules are used as they are.
-template <class Rule>
-__device__ const Rule& prepare_rule(const Rule& rule, unsigned char* /*shared*/) {
-  return rule; // NOLINT(bugprone-return-const-ref-from-parameter): a kernel parameter outlives its use
-}
-
-template <class Edges, class Sample>
-__device__ auto prepare_rule(const edge_table_recipe<Edges, Sample>& recipe, unsigned char* shared) {
-  return recipe.build(shared);
-}
 
 // A window's bins, and one more for all samples outside it.
 template <class Partial>
@@ -84,7 +68,7 @@ index_t window_count(const gpu_call& call, const Job& job) {
 }
 
 template <class Tuning, class Job, class Rule>
-void count_privately(gpu_call& call, const Job& job, const Rule& rule, std::size_t rule_bytes = 0) {
+void count_privately(gpu_call& call, const Job& job, const Rule& rule, std::size_t rule_bytes) {
   using partial = typename Job::partial_type;
   const index_t window_size = divide_up(job.bin_count, detail::window_count(call, job));
   const index_t windows = divide_up(job.bin_count, window_size);
@@ -95,39 +79,15 @@ void count_privately(gpu_call& call, const Job& job, const Rule& rule, std::size
                  static_cast<int>(windows), static_cast<unsigned>(window_size), zero<partial>());
 }
 
-// Counts with the edges in shared memory too, and gives true, if the bins are edge_bins that fit there.
-template <class Tuning, class Job, class Bins>
-bool count_with_edge_table(gpu_call& /*call*/, const Job& /*job*/, const Bins& /*bins*/) {
-  return false;
-}
-
-template <class Tuning, class Job, class Edges>
-bool count_with_edge_table([[maybe_unused]] gpu_call& call, [[maybe_unused]] const Job& job,
-                           [[maybe_unused]] const edge_bins<Edges>& bins) {
-  if constexpr (is_number_v<typename Job::sample_type> && is_number_v<value_t<Edges>>) {
-    // Each thread builds a few cells, but far fewer than it has samples.
-    const index_t cells =
-        min_of(job.size / call.multiprocessors() / Tuning::samples_per_cell + 1, Tuning::cells_per_bin * job.bin_count);
-    auto recipe = bins_access::table_recipe<typename Job::sample_type>(bins);
-    const auto used_bytes =
-        static_cast<index_t>(detail::window_bytes<typename Job::partial_type>(job.bin_count) + recipe.edge_bytes());
-    const index_t fitting_cells = (call.max_shared_bytes() - used_bytes) / size_of<unsigned>;
-    if (job.bin_count <= recipe.most_bins && fitting_cells > 0) {
-      recipe.cell_count = static_cast<int>(min_of(cells, fitting_cells));
-      detail::count_privately<Tuning>(call, job, recipe, recipe.shared_bytes());
-      return true;
-    }
-  }
-  return false;
-}
-
 template <class Config, class Job, class Bins>
 void run_histogram(shared_memory_strategy<Config> /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
   if (job.bin_count >= INT32_MAX) { // tens of thousands of windows, each reading every sample
     detail::run_histogram(naive_strategy<Config>{}, call, job, bins);
-  } else if (!detail::count_with_edge_table<private_bins_tuning<Config>>(call, job, bins)) {
-    bins_access::with_rule<typename Job::sample_type>(
-        bins, [&](const auto& rule) { detail::count_privately<private_bins_tuning<Config>>(call, job, rule); });
+  } else {
+    const auto bin_bytes = static_cast<index_t>(detail::window_bytes<typename Job::partial_type>(job.bin_count));
+    detail::with_block_rule(call, job, bins, bin_bytes, [&](const auto& rule, std::size_t rule_bytes) {
+      detail::count_privately<private_bins_tuning<Config>>(call, job, rule, rule_bytes);
+    });
   }
 }
 

@@ -14,6 +14,9 @@
 namespace gpuprim::detail {
 inline namespace scratch_v2 {
 
+// What a tuned call may take for its main scratch, within the promised 1% of its input plus 1 MiB.
+inline index_t promised_scratch(index_t input_bytes) { return input_bytes / 100 + index_t{900} * 1024; }
+
 // Uninitialised elements. A size of zero allocates nothing.
 template <class T, class Call = gpu_call>
 class scratch {
