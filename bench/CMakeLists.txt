@@ -1,6 +1,6 @@
 # What does not depend on an element type is plain C++, and compiles in seconds as one file.
 add_library(bench_core STATIC algorithm.cpp command.cpp counters.cpp explain.cpp file_kind.cpp input_file.cpp machine.cu options.cpp plan.cpp
-                              report.cpp runner.cpp scorecard.cpp units.cpp)
+                              report.cpp runner.cpp scorecard.cpp survey/family.cpp survey/tally.cpp units.cpp)
 set_target_properties(bench_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(bench_core SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(bench_core PUBLIC gpuprim_development)
@@ -42,6 +42,14 @@ target_compile_options(bench_problems PRIVATE ${GPUPRIM_CUB_OPTIONS})
 
 add_executable(compare main.cpp)
 target_link_libraries(compare PRIVATE bench_algorithms bench_problems)
+
+# It takes minutes to build, so a quick build, which cannot run it, leaves it to scripts/lint.
+file(GLOB families CONFIGURE_DEPENDS survey/*.cu)
+add_executable(survey survey/main.cpp ${families})
+target_link_libraries(survey PRIVATE bench_algorithms CUDA::cublas)
+target_compile_options(survey PRIVATE ${GPUPRIM_CUB_OPTIONS})
+set_target_properties(survey PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/survey
+                                        EXCLUDE_FROM_ALL ${GPUPRIM_QUICK_BUILD})
 
 join_sources(experiments lab/atomics.cu lab/banks.cu lab/coalescing.cu lab/collectives.cu lab/constant.cu lab/divergence.cu
              lab/layout.cu lab/matmul.cu)

@@ -1,13 +1,11 @@
 """What the scripts that draw charts share: their arguments, their colours and their style."""
 
 import argparse
-import csv
 from pathlib import Path
 
 import matplotlib.pyplot as plt
+from figures import Row, read_rows
 
-Row = dict[str, str]
-PEERS = ("Thrust", "CUB", "cuBLAS")
 TUNED_COLOUR = "#0072b2"
 PEER_COLOUR = "#e69f00"
 
@@ -19,5 +17,4 @@ def start(description: str | None) -> tuple[list[Row], Path]:
     parser.add_argument("folder", type=Path)
     arguments = parser.parse_args()
     plt.rcParams.update({"axes.spines.top": False, "axes.spines.right": False})
-    with arguments.csv.open(newline="") as file:
-        return list(csv.DictReader(file)), arguments.folder
+    return read_rows(arguments.csv), arguments.folder

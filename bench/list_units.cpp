@@ -7,8 +7,8 @@
 
 int main(int argc, char** argv) try {
   const bench::options chosen = bench::parse_options(argc, argv);
-  if (chosen.suite) {
-    std::cout << "all\n";
+  if (chosen.suite || chosen.survey) {
+    std::cout << (chosen.suite ? "all\n" : "survey\n");
     return 0;
   }
   for (const bench::workload& work : bench::plan_workloads(chosen, bench::open_chosen_input(chosen))) {

@@ -92,13 +92,15 @@ bool has_gpu() {
   return found;
 }
 
+std::string gpu_name() { return has_gpu() ? gpu_properties().name : ""; }
+
 std::string machine_description() {
   const std::string versions = "CUDA " + std::to_string(CUDART_VERSION / 1000) + "." +
                                std::to_string(CUDART_VERSION % 1000 / 10) + ", Thrust and CUB " +
                                std::to_string(THRUST_MAJOR_VERSION) + "." + std::to_string(THRUST_MINOR_VERSION) + "." +
                                std::to_string(THRUST_SUBMINOR_VERSION);
   if (has_gpu()) {
-    return std::string(gpu_properties().name) + ", " + versions;
+    return gpu_name() + ", " + versions;
   }
   return "No GPU was found, so only host runs, beside Thrust's serial back end (" + versions + ")";
 }

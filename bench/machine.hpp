@@ -11,6 +11,7 @@
 namespace bench {
 
 bool has_gpu();
+std::string gpu_name(); // empty without one
 std::string machine_description();
 int64_t available_bytes();
 

@@ -64,7 +64,7 @@ std::vector<table> run_suite(const options& chosen) {
   scorecard card(std::cout);
   std::vector<table> results;
   for (const algorithm& kind : all_algorithms()) {
-    if (chosen.algorithms.empty() || std::count(chosen.algorithms.begin(), chosen.algorithms.end(), &kind) > 0) {
+    if (chosen.includes(kind)) {
       for (const suite_entry& entry : kind.suite) {
         card.add(entry.aims, results.emplace_back(measure(entry.work, set_up(entry.work), policies)));
       }
@@ -75,6 +75,9 @@ std::vector<table> run_suite(const options& chosen) {
 }
 
 int run(const options& chosen) {
+  if (chosen.survey) {
+    throw usage_error("the survey is a program of its own, which scripts/compare --survey builds and runs");
+  }
   if (is_under_profiler()) {
     for (const workload& work : workloads_with_data(chosen)) {
       if (work.size > 0) {

@@ -102,8 +102,17 @@ void require_within(const std::optional<int64_t>& value, const std::string& name
 
 void require_consistent(const options& chosen) {
   const bool describes_derived = chosen.batch || chosen.channels || chosen.length || chosen.cut || chosen.keep;
-  if (chosen.suite && (describes_derived || chosen.type || chosen.size || chosen.shape || chosen.bins ||
-                       chosen.spread || chosen.input || chosen.explain)) {
+  const bool describes_workload = describes_derived || chosen.type || chosen.shape || chosen.bins || chosen.spread ||
+                                  chosen.input || chosen.explain;
+  const bool names_host = std::count(chosen.policies.begin(), chosen.policies.end(), gpuprim::host.name()) > 0;
+  if (chosen.survey && (describes_workload || chosen.suite || names_host)) {
+    throw usage_error(
+        "--survey draws its own workloads; only primitives, --seed, --size, --csv and the GPU's policies go with it");
+  }
+  if (chosen.seed && !chosen.survey) {
+    throw usage_error("--seed draws the workloads of --survey, which was not given");
+  }
+  if (chosen.suite && (describes_workload || chosen.size)) {
     throw usage_error("--suite has its own workloads; only primitives, --policy and --csv go with it");
   }
   if (chosen.size && chosen.shape) {
@@ -115,6 +124,8 @@ void require_consistent(const options& chosen) {
   if (chosen.raw && !chosen.input) {
     throw usage_error("--raw says how to read --input, but there is none");
   }
+  require_within(chosen.seed, "--seed", 0, UINT32_MAX);
+  require_within(chosen.survey ? chosen.size : std::nullopt, "--size", 1, INT32_MAX);
   require_within(chosen.bins, "--bins", 1, INT32_MAX - 1);
   require_within(chosen.batch, "--batch", 1, INT32_MAX);
   require_within(chosen.channels, "--channels", 1, 1024);
@@ -123,6 +134,10 @@ void require_consistent(const options& chosen) {
 }
 
 } // namespace
+
+bool options::includes(const algorithm& kind) const {
+  return algorithms.empty() || std::count(algorithms.begin(), algorithms.end(), &kind) > 0;
+}
 
 options parse_options(int argc, char** argv) {
   const option known[] = {{"type", required_argument, nullptr, 't'},
@@ -139,6 +154,8 @@ options parse_options(int argc, char** argv) {
                           {"input", required_argument, nullptr, 'i'},
                           {"csv", required_argument, nullptr, 'c'},
                           {"suite", no_argument, nullptr, 'a'},
+                          {"survey", no_argument, nullptr, 'u'},
+                          {"seed", required_argument, nullptr, 'R'},
                           {"explain", no_argument, nullptr, 'e'},
                           {"raw", no_argument, nullptr, 'r'},
                           {}};
@@ -192,6 +209,12 @@ options parse_options(int argc, char** argv) {
       break;
     case 'a':
       chosen.suite = true;
+      break;
+    case 'u':
+      chosen.survey = true;
+      break;
+    case 'R':
+      chosen.seed = parse_count(value, "--seed");
       break;
     case 'e':
       chosen.explain = true;

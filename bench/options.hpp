@@ -15,6 +15,7 @@ struct matrix_size {
 struct options {
   std::vector<std::string> arguments; // as they were given
   bool suite = false;
+  bool survey = false;
   bool explain = false;
   bool raw = false;
   std::vector<const algorithm*> algorithms;
@@ -31,6 +32,10 @@ struct options {
   std::optional<distribution> spread;
   std::optional<std::string> input;
   std::optional<std::string> csv;
+  std::optional<int64_t> seed;
+
+  // Whether the suite or the survey runs it.
+  [[nodiscard]] bool includes(const algorithm& kind) const;
 };
 
 options parse_options(int argc, char** argv);

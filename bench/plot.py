@@ -1,62 +1,28 @@
-"""Draws the charts of docs/performance.md: python3 bench/plot.py <CSV of scripts/compare --suite> <folder>."""
+"""Draws the charts of docs/performance.md: python3 bench/plot.py <CSV of scripts/compare --suite> <folder>.
+
+If the CSV has several GPUs, the charts show the first.
+"""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 import matplotlib.pyplot as plt
-from charts import PEER_COLOUR, PEERS, TUNED_COLOUR, Row, start
+from charts import PEER_COLOUR, TUNED_COLOUR, start
+from figures import HEADLINES, Row, Workload, select, workloads_in
 from matplotlib.axes import Axes
 
-WORKLOAD_COLUMNS = ["primitive", "type", "size", "rows", "bins", "data", "variant"]
-WORKLOAD_COLUMNS += ["channels", "segments", "length", "keep"]
-GIBI = 1 << 30
-HEADLINES = {
-    "transform f32": {"primitive": "transform", "type": "f32", "size": GIBI // 4},
-    "reduce f32": {"primitive": "reduce", "type": "f32", "size": GIBI // 4},
-    "scan f32": {"primitive": "scan", "type": "f32", "size": GIBI // 4},
-    "scan u8": {"primitive": "scan", "type": "u8", "size": GIBI},
-    "histogram u8, 256 bins": {"primitive": "histogram", "type": "u8", "bins": 256},
-    "histogram i32, 2,048 bins": {"primitive": "histogram", "type": "i32", "bins": 2048},
-    "transpose f32, square": {"primitive": "transpose", "type": "f32", "rows": 16384},
-    "transpose f32, odd sides": {"primitive": "transpose", "type": "f32", "rows": 16383},
-}
 
-
-@dataclass
-class Workload:
-    tuned: Row
-    peer: Row  # the fastest
-
-
-def workloads_in(table: list[Row]) -> list[Workload]:
-    groups: dict[tuple[str, ...], list[Row]] = {}
-    for row in table:
-        if row["result"] == "right":
-            groups.setdefault(tuple(row.get(name, "") for name in WORKLOAD_COLUMNS), []).append(row)
-    workloads: list[Workload] = []
-    for rows in groups.values():
-        tuned = [row for row in rows if row["contender"] == "tuned"]
-        peers = [row for row in rows if row["contender"] in PEERS]
-        if tuned and peers:
-            workloads.append(Workload(tuned[0], min(peers, key=lambda row: float(row["median_us"]))))
-    return workloads
-
-
-def select(workloads: list[Workload], **wanted: object) -> list[Workload]:
-    wanted = {"data": "uniform", "variant": "", **wanted}
-    workloads = [work for work in workloads if work.tuned.get("batch", "") in ("", "1")]
-    found = [work for work in workloads if all(work.tuned[name] == str(value) for name, value in wanted.items())]
-    if not found:
-        raise SystemExit(f"The CSV has no row with {wanted}; it must come from the whole suite.")
-    return found
+def peer_of(work: Workload) -> Row:
+    peer = work.fastest()
+    assert peer is not None
+    return peer
 
 
 def draw_headlines(workloads: list[Workload], path: Path) -> None:
     figure, axes = plt.subplots(figsize=(8, 4.2), layout="constrained")
     for place, wanted in enumerate(HEADLINES.values()):
         work = select(workloads, **wanted)[0]
-        for offset, row, colour in ((-0.2, work.tuned, TUNED_COLOUR), (0.2, work.peer, PEER_COLOUR)):
+        for offset, row, colour in ((-0.2, work.tuned, TUNED_COLOUR), (0.2, peer_of(work), PEER_COLOUR)):
             speed = float(row["gb_per_s"])
             name = "gpuprim" if row is work.tuned else row["contender"]
             axes.bar_label(axes.barh(place + offset, speed, 0.4, color=colour), [f" {speed:,.0f} {name}"], size=8)
@@ -73,7 +39,12 @@ def draw_sweep(axes: Axes, workloads: list[Workload], x_column: str, y_of: Calla
     x = [int(work.tuned[x_column]) for work in workloads]
     axes.plot(x, [y_of(work.tuned) for work in workloads], "o-", color=TUNED_COLOUR, ms=4, label="tuned")
     axes.plot(
-        x, [y_of(work.peer) for work in workloads], "s-", color=PEER_COLOUR, ms=4, label="best of Thrust, CUB, cuBLAS"
+        x,
+        [y_of(peer_of(work)) for work in workloads],
+        "s-",
+        color=PEER_COLOUR,
+        ms=4,
+        label="best of Thrust, CUB, cuBLAS",
     )
     axes.set_xscale("log", base=2)
     axes.grid(alpha=0.3)
@@ -105,7 +76,8 @@ def draw_sweeps(workloads: list[Workload], path: Path) -> None:
 
 def main() -> None:
     table, folder = start(__doc__)
-    workloads = workloads_in(table)
+    first_gpu = table[0].get("gpu", "") if table else ""
+    workloads = [work for work in workloads_in(table) if work.has(gpu=first_gpu) and work.fastest()]
     draw_headlines(workloads, folder / "headlines.png")
     draw_sweeps(workloads, folder / "sweeps.png")
 

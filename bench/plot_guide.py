@@ -3,8 +3,9 @@
 from pathlib import Path
 
 import matplotlib.pyplot as plt
-from charts import PEER_COLOUR, PEERS, TUNED_COLOUR, Row, start
+from charts import PEER_COLOUR, TUNED_COLOUR, start
 from diagrams import ATOMIC_COLOUR, DIAGRAMS, FILLS, draw_diagram
+from figures import PEERS, Row
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 import matplotlib.pyplot as plt
-from charts import Row, start
+from charts import start
+from figures import Row
 from matplotlib.axes import Axes
 
 COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#555555"]

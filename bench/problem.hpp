@@ -49,12 +49,13 @@ struct problem {
   // Whether `out` is right. A serial sum of floats is allowed more rounding than a parallel one.
   std::function<bool(side computed_on)> is_right;
   std::string note;
+  int64_t other_bytes = 0;      // that a call moves beside its operands
   bool has_small_output = true; // under a read limit: whether the output is left out of the bytes moved
   bool in_place = false;        // `out` starts as a copy of `first`, and is the input too
 
   [[nodiscard]] operands addresses() const { return {first.data(), second.data(), out.data()}; }
   [[nodiscard]] int64_t bytes_moved() const {
-    return first.bytes() + second.bytes() + (bound == limit::read && has_small_output ? 0 : out.bytes());
+    return first.bytes() + second.bytes() + other_bytes + (bound == limit::read && has_small_output ? 0 : out.bytes());
   }
 };
 

@@ -31,6 +31,13 @@ std::string name_of(limit bound) { return bound == limit::read ? "read" : "copy"
 
 std::string source_of(const workload& work) { return work.data != nullptr ? work.data->path : name_of(work.spread); }
 
+std::string type_of(const workload& work) { return work.type_name.empty() ? name_of(work.type) : work.type_name; }
+
+std::string variant_of(const workload& work) {
+  return work.details + (work.details.empty() || work.twist == variant::plain ? "" : ", ") +
+         std::string(work.twist.name);
+}
+
 void print_line(std::ostream& out, const std::string& name, const std::vector<std::string>& cells) {
   out << "  " << std::left << std::setw(14) << name << std::right;
   for (const std::string& cell : cells) {
@@ -107,10 +114,11 @@ void print_csv_rows(std::ostream& out, const table& result) {
     constexpr std::array verdict_names{"right", "wrong", "out_of_memory"};
     const double seconds = line.time.median;
     const auto if_timed = [&](double value) { return line.outcome == verdict::right ? fixed(value, 4) : ""; };
-    out << work.kind->name << ',' << name_of(work.type) << ',' << work.size << ',' << if_any(work.rows) << ','
+    out << work.kind->name << ',' << type_of(work) << ',' << work.size << ',' << if_any(work.rows) << ','
         << if_any(work.cols()) << ',' << if_any(work.bins) << ',' << csv_quoted(source_of(work)) << ','
-        << work.twist.name << ',' << line.name << ',' << verdict_names.at(static_cast<std::size_t>(line.outcome)) << ','
-        << line.time.runs << ',' << if_timed(seconds * 1e6) << ',' << if_timed(line.time.spread) << ','
+        << csv_quoted(variant_of(work)) << ',' << line.name << ','
+        << verdict_names.at(static_cast<std::size_t>(line.outcome)) << ',' << line.time.runs << ','
+        << if_timed(seconds * 1e6) << ',' << if_timed(line.time.spread) << ','
         << if_timed(result.gigabytes_per_second(seconds)) << ',' << name_of(result.bound) << ','
         << fixed(result.gigabytes_per_second(result.limit_seconds), 4) << ','
         << if_timed(result.limit_seconds / seconds) << ','
@@ -118,7 +126,8 @@ void print_csv_rows(std::ostream& out, const table& result) {
         << (work.kind->has_matrix ? std::to_string(work.batch) : "") << ',' << if_any(work.channels) << ','
         << (work.kind->has_segments ? name_of(work.cut) : "") << ',' << if_any(work.length) << ','
         << (work.kind->has_predicate ? std::to_string(work.keep) : "") << ','
-        << csv_counters(line.profile, result.bytes_moved) << '\n';
+        << csv_counters(line.profile, result.bytes_moved) << ',' << csv_quoted(gpu_name()) << ',' << work.seed << ','
+        << result.bytes_moved << '\n';
   }
 }
 
@@ -131,7 +140,7 @@ std::string fixed(double value, int decimals) {
 }
 
 std::string describe(const workload& work) {
-  std::string text = work.kind->name + ", " + name_of(work.type) + ", ";
+  std::string text = work.kind->name + ", " + type_of(work) + ", ";
   text += work.batch > 1 ? std::to_string(work.batch) + " x " : "";
   text += work.kind->has_matrix ? std::to_string(work.rows) + " x " + std::to_string(work.cols())
                                 : std::to_string(work.size) + " elements";
@@ -143,7 +152,7 @@ std::string describe(const workload& work) {
                 ? ", mixed lengths"
                 : ", " + (work.kind->has_keys ? "runs" : name_of(work.cut)) + " of " + std::to_string(work.length);
   }
-  return text + ", " + source_of(work) + (work.twist == variant::plain ? "" : ", " + std::string(work.twist.name));
+  return text + ", " + source_of(work) + (variant_of(work).empty() ? "" : ", " + variant_of(work));
 }
 
 void print_table(std::ostream& out, const table& result) {
@@ -185,7 +194,8 @@ void csv_file::write(const std::vector<table>& results) const {
   std::ostringstream out;
   out << "primitive,type,size,rows,cols,bins,data,variant,contender,result,runs,median_us,spread,gb_per_s,limit,"
          "limit_gb_per_s,share_of_limit,vs_peer,batch,channels,segments,length,keep,kernels,"
-         "sectors_per_load,sectors_per_store,dram_vs_minimum,bank_conflicts,global_atomics,shared_atomics,occupancy\n";
+         "sectors_per_load,sectors_per_store,dram_vs_minimum,bank_conflicts,global_atomics,shared_atomics,occupancy,"
+         "gpu,seed,bytes\n";
   for (const table& result : results) {
     print_csv_rows(out, result);
   }

@@ -27,12 +27,12 @@ void show_progress(const std::string& activity) {
   }
 }
 
-double time_limit(const problem& task) {
+double time_limit(const problem& task, double budget_seconds) {
   double best = 0;
   for (const auto& run :
        task.bound == limit::read ? plain_reads(task.first, task.bytes_moved()) : plain_copies(task.bytes_moved())) {
     run();
-    const double median = time_repeatedly(run, default_side()).median;
+    const double median = time_repeatedly(run, default_side(), budget_seconds).median;
     best = best == 0 ? median : std::min(best, median);
   }
   return best;
@@ -50,7 +50,7 @@ memory on_side(side where, const memory& original, bool with_contents) {
 }
 
 // The checked call doubles as the warm-up.
-row check_and_time(const problem& task, const contender& entrant, bool by_host_clock) {
+row check_and_time(const problem& task, const contender& entrant, bool by_host_clock, double budget_seconds) {
   const memory first = on_side(entrant.where, task.first, true);
   const memory second = on_side(entrant.where, task.second, true);
   const memory out = on_side(entrant.where, task.out, false);
@@ -72,20 +72,19 @@ row check_and_time(const problem& task, const contender& entrant, bool by_host_c
     return {entrant.name, entrant.is_peer, verdict::wrong, {}};
   }
   return {entrant.name, entrant.is_peer, verdict::right,
-          time_repeatedly([&] { entrant.run(addresses); }, by_host_clock ? side::host : entrant.where)};
+          time_repeatedly([&] { entrant.run(addresses); }, by_host_clock ? side::host : entrant.where, budget_seconds)};
 }
 
-row try_contender(const problem& task, const contender& entrant, bool by_host_clock) {
+row try_contender(const problem& task, const contender& entrant, bool by_host_clock, double budget_seconds) {
   row result{entrant.name, entrant.is_peer, verdict::out_of_memory, {}};
-  fits_in_memory([&] { result = check_and_time(task, entrant, by_host_clock); });
+  fits_in_memory([&] { result = check_and_time(task, entrant, by_host_clock, budget_seconds); });
   return result;
 }
 
 } // namespace
 
-timing time_repeatedly(const std::function<void()>& run, side where) {
+timing time_repeatedly(const std::function<void()>& run, side where, double budget_seconds) {
   constexpr std::size_t most_runs = 21;
-  constexpr double budget_seconds = 0.25;
   std::vector<double> times;
   for (double spent = 0; times.size() < most_runs && spent < budget_seconds;) {
     spent += times.emplace_back(time_call(run, where));
@@ -130,12 +129,13 @@ bool table::has_wrong_row() const {
                      [](const row& candidate) { return candidate.outcome == verdict::wrong; });
 }
 
-table measure(const workload& work, const problem& task, const std::vector<std::string>& policies) {
-  table result{work, task.bytes_moved(), task.bound, time_limit(task), {}, task.note};
+table measure(const workload& work, const problem& task, const std::vector<std::string>& policies,
+              double budget_seconds) {
+  table result{work, task.bytes_moved(), task.bound, time_limit(task, budget_seconds), {}, task.note};
   for (const contender& entrant : task.contenders) {
     if (is_chosen(entrant, policies)) {
       show_progress(work.kind->name + ": " + entrant.name + " ...");
-      result.rows.push_back(try_contender(task, entrant, work.twist == variant::whole_call));
+      result.rows.push_back(try_contender(task, entrant, work.twist == variant::whole_call, budget_seconds));
     }
   }
   gpuprim::release_scratch();

@@ -39,7 +39,10 @@ struct table {
   [[nodiscard]] bool has_wrong_row() const;
 };
 
-timing time_repeatedly(const std::function<void()>& run, side where);
+inline constexpr double usual_budget_seconds = 0.25;
+
+// Stops after 21 calls, or once they have taken the budget.
+timing time_repeatedly(const std::function<void()>& run, side where, double budget_seconds = usual_budget_seconds);
 
 // Calls `run`, and gives false if that runs out of memory.
 bool fits_in_memory(const std::function<void()>& run);
@@ -47,6 +50,7 @@ bool fits_in_memory(const std::function<void()>& run);
 // Peers always run. Of gpuprim's policies, only those named do, or all if none is.
 bool is_chosen(const contender& entrant, const std::vector<std::string>& policies);
 
-table measure(const workload& work, const problem& task, const std::vector<std::string>& policies);
+table measure(const workload& work, const problem& task, const std::vector<std::string>& policies,
+              double budget_seconds = usual_budget_seconds);
 
 } // namespace bench

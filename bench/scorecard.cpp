@@ -3,7 +3,6 @@
 #include "report.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <iomanip>
 #include <sstream>
 
@@ -66,7 +65,7 @@ void scorecard::add(const goals& aims, const table& result) {
               remark);
   out_ << text << std::flush;
   if (peer != nullptr) {
-    with_peers_.push_back({peer->time.median / seconds, text});
+    with_peers_[result.work.kind->name].push_back({peer->time.median / seconds, text});
   }
   if (!meets_all) {
     short_of_goal_.push_back(text);
@@ -74,22 +73,16 @@ void scorecard::add(const goals& aims, const table& result) {
 }
 
 void scorecard::print_summary() {
-  constexpr std::size_t worst_count = 5;
   out_ << "\nShort of their goals: " << short_of_goal_.size() << " of " << with_goals_ << " rows\n";
   for (const std::string& text : short_of_goal_) {
     out_ << text;
   }
-  double log_sum = 0;
-  for (const ranked_line& line : with_peers_) {
-    log_sum += std::log(line.vs_peer);
-  }
-  out_ << "\nGeometric mean over the fastest peer: "
-       << fixed(std::exp(log_sum / static_cast<double>(with_peers_.size())), 2) << "x on " << with_peers_.size()
-       << " rows. The worst:\n";
-  std::sort(with_peers_.begin(), with_peers_.end(),
-            [](const ranked_line& a, const ranked_line& b) { return a.vs_peer < b.vs_peer; });
-  for (std::size_t i = 0; i < std::min(worst_count, with_peers_.size()); ++i) {
-    out_ << with_peers_[i].text;
+  out_ << "\nAgainst the fastest peer, each algorithm's median, and then its worst row:\n";
+  for (auto& [name, lines] : with_peers_) {
+    std::sort(lines.begin(), lines.end(),
+              [](const ranked_line& a, const ranked_line& b) { return a.vs_peer < b.vs_peer; });
+    const double median = (lines[(lines.size() - 1) / 2].vs_peer + lines[lines.size() / 2].vs_peer) / 2;
+    out_ << name << ": " << fixed(median, 2) << "x of " << lines.size() << " rows\n" << lines.front().text;
   }
 }
 

@@ -1,9 +1,10 @@
-// The suite's report: a line for each workload, then the geometric mean and the worst rows.
+// The suite's report: a line for each workload, then each algorithm's median and worst row.
 #pragma once
 
 #include "algorithm.hpp"
 #include "runner.hpp"
 
+#include <map>
 #include <ostream>
 
 namespace bench {
@@ -22,7 +23,7 @@ private:
   };
 
   std::ostream& out_;
-  std::vector<ranked_line> with_peers_;
+  std::map<std::string, std::vector<ranked_line>> with_peers_; // by algorithm
   std::vector<std::string> short_of_goal_;
   int with_goals_ = 0;
 };

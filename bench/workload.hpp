@@ -27,8 +27,8 @@ inline constexpr std::array segmentation_names{"offsets", "equal", "mixed"};
 enum class element : std::uint8_t { u8, i8, u16, i16, u32, i32, u64, i64, f16, f32, f64 };
 inline constexpr std::array element_names{"u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f16", "f32", "f64"};
 
-enum class distribution : std::uint8_t { uniform, constant, skewed };
-inline constexpr std::array distribution_names{"uniform", "constant", "skewed"};
+enum class distribution : std::uint8_t { uniform, constant, skewed, zipf, sorted };
+inline constexpr std::array distribution_names{"uniform", "constant", "skewed", "zipf", "sorted"};
 
 // One of the suite's departures from an algorithm's plain workload. An algorithm may define more of its own.
 struct variation {
@@ -79,6 +79,9 @@ struct workload {
   distribution spread = distribution::uniform;
   variation twist = variant::plain;
   std::shared_ptr<const user_data> data = nullptr; // generated if null
+  std::string type_name;                           // in place of `type`, for the survey's own types
+  std::string details;                             // the survey's iterator and operator
+  std::string seed;                                // of the survey that drew it
 
   [[nodiscard]] int64_t cols() const { return rows > 0 ? size / batch / rows : 0; }
   [[nodiscard]] int64_t bytes() const { return size * bytes_of(type); }

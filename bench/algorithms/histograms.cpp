@@ -51,6 +51,18 @@ void add_image_rows(algorithm& image) {
   }
 }
 
+void add_weighted_rows(algorithm& weighted) {
+  for (const element type : weighted.types) {
+    for (const int64_t bins : {2, 256, 4096, 25'000}) {
+      for (const distribution spread : {distribution::uniform, distribution::zipf, distribution::constant}) {
+        weighted.add_row(binned(weighted.sized(type, 1 << 26), bins, spread), of_limit(bins <= 256    ? 0.80
+                                                                                       : bins <= 4096 ? 0.55
+                                                                                                      : 0.30));
+      }
+    }
+  }
+}
+
 void describe_histograms(catalogue& all) {
   algorithm& histogram = all.add("histogram", "histogram");
   histogram.default_rank = 4;
@@ -58,6 +70,11 @@ void describe_histograms(catalogue& all) {
   histogram.copies = 2;
   histogram.has_bins = true;
   add_histogram_rows(histogram);
+
+  algorithm& weighted = all.add("weighted_histogram", "weighted_histogram", {element::f32, element::f64});
+  weighted.copies = 4;
+  weighted.has_bins = true;
+  add_weighted_rows(weighted);
 
   algorithm& image = all.add("image_histogram", "histogram_variants", {element::u8, element::f32});
   image.copies = 2;

@@ -85,9 +85,9 @@ inline bool suits_cub(const workload& work) { return has_gpu() && work.size <= I
 
 // Calls run(scratch, scratch bytes, operands), once with null scratch to learn how much it needs.
 template <class Run>
-contender cub_contender(Run run) {
+contender cub_contender(Run run, const char* name = "CUB") {
   const auto scratch = std::make_shared<memory>();
-  return {"CUB", true, side::gpu, [=](const operands& at) {
+  return {name, true, side::gpu, [=](const operands& at) {
             auto bytes = static_cast<std::size_t>(scratch->bytes());
             if (scratch->data() == nullptr) {
               check_cuda(run(nullptr, bytes, at));
@@ -96,5 +96,23 @@ contender cub_contender(Run run) {
             check_cuda(run(scratch->data(), bytes, at));
           }};
 }
+
+// For a peer that does not promise a right answer on every input. Gives whether it was added.
+inline bool add_if_right(problem& task, const contender& entrant) {
+  try {
+    task.out.poison();
+    entrant.run(task.addresses());
+  } catch (const gpuprim::error& /*refusal*/) {
+    return false;
+  }
+  const bool is_right = task.is_right(entrant.where);
+  if (is_right) {
+    task.contenders.push_back(entrant);
+  }
+  return is_right;
+}
+
+// CUB keeps a copy of the bins for each block, and overflows its own indices once those pass 2^31 counters.
+inline constexpr int64_t most_cub_bins = int64_t{1} << 20;
 
 } // namespace bench

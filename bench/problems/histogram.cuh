@@ -74,19 +74,6 @@ contender cub_range(int size, const std::vector<exact_t<T>>& edges) {
       });
 }
 
-inline bool succeeds(const problem& task, const contender& entrant) {
-  try {
-    task.out.poison();
-    entrant.run(task.addresses());
-    return task.is_right(entrant.where);
-  } catch (const gpuprim::error& /*refusal*/) {
-    return false;
-  }
-}
-
-// CUB keeps a copy of the bins for each block, and overflows its own indices once those pass 2^31 counters.
-inline constexpr int64_t most_cub_bins = int64_t{1} << 20;
-
 // HistogramEven is the faster, but it rounds, and some ranges overflow it.
 template <class T>
 void add_cub(problem& task, int size, const std::vector<exact_t<T>>& edges, bool are_even) {
@@ -95,14 +82,10 @@ void add_cub(problem& task, int size, const std::vector<exact_t<T>>& edges, bool
     task.note = "CUB is left out: its copy of the bins for each block does not scale to this many.";
     return;
   }
-  const contender even = cub_even<T>(size, static_cast<int>(bins), edges.front(), edges.back());
-  if (are_even && succeeds(task, even)) {
-    task.contenders.push_back(even);
+  if (are_even && add_if_right(task, cub_even<T>(size, static_cast<int>(bins), edges.front(), edges.back()))) {
     return;
   }
-  const contender range = cub_range<T>(size, edges);
-  if (succeeds(task, range)) {
-    task.contenders.push_back(range);
+  if (add_if_right(task, cub_range<T>(size, edges))) {
     task.note =
         are_even ? "CUB's HistogramEven miscounts this input, so its row is HistogramRange on the exact edges." : "";
   } else {

@@ -65,9 +65,7 @@ problem image_problem(const workload& work) {
   });
   if (suits_cub(work) && (work.channels == 3 || work.channels == 4) && work.bins * work.channels <= most_cub_bins) {
     const auto make = work.channels == 3 ? cub_channels<T, 3> : cub_channels<T, 4>;
-    if (const contender cub = make(static_cast<int>(pixels), static_cast<int>(work.bins), range); succeeds(task, cub)) {
-      task.contenders.push_back(cub);
-    } else {
+    if (!add_if_right(task, make(static_cast<int>(pixels), static_cast<int>(work.bins), range))) {
       task.note = "CUB is left out: MultiHistogramEven miscounts this input.";
     }
   }

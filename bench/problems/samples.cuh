@@ -26,6 +26,18 @@ __host__ __device__ inline double random_fraction(distribution spread, std::uint
   return product;
 }
 
+// A whole number from 0 up to `levels`, for element `index` of `size`. Under Zipf's law, level k comes about
+// 1 / (k + 1) times as often as level 0.
+__host__ __device__ inline double random_level(distribution spread, std::uint64_t counter, int64_t index, int64_t size,
+                                               double levels) {
+  if (spread == distribution::sorted) {
+    return std::floor(levels * static_cast<double>(index) / static_cast<double>(size));
+  }
+  const double fraction = random_fraction(spread, counter);
+  return spread == distribution::zipf ? std::fmin(std::floor(std::pow(levels + 1, fraction)), levels) - 1
+                                      : std::floor(levels * fraction);
+}
+
 // Values are lowest + k * step, for k from 0 up to `levels`.
 struct value_grid {
   double lowest;
@@ -39,10 +51,10 @@ struct draw_sample {
   distribution spread;
   value_grid grid;
   std::uint64_t first_counter;
+  int64_t size;
 
   __host__ __device__ void operator()(int64_t i) const {
-    samples[i] =
-        convert<T>(grid.lowest + grid.step * std::floor(grid.levels * random_fraction(spread, first_counter + i)));
+    samples[i] = convert<T>(grid.lowest + grid.step * random_level(spread, first_counter + i, i, size, grid.levels));
   }
 };
 
@@ -59,8 +71,8 @@ memory input_for(const workload& work, int operand = 0, value_grid grid = defaul
   if (work.data != nullptr) {
     input.copy_from(work.data->bytes.data());
   } else {
-    for_each_index(work.size,
-                   draw_sample<T>{input.data<T>(), work.spread, grid, static_cast<std::uint64_t>(operand * work.size)});
+    for_each_index(work.size, draw_sample<T>{input.data<T>(), work.spread, grid,
+                                             static_cast<std::uint64_t>(operand * work.size), work.size});
   }
   return input;
 }

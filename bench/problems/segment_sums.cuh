@@ -1,6 +1,7 @@
 // The segments of a workload, and the reference for them: a serial sum that restarts, worked out in chunks.
 #pragma once
 
+#include "../algorithm.hpp"
 #include "samples.cuh"
 #include "sums.cuh"
 

@@ -1,5 +1,5 @@
 // Sums of floats within segments, or within runs of 32-bit keys. A run's key is its number.
-#include "contenders.cuh"
+#include "segment_peers.cuh"
 #include "segment_sums.cuh"
 
 #include <gpuprim/by_key.cuh>
@@ -7,7 +7,6 @@
 
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
-#include <cub/device/device_segmented_reduce.cuh>
 #include <thrust/reduce.h>
 #include <thrust/scan.h>
 
@@ -57,10 +56,7 @@ void add_segmented_reduces(problem& task, const workload& work, const segmented_
         gpuprim::segmented_reduce(policy, at.x<float>(), at.x<float>() + size, cuts, at.result<float>());
       });
   if (suits_cub(work)) {
-    task.contenders.push_back(cub_contender([=](void* scratch, std::size_t& bytes, const operands& at) {
-      return cub::DeviceSegmentedReduce::Sum(scratch, bytes, at.x<float>(), at.result<float>(), segments.count,
-                                             segments.offsets, segments.offsets + 1);
-    }));
+    add_cub_segmented_reduces<float>(task, work, segments.input.elements, cuda::std::plus<>{});
   }
 }
 
@@ -136,7 +132,10 @@ problem segments_problem(const workload& work) {
       gpuprim::segmented_inclusive_scan(policy, at.x<float>(), at.x<float>() + size, cuts, at.result<float>());
     });
     add_scan_peers(task, work, keys_for(segments));
-    task.note = "The peers scan by key, with keys that were written beforehand.";
+    if (suits_cub(work)) {
+      add_cub_segmented_scan<float>(task, segments.input.elements, cuda::std::plus<>{});
+    }
+    task.note = "Thrust and CUB scan by key, with keys that were written beforehand.";
   }
   return task;
 }

@@ -70,7 +70,7 @@ class CompareTest(unittest.TestCase):
         ]:
             rows = [row for row in self.rows("all", *options) if row["contender"] in POLICIES]
             self.assertEqual(len({row["primitive"] for row in rows}) * len(POLICIES), len(rows))
-            self.assertEqual(len(rows), 20 * len(POLICIES))
+            self.assertEqual(len(rows), 21 * len(POLICIES))
 
     def test_an_image_has_its_channels_last(self):
         row = self.rows("image_histogram", "--input", self.save(self.random.integers(0, 256, (9, 11, 4), "u1")))[0]
@@ -240,6 +240,9 @@ class CompareTest(unittest.TestCase):
             ("--keep must be", "--keep", "101"),
             ("timed on f32 only", "copy_if", "--type", "u8"),
             ("not both", "--size", "4", "--shape", "2x2"),
+            ("which was not given", "--seed", "3"),
+            ("draws its own workloads", "--survey", "--bins", "3"),
+            ("--seed must be", "--survey", "--seed", "2^32"),
             ("cannot be written", "--csv", "missing/rows.csv"),
         ]:
             self.assert_refused(cause, "--csv", "old.csv", *arguments)

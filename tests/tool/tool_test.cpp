@@ -3,9 +3,12 @@
 #include "../../bench/explain.hpp"
 #include "../../bench/input_file.hpp"
 #include "../../bench/report.hpp"
+#include "../../bench/survey/family.hpp"
+#include "../../bench/survey/tally.hpp"
 
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
@@ -51,6 +54,44 @@ TEST_CASE("each problem's check catches one wrong element, and the row is shown 
     std::ostringstream text;
     bench::print_table(text, result);
     CHECK(text.str().find("WRONG RESULT") != std::string::npos);
+  }
+}
+
+TEST_CASE("a seed decides the survey's workloads, large and small" * doctest::test_suite("host")) {
+  static const bench::family scans("scan", [] { return std::vector<bench::survey_case>{{"odd", 3, "", nullptr}}; });
+  const auto sizes = [](std::uint32_t seed, std::int64_t most = INT64_MAX) {
+    std::vector<std::int64_t> drawn;
+    for (const auto& one : bench::draw_survey(seed, most)) {
+      drawn.push_back(one.work.size);
+    }
+    return drawn;
+  };
+  const std::vector<std::int64_t> first = sizes(1);
+  CHECK(first == sizes(1));
+  CHECK(first != sizes(2));
+  CHECK(std::count_if(first.begin(), first.end(), [](auto size) { return 3 * size >= bench::large_bytes; }) >= 20);
+  CHECK(sizes(1, 100) == std::vector<std::int64_t>(40, 100));
+}
+
+TEST_CASE("the survey counts against the fastest right rival, and a wrong tuned as lost" *
+          doctest::test_suite("host")) {
+  const auto result = [](double tuned, double naive, bench::verdict outcome = bench::verdict::right) {
+    bench::table made{};
+    made.work.kind = &bench::algorithm_named("reduce");
+    made.bytes_moved = bench::large_bytes;
+    made.limit_seconds = 0.6;
+    made.rows = {{"naive", false, bench::verdict::right, {naive, 0, 1}},
+                 {"tuned", false, outcome, {tuned, 0, 1}},
+                 {"CUB", true, bench::verdict::right, {2, 0, 1}},
+                 {"Thrust", true, bench::verdict::wrong, {}}};
+    return made;
+  };
+  std::ostringstream text;
+  bench::print_survey_summary(text,
+                              {result(1, 0.96), result(1, 0.9), result(3, 9), result(1, 9, bench::verdict::wrong)});
+  for (const char* line :
+       {"named policy: 1 of 4 (25.0%)", "as each: 2 of 4", "or more: 2 of 4", "tuned: WRONG RESULT"}) {
+    CHECK_MESSAGE(text.str().find(line) != std::string::npos, text.str());
   }
 }
 

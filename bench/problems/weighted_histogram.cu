@@ -1,0 +1,17 @@
+// Weights of one number.
+#include "weighted_histogram.cuh"
+
+namespace bench {
+namespace {
+
+problem weighted_numbers_problem(const workload& work) {
+  if (work.data != nullptr) {
+    throw usage_error("weighted_histogram needs both keys and weights, so it does not go with --input");
+  }
+  return work.type == element::f64 ? weighted_problem<double>(work) : weighted_problem<float>(work);
+}
+
+const unit weighted_histogram_unit("weighted_histogram", {}, weighted_numbers_problem);
+
+} // namespace
+} // namespace bench
