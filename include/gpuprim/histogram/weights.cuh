@@ -84,7 +84,7 @@ __global__ void __launch_bounds__(Block::threads)
   hot_bins hot{shared_array<unsigned>() + windows.bytes<Sum>() / sizeof(unsigned) - windows.hot_slots,
                windows.hot_slots};
   const unsigned first_hot_cell = windows.size * copies;
-  if (hot.slots > 0) {
+  if (hot.slot_count > 0) {
     const auto sample = detail::load(job.samples, (index_t{part.index} * Block::threads + thread_index()) % job.size);
     __syncthreads(); // a table of edges has been built
     hot.elect(rule(sample) - first_bin, own_bins, shared_array<unsigned>());
@@ -98,7 +98,7 @@ __global__ void __launch_bounds__(Block::threads)
   const unsigned my_copy = threadIdx.x / warp_size * warp_size + (threadIdx.x + threadIdx.x / warp_size) % warp_size;
   const auto add = [&](unsigned slot, const Sum& weight) {
     const unsigned hot_cell = first_hot_cell + hot.slot_of(slot) * hot_bins::copies + my_copy % hot_bins::copies;
-    cells.add(hot.slots > 0 && hot.has(slot) ? hot_cell : slot * copies + (my_copy & (copies - 1)), weight);
+    cells.add(hot.slot_count > 0 && hot.has(slot) ? hot_cell : slot * copies + (my_copy & (copies - 1)), weight);
   };
   if (copies == Block::threads) {
     detail::for_each_bin<Block>(job, rule, part, [&](unsigned bin, const Sum& weight) {
@@ -113,7 +113,7 @@ __global__ void __launch_bounds__(Block::threads)
     kept.finish(add);
   }
   __syncthreads();
-  for (unsigned slot = threadIdx.x; slot < hot.slots; slot += Block::threads) {
+  for (unsigned slot = threadIdx.x; slot < hot.slot_count; slot += Block::threads) {
     for (unsigned i = 0; i < hot_bins::copies && hot.owner_of(slot) != hot_bins::nobody; ++i) {
       cells.add_alone(hot.owner_of(slot) * copies,
                       cells.get(first_hot_cell + slot * hot_bins::copies + (slot + i) % hot_bins::copies));
@@ -138,13 +138,13 @@ template <class Sum>
 bin_windows windows_for(index_t bin_count, index_t room) {
   constexpr index_t cell_bytes = shared_sums<Sum>::cell_bytes;
   constexpr index_t slot_bytes = hot_bins::copies * cell_bytes + size_of<unsigned>;
-  unsigned slots = bin_count * cell_bytes * hot_bins::copies <= room ? 0 : hot_bins::most_slots;
-  while (slots * slot_bytes > room / 10) {
-    slots /= 2;
+  unsigned slot_count = bin_count * cell_bytes * hot_bins::copies <= room ? 0 : hot_bins::most_slots;
+  while (slot_count * slot_bytes > room / 10) {
+    slot_count /= 2;
   }
   const index_t size =
-      divide_up(bin_count, divide_up(bin_count, (room - widest_access - slots * slot_bytes) / cell_bytes));
-  return {static_cast<int>(divide_up(bin_count, size)), static_cast<unsigned>(size), 0, slots};
+      divide_up(bin_count, divide_up(bin_count, (room - widest_access - slot_count * slot_bytes) / cell_bytes));
+  return {static_cast<int>(divide_up(bin_count, size)), static_cast<unsigned>(size), 0, slot_count};
 }
 
 template <class Tuning, class Job, class Rule>
