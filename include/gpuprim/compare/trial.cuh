@@ -103,7 +103,7 @@ inline comparison judge(const std::vector<trial>& trials, const agreement& rule)
   const trial& reference = detail::reference_among(trials, rule);
   const auto agrees = [&](const kept_result& result) { return reference.first.agrees_with(result, rule); };
   const bool repeats = agrees(reference.second);
-  const auto check = [&](const trial& tried) {
+  const auto verdict_on = [&](const trial& tried) {
     if (!tried.has_result) {
       return result_check::no_result;
     }
@@ -117,7 +117,7 @@ inline comparison judge(const std::vector<trial>& trials, const agreement& rule)
   };
   std::vector<policy_timing> timings;
   for (const trial& tried : trials) {
-    timings.emplace_back(tried.timing).result = check(tried);
+    timings.emplace_back(tried.timing).result = verdict_on(tried);
   }
   return comparison(std::move(timings));
 }

@@ -129,9 +129,9 @@ private:
 // Calls use(a single_pass), with small tiles if `size` elements would leave most multiprocessors without a large one.
 template <class Tuning, class Flags, class Output, class Use>
 void with_single_pass(gpu_call& call, index_t size, Use use) {
-  const single_pass<for_small_inputs<Tuning>, Flags, Output> small(call);
-  if (size <= index_t{small.tile_size()} * call.multiprocessors() * Tuning::small_tiles_per_multiprocessor) {
-    use(small);
+  const single_pass<for_small_inputs<Tuning>, Flags, Output> with_small_tiles(call);
+  if (size <= index_t{with_small_tiles.tile_size()} * call.multiprocessors() * Tuning::small_tiles_per_multiprocessor) {
+    use(with_small_tiles);
   } else {
     use(single_pass<Tuning, Flags, Output>(call));
   }
