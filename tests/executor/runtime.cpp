@@ -173,6 +173,8 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int) {
   switch (attribute) {
   case cudaDevAttrMultiProcessorCount:
     return answer(value, multiprocessors);
+  case cudaDevAttrL2CacheSize:
+    return answer(value, 2 << 20);
   case cudaDevAttrMemoryClockRate:
     return answer(value, 5'000'000);
   case cudaDevAttrGlobalMemoryBusWidth:

@@ -4,6 +4,7 @@
 #include <gpuprim/histogram.cuh>
 
 #include <algorithm>
+#include <array>
 
 using namespace test;
 
@@ -142,6 +143,24 @@ POLICY_TEST("histogram is right for any number of bins, however crowded") {
     const gpuprim::even_bins bins(bin_count, 0, bin_count);
     check_counts<int>(policy, where, generator.integers<int>(size, -1, bin_count), bins);
     check_counts<int>(policy, where, generator.integers<int>(size, bin_count - 2, bin_count - 1), bins);
+  }
+}
+
+GPU_TEST("tuned counts samples that are scattered over many bins, with and without a few crowded ones") {
+  test::random generator;
+  // For narrow counters, plain atomics, and windows of L2. The executor's card is small.
+  for (const auto [bin_count, per_bin] : {std::array<int64_t, 2>{sized(170'001, 1'000'001), sized(8, 24)},
+                                          {sized(170'001, 1'000'001), 1},
+                                          {sized(400'001, 17'000'001), 1}}) {
+    const gpuprim::index_bins bins(bin_count);
+    const int64_t size = per_bin * bin_count + 77;
+    auto samples = generator.integers<int>(size, -9, bin_count + 9);
+    // Too few to be noticed, these make neighbouring counters wrap together, up to the ends of their windows.
+    for (int64_t i = 0; i < size; i += 97) {
+      samples[i] = static_cast<int>((bin_count + generator.between(-9, 9)) % bin_count);
+    }
+    check_counts<int>(gpuprim::tuned, place::device, samples, bins, generator.misalignment());
+    check_counts<int64_t>(gpuprim::tuned, place::device, samples, bins);
   }
 }
 

@@ -4,14 +4,12 @@
 // - A few samples go straight to global memory, one from each thread, merged as under warp_shuffle.
 // - Others go to private bins, while a few windows hold them: counts as under shared_memory, and weights as in
 //   weights.cuh.
-// - With more bins, samples are merged and go to global memory. But each block keeps the first
-//   bins that it meets in shared memory. A crowded bin is met early, so few global atomics queue for one address.
+// - With more bins, see many_bins.cuh.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/atomic.cuh>
-#include <gpuprim/device/shared.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/functions/callable.cuh>
 #include <gpuprim/histogram/bins_access.cuh>
@@ -19,6 +17,7 @@
 #include <gpuprim/histogram/bytes.cuh>
 #include <gpuprim/histogram/image.cuh>
 #include <gpuprim/histogram/job.cuh>
+#include <gpuprim/histogram/many_bins.cuh>
 #include <gpuprim/histogram/shared_memory.cuh>
 #include <gpuprim/histogram/warp_shuffle.cuh>
 #include <gpuprim/histogram/weights.cuh>
@@ -58,45 +57,6 @@ __global__ void __launch_bounds__(element_threads<block_config<>>) merging_histo
   }
 }
 
-template <class Partial>
-struct kept_bin {
-  unsigned bin;
-  Partial sum;
-};
-
-// Bin b can live only in slot b % slot_count, and the first to claim a slot keeps it.
-template <class Block, class Job, class Rule>
-__global__ void __launch_bounds__(Block::threads)
-    caching_histogram_kernel(Job job, Rule rule, unsigned slot_mask, typename Job::partial_type zero) {
-  using partial = typename Job::partial_type;
-  constexpr unsigned unclaimed = UINT32_MAX;
-  kept_bin<partial>* const table = shared_array<kept_bin<partial>>();
-  for (unsigned slot = threadIdx.x; slot <= slot_mask; slot += Block::threads) {
-    table[slot] = {unclaimed, zero};
-  }
-  __syncthreads();
-
-  const atomic_adder<partial> add_privately{job.adder.locks};
-  detail::for_each_bin<Block>(job, rule, share{block_index(), block_count()}, [&](unsigned bin, const partial& weight) {
-    detail::merge_equal_bins(job, bin, weight, [&](const partial& total) {
-      kept_bin<partial>& slot = table[bin & slot_mask];
-      const unsigned owner = atomicCAS(&slot.bin, unclaimed, bin);
-      if (owner == bin || owner == unclaimed) {
-        add_privately(detail::address_of(slot.sum), total);
-      } else {
-        job.add(bin, total);
-      }
-    });
-  });
-  __syncthreads();
-
-  for (unsigned slot = threadIdx.x; slot <= slot_mask; slot += Block::threads) {
-    if (table[slot].bin != unclaimed) {
-      job.add(table[slot].bin, table[slot].sum);
-    }
-  }
-}
-
 template <class Tuning, class Job>
 bool has_too_few_samples(const Job& job) {
   if (job.bin_count > min_of<index_t>(max_of<index_t>(job.size, Tuning::threads), INT32_MAX)) {
@@ -123,22 +83,6 @@ bool has_few_windows(const gpu_call& call, const Job& job) {
   }
 }
 
-template <class Block, class Job, class Bins>
-void count_with_kept_bins(gpu_call& call, const Job& job, const Bins& bins, std::size_t most_bytes) {
-  using partial = typename Job::partial_type;
-  unsigned slot_count = 1;
-  while (2 * sizeof(kept_bin<partial>) * slot_count <= most_bytes) {
-    slot_count *= 2;
-  }
-  const std::size_t bytes = slot_count * sizeof(kept_bin<partial>);
-  const int blocks = call.multiprocessors() * (2 * bytes <= static_cast<std::size_t>(call.max_shared_bytes()) ? 2 : 1);
-  bins_access::with_rule<typename Job::sample_type>(bins, [&](auto rule) {
-    detail::launch(call, detail::caching_histogram_kernel<Block, Job, decltype(rule)>,
-                   {job.share_count(Block::threads, blocks), Block::threads, bytes}, job, rule, slot_count - 1,
-                   zero<partial>());
-  });
-}
-
 template <class Tuning = histogram_tuning, class Config, class Job, class Bins>
 void run_histogram(tuned_strategy<Config> /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
   using block = histogram_block<Config, Tuning::threads>;
@@ -151,9 +95,9 @@ void run_histogram(tuned_strategy<Config> /*strategy*/, gpu_call& call, const Jo
     detail::launch(call, detail::merging_histogram_kernel<Job, Bins>,
                    detail::thread_per_element<block_config<>>(job.size), job, bins);
   } else if (searches_far) {
-    detail::count_with_kept_bins<block>(call, job, bins, Tuning::bytes_beside_edges);
+    detail::add_to_many_bins<block>(call, job, bins, many_bins_plan::usual(job.bin_count), Tuning::bytes_beside_edges);
   } else if (!detail::has_few_windows<Tuning>(call, job)) {
-    detail::count_with_kept_bins<block>(call, job, bins, call.max_shared_bytes());
+    detail::add_to_many_bins<block>(call, job, bins, detail::plan_for_scattered(call, job), call.max_shared_bytes());
   } else if constexpr (needs_copies_v<Job>) {
     detail::add_weights<Config>(call, job, bins);
   } else {

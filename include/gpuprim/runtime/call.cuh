@@ -49,6 +49,7 @@ public:
   [[nodiscard]] bool will_wait() const { return waits_; }
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
   [[nodiscard]] int multiprocessors() const { return attribute<cudaDevAttrMultiProcessorCount>(); }
+  [[nodiscard]] int l2_bytes() const { return attribute<cudaDevAttrL2CacheSize>(); }
   [[nodiscard]] int max_shared_bytes() const { return attribute<cudaDevAttrMaxSharedMemoryPerBlockOptin>(); }
 
   void* allocate(std::size_t bytes) {
