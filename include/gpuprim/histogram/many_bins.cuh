@@ -16,6 +16,7 @@
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/warp.cuh>
 #include <gpuprim/histogram/bins_access.cuh>
+#include <gpuprim/histogram/image.cuh>
 #include <gpuprim/histogram/job.cuh>
 #include <gpuprim/histogram/narrow_counters.cuh>
 #include <gpuprim/histogram/warp_shuffle.cuh>
@@ -60,7 +61,7 @@ template <class Job, class Rule>
 __device__ bool suits_samples(const many_bins_plan& plan, const Job& job, const Rule& rule) {
   constexpr unsigned golden_fraction = 0x9e3779b9; // of 2^32; its multiples are evenly spread, and have no period
   const auto start = static_cast<index_t>(signed_128{job.size} * ((warp_index() + 1U) * golden_fraction) >> 32);
-  const unsigned bin = rule(detail::load(job.samples, min_of(start + lane_index(), job.size - 1)));
+  const auto bin = static_cast<unsigned>(detail::bin_at(job.samples, rule, min_of(start + lane_index(), job.size - 1)));
   const unsigned peers = __match_any_sync(whole_warp, bin / narrow_counters::per_word);
   const int meetings = __syncthreads_count(bin < job.bin_count && (peers & ((1U << lane_index()) - 1)) != 0 ? 1 : 0);
   if (plan.home == bins_home::global_memory) {
