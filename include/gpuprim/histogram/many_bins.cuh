@@ -20,7 +20,6 @@
 #include <gpuprim/histogram/job.cuh>
 #include <gpuprim/histogram/narrow_counters.cuh>
 #include <gpuprim/histogram/warp_shuffle.cuh>
-#include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
 #include <gpuprim/types/convert.cuh>

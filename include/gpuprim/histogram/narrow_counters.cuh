@@ -7,8 +7,9 @@
 //   global                                   -1 +15 +16
 #pragma once
 
-#include <gpuprim/base/common.cuh>
 #include <gpuprim/device/thread.cuh>
+
+#include <cstdint>
 
 namespace gpuprim::detail {
 
