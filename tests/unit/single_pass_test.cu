@@ -86,14 +86,10 @@ struct at_zero_scales : frame::basic_flags {
   }
 };
 
-struct compose_maps : compose {
-  static constexpr frame::operation kind = frame::operation::unknown;
-};
-
 } // namespace
 
 GPU_TEST("look-back keeps the order over many groups of tiles, wherever the scan restarts") {
-  using output = frame::scan_output<const affine*, affine*, affine, compose_maps>;
+  using output = frame::scan_output<const affine*, affine*, affine, compose>;
   test::random generator;
   const int64_t size = sized(30'000, 2'000'000);
   for (const int64_t longest_run : {100, 3000, 20'000, 10'000'000}) {
