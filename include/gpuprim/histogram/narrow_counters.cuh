@@ -59,7 +59,7 @@ private:
   __device__ void settle(unsigned bin, unsigned old, Add add) const {
     add(bin, int{most + 1});
 #pragma unroll 1
-    while (++bin % per_word != 0 && bin < count) {
+    for (++bin; bin % per_word != 0 && bin < count; ++bin) {
       old >>= bits;
       const bool wraps = (old & most) == most;
       add(bin, wraps ? int{most} : -1);
