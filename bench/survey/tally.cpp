@@ -52,8 +52,8 @@ void print_count(std::ostream& out, const std::string& what, const standings& al
 
 void print_worst(std::ostream& out, const std::string& heading, standings all, measure_of figure) {
   constexpr std::size_t worst_count = 10;
-  std::stable_sort(all.begin(), all.end(),
-                   [&](const standing& a, const standing& b) { return (a.*figure)() < (b.*figure)(); });
+  std::sort(all.begin(), all.end(),
+            [&](const standing& a, const standing& b) { return (a.*figure)() < (b.*figure)(); });
   out << '\n' << heading << '\n';
   for (std::size_t i = 0; i < std::min(worst_count, all.size()); ++i) {
     print_survey_line(out, *all[i].result);

@@ -2,6 +2,8 @@
 #include <gpuprim/reduce.cuh>
 #include <gpuprim/scan.cuh>
 
+namespace {
+
 template <class T, class Wide, Wide Prime>
 struct multiply_modulo {
   __host__ __device__ T operator()(T a, T b) const { return static_cast<T>(Wide{a} * b % Prime); }
@@ -13,7 +15,9 @@ void fold_both_ways(T* data, int size, Op op) {
   gpuprim::reduce(data, data + size, T{1}, op);
 }
 
-void fold_residues(std::uint8_t* bytes, std::uint32_t* words, int size) {
-  fold_both_ways(bytes, size, multiply_modulo<std::uint8_t, std::uint32_t, 251>{});
-  fold_both_ways(words, size, multiply_modulo<std::uint32_t, std::uint64_t, 4'294'967'291>{});
+} // namespace
+
+int main(int size, char** /*unused*/) {
+  fold_both_ways<std::uint8_t>(nullptr, size, multiply_modulo<std::uint8_t, std::uint32_t, 251>{});
+  fold_both_ways<std::uint32_t>(nullptr, size, multiply_modulo<std::uint32_t, std::uint64_t, 4'294'967'291>{});
 }

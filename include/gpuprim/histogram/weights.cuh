@@ -81,8 +81,8 @@ __global__ void __launch_bounds__(Block::threads)
 
   const auto& rule = detail::prepare_rule(unprepared, shared_array<unsigned char>() + windows.bytes<Sum>());
   const shared_sums<Sum> cells(shared_array<unsigned char>(), windows.cells());
-  hot_bins hot{shared_array<unsigned>() + windows.bytes<Sum>() / sizeof(unsigned) - windows.hot_slots,
-               windows.hot_slots};
+  const std::size_t words = windows.bytes<Sum>() / sizeof(unsigned);
+  hot_bins hot{shared_array<unsigned>() + words - windows.hot_slots, windows.hot_slots};
   const unsigned first_hot_cell = windows.size * copies;
   if (hot.slot_count > 0) {
     const auto sample = detail::load(job.samples, (index_t{part.index} * Block::threads + thread_index()) % job.size);

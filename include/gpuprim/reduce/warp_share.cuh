@@ -88,11 +88,12 @@ public:
 
   // The shared memory that each warp would like, which may be none.
   static int staging_bytes([[maybe_unused]] const Source& source) {
-    bool stages = may_stage;
-    if constexpr (std::is_pointer_v<iterator>) {
-      stages &= run_bytes > most_loads_per_run * wide_load || !detail::is_aligned(source.elements, wide_load);
+    if constexpr (std::is_pointer_v<iterator> && run_bytes <= most_loads_per_run * wide_load) {
+      if (detail::is_aligned(source.elements, wide_load)) {
+        return 0;
+      }
     }
-    return stages ? tile_size * size_of<element> : 0;
+    return may_stage ? tile_size * size_of<element> : 0;
   }
 
   // `staged` is that memory, or null.
