@@ -61,4 +61,4 @@ function(join_sources result)
 endfunction()
 
 # GCC raises this inside CUB's dispatch code, system header or not.
-set(GPUPRIM_CUB_OPTIONS -Xcompiler=-Wno-maybe-uninitialized)
+set(GPUPRIM_CUB_OPTIONS $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wno-maybe-uninitialized>)

@@ -61,7 +61,7 @@ unit_sources(sources unit ${gpu_subjects} large shards)
 add_executable(unit_tests ${sources} support/pose_as_card.cpp)
 target_link_libraries(unit_tests PRIVATE test_support traps)
 target_link_options(unit_tests PRIVATE "LINKER:--wrap=cudaDeviceGetAttribute,--wrap=cudaLaunchKernelExC,--wrap=cudaMemPoolCreate")
-target_compile_options(unit_tests PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:${GPUPRIM_CUB_OPTIONS}>)
+target_compile_options(unit_tests PRIVATE ${GPUPRIM_CUB_OPTIONS})
 if(GPUPRIM_QUICK_BUILD) # whose host code is unoptimised
   set(host_sizes --small)
 endif()
