@@ -17,7 +17,8 @@ void fold_both_ways(T* data, int size, Op op) {
 
 } // namespace
 
-int main(int size, char** /*unused*/) {
-  fold_both_ways<std::uint8_t>(nullptr, size, multiply_modulo<std::uint8_t, std::uint32_t, 251>{});
-  fold_both_ways<std::uint32_t>(nullptr, size, multiply_modulo<std::uint32_t, std::uint64_t, 4'294'967'291>{});
+// NOLINTNEXTLINE(misc-use-internal-linkage): otherwise nothing would be compiled
+void fold_residues(std::uint8_t* bytes, std::uint32_t* words, int size) {
+  fold_both_ways(bytes, size, multiply_modulo<std::uint8_t, std::uint32_t, 251>{});
+  fold_both_ways(words, size, multiply_modulo<std::uint32_t, std::uint64_t, 4'294'967'291>{});
 }
