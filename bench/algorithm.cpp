@@ -55,7 +55,7 @@ const std::list<algorithm>& all_algorithms() {
   return all.algorithms;
 }
 
-const algorithm& algorithm_named(const std::string& name) {
+const algorithm& algorithm_named(std::string_view name) {
   std::string known;
   for (const algorithm& candidate : all_algorithms()) {
     if (candidate.name == name) {
@@ -63,7 +63,7 @@ const algorithm& algorithm_named(const std::string& name) {
     }
     known += (known.empty() ? "" : ", ") + candidate.name;
   }
-  throw usage_error("unknown primitive \"" + name + "\"; choose from " + known);
+  throw usage_error("unknown primitive \"" + std::string(name) + "\"; choose from " + known);
 }
 
 } // namespace bench

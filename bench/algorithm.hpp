@@ -5,6 +5,7 @@
 #include "workload.hpp"
 
 #include <list>
+#include <string_view>
 
 namespace bench {
 
@@ -77,7 +78,7 @@ private:
 const std::list<algorithm>& all_algorithms();
 
 // Throws a usage_error, which lists the names, if there is none.
-const algorithm& algorithm_named(const std::string& name);
+const algorithm& algorithm_named(std::string_view name);
 
 inline bool is_for(const workload& work, const std::string& name) { return work.kind == &algorithm_named(name); }
 

@@ -32,8 +32,7 @@ family::family(const char* algorithm_name, case_list list, completion complete) 
 
 void family::draw(std::uint32_t seed, int64_t most_elements, std::vector<drawn>& workloads) const {
   constexpr int count = 40;
-  const std::string name = algorithm_name_;
-  const algorithm& kind = algorithm_named(name);
+  const algorithm& kind = algorithm_named(algorithm_name_);
   std::vector<std::uint32_t> words(kind.name.begin(), kind.name.end());
   words.push_back(seed);
   std::seed_seq sequence(words.begin(), words.end());
