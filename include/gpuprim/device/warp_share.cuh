@@ -63,13 +63,16 @@ class warp_share {
   static constexpr int usual_run = wide_run * item_bytes <= 48 ? wide_run : item_bytes < 16 ? narrow_run : 1;
   static constexpr int items = Config::items_or(usual_run * rows_for(usual_run * item_bytes));
   static constexpr int most_rows = items / greatest_common_divisor(items, usual_run);
-  // Each row costs a shuffle of a total, which does not pay if totals are far larger than elements.
-  static constexpr int rows_in_order = sizeof(T) > 4 * sizeof(element) ? 1 : rows_for(size_of<T>);
+  // Each row costs a shuffle of a total, which does not pay if totals are large, or far larger than elements.
+  static constexpr int rows_in_order = size_of<T> > min_of(4 * size_of<element>, 48) ? 1 : rows_for(size_of<T>);
   // Otherwise lanes meet after each group of tiles. Totals that know their indices can be put in order at the end.
   static constexpr bool lanes_meet_once = Op::commutes || Source::has_indices;
   static constexpr int rows = lanes_meet_once ? most_rows : power_of_two_factor(most_rows, rows_in_order);
   using layout = tile_layout<warp_size, items / rows, rows>;
-  static constexpr int group_tiles = sizeof(T) <= 16 ? 4 : sizeof(T) <= 48 ? 2 : 1; // larger totals need the registers
+  // A group has 2^levels tiles, and no more rows than lanes. Each level takes the registers of a total.
+  static constexpr int most_levels = sizeof(T) > 48 ? 0 : sizeof(T) > 16 ? 1 : rows > 2 ? 2 : 4;
+  static constexpr int group_levels = lanes_meet_once ? 0 : most_levels;
+  static constexpr int group_tiles = 1 << group_levels;
 
   static constexpr int most_loads_per_run = 5; // of a lane, before the first-level cache is slower than memory
   static constexpr int run_bytes = layout::run * size_of<element>;
@@ -121,19 +124,8 @@ public:
   // The stretch is not empty. The result is in lane 0.
   [[nodiscard]] __device__ T fold(const stretch& mine) const {
     const auto [start, end, step] = mine;
-    maybe<T> total;
     index_t first = start;
-    if constexpr (lanes_meet_once) {
-      for (; first + tile_size <= end; first += step) {
-        total.append(fold_items<items>(load_whole_tile(first, step), first, 0), op_);
-      }
-    } else {
-      while (first + tile_size <= end) {
-        const int count = first + group_tiles * tile_size <= end ? group_tiles : 1;
-        total.append(maybe<T>{fold_group(first, count), lane_index() == 0}, op_);
-        first += count * tile_size;
-      }
-    }
+    maybe<T> total = fold_tiles(first, mine);
 
     const auto rest = static_cast<int>(max_of<index_t>(end - first, 0));
     const int each = max_of(divide_up(rest, warp_size), 1);
@@ -150,19 +142,44 @@ public:
     }
   }
 
+  // The same for a stretch of whole tiles.
+  [[nodiscard]] __device__ T fold_whole(const stretch& mine) const {
+    index_t first = mine.start;
+    const T total = fold_tiles(first, mine).value;
+    if constexpr (lanes_meet_once) {
+      return fold_lanes(total, warp_size);
+    } else {
+      return total;
+    }
+  }
+
 private:
   const Source& source_;
   index_t size_;
   const Op& op_;
   element* staged_;
 
-  // This warp's next tile probably starts `step` elements on.
-  [[nodiscard]] __device__ packed<element, items> load_whole_tile(index_t first, [[maybe_unused]] index_t step) const {
+  // Moves `first` past the whole tiles. If lanes meet only once, each has a part of the total; otherwise lane 0 has it.
+  [[nodiscard]] __device__ maybe<T> fold_tiles(index_t& first, const stretch& mine) const {
+    maybe<T> total;
+    if constexpr (lanes_meet_once) {
+      for (; first + tile_size <= mine.end; first += mine.step) {
+        total.append(fold_items<items>(load_whole_tile(first), first, 0), op_);
+      }
+    } else {
+      while (first + tile_size <= mine.end) {
+        const int left = static_cast<int>(min_of<index_t>(mine.end - first, group_tiles * tile_size)) / tile_size;
+        const int count = 1 << (31 - __clz(left));
+        total.append(maybe<T>{fold_group(first, count), lane_index() == 0}, op_);
+        first += count * tile_size;
+      }
+    }
+    return total;
+  }
+
+  [[nodiscard]] __device__ packed<element, items> load_whole_tile(index_t first) const {
     if constexpr (may_stage) {
       if (staged_ != nullptr) {
-        if (lane_index() == 0 && first + step + tile_size <= size_) {
-          detail::prefetch(source_.elements + (first + step), tile_size);
-        }
         __syncwarp(); // the last tile has been read
         detail::warp_load(staged_, source_.elements + first, tile_size);
         return detail::load_tile<layout>(static_cast<const element*>(staged_), lane_index(), aligned_tile{});
@@ -185,7 +202,7 @@ private:
 
   // Gives a part of the tile's row lane % rows.
   [[nodiscard]] __device__ T split_tile(index_t first) const {
-    const auto loaded = load_whole_tile(first, tile_size);
+    const auto loaded = load_whole_tile(first);
     raw_array<T, rows> parts;
 #pragma unroll
     for (int row = 0; row < rows; ++row) {
@@ -201,28 +218,24 @@ private:
     return parts[0];
   }
 
-  // One tile, or a group of them, whose rows are joined only once. The result is in lane 0.
+  // A group of tiles, a power of two, whose rows are joined only once. The result is in lane 0.
   [[nodiscard]] __device__ T fold_group(index_t first, int tiles) const {
-    constexpr int first_of_pair = 0;
-    constexpr int first_pair = 1;
-    constexpr int latest = 2;
-    raw_array<T, 3> held; // T may have no default constructor
+    // Tiles pair up as the bits of a counter do: one of 2^level waits in held[level] for the next.
+    raw_array<T, group_levels + 1> held; // T may have no default constructor
 #pragma unroll 1
     for (int tile = 0; tile < tiles; ++tile) {
       T part = split_tile(first + tile * tile_size);
-      if (group_tiles == 1 || tile % 2 == 0) {
-        held[first_of_pair] = part;
-      } else {
-        part = detail::split_rows(held[first_of_pair], part, rows, op_);
-        if (group_tiles == 2 || tile == 1) {
-          held[first_pair] = part;
-        } else {
-          part = detail::split_rows(held[first_pair], part, 2 * rows, op_);
+#pragma unroll
+      for (int level = 0; level < group_levels; ++level) {
+        if ((tile + 1) % (2 << level) == 0) {
+          part = detail::split_rows(held[level], part, rows << level, op_);
+        } else if ((tile + 1) % (1 << level) == 0) {
+          held[level] = part;
         }
       }
-      held[latest] = part;
+      held[group_levels] = part;
     }
-    return detail::join_rows(held[latest], tiles * rows, op_);
+    return detail::join_rows(held[group_levels], tiles * rows, op_);
   }
 
   // This lane's part of a short tile, taken as a single row so that only its end is missing. A loop keeps the code

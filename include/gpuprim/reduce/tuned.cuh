@@ -37,7 +37,9 @@ struct reduce_tuning {
   static constexpr int threads = detail::large_block(Config::threads_or(usual_threads));
   static constexpr int blocks_per_multiprocessor = min_of(Config::blocks_like(usual_blocks, usual_threads), 16);
   static constexpr int totals_per_thread = 4; // of the collecting block
-  static constexpr int tiles_per_warp = 8;    // at least, before there are more blocks than are resident
+
+  // At least, before there are more blocks than are resident. In order, a block's last steps take longer.
+  static constexpr int tiles_per_warp(bool commutes) { return commutes ? 8 : usual_threads == 512 ? 64 : 16; }
 };
 
 template <class Block>
@@ -105,7 +107,7 @@ void run_reduce(tuned_strategy<Config> /*strategy*/, gpu_call& call, Source sour
   using input = warp_share<Config, Source, Op>;
   constexpr int tile_size = input::tile_size;
   // Multiprocessors differ in speed. With more blocks than are resident, the faster ones take more of them.
-  const index_t busy_blocks = size / (tile_size * block::warps * tuning::tiles_per_warp);
+  const index_t busy_blocks = size / (tile_size * block::warps * tuning::tiles_per_warp(Op::commutes));
   const index_t resident_blocks = index_t{call.multiprocessors()} * tuning::blocks_per_multiprocessor;
   const index_t most_blocks = min_of<index_t>(busy_blocks >= 4 * resident_blocks ? busy_blocks : resident_blocks,
                                               tuning::threads * tuning::totals_per_thread);
