@@ -4,7 +4,10 @@
 
 #include <gpuprim/segmented.cuh>
 
+#include <thrust/iterator/transform_iterator.h>
+
 #include <functional>
+#include <numeric>
 
 using namespace test;
 
@@ -62,6 +65,10 @@ struct join_or_start : join {
   }
 };
 
+struct interval_from {
+  __host__ __device__ interval operator()(int start) const { return {start, start + 1, 0}; }
+};
+
 struct squared {
   __host__ __device__ int operator()(std::int8_t x) const { return x * x; }
 };
@@ -79,13 +86,57 @@ POLICY_TEST("segments by offsets keep the order of their operands, whatever thei
 
 GPU_TEST("tuned finds out on the GPU whether offsets spread the elements evenly") {
   test::random generator;
-  const int64_t size = sized(14'000, 200'000);
+  const int64_t size = sized(30'000, 200'000);
   for (const int64_t long_one : {int64_t{0}, size / 2}) {
     int64_t drawn = 0;
     auto offsets = offsets_by(size, [&] { return generator.between(400, 800) + (++drawn == 4 ? long_one : 0); });
     offsets.resize(size / 500, size); // with empty segments, so that both have the same mean length
     check_maps(gpuprim::tuned, place::device, generator, size, offsets);
   }
+}
+
+GPU_TEST("tuned shares out the long segments that lie among short ones") {
+  test::random generator;
+  const int64_t size = 24'000;
+  for (const int64_t usual : {1, 10, 100, 1000}) {
+    int64_t drawn = 0;
+    const auto draw = [&] { // a dozen for a warp each, and three for the whole block
+      ++drawn;
+      return drawn < 5 || drawn >= 20 ? generator.between(0, usual) : drawn % 5 == 0 ? 2100 + drawn : 510 + drawn;
+    };
+    check_maps(gpuprim::tuned, place::device, generator, size, offsets_by(size, draw));
+  }
+}
+
+GPU_TEST("the kernel that tuned keeps for large inputs has the same order, also for elements that grow into totals") {
+  namespace detail = gpuprim::detail;
+  test::random generator;
+  const int64_t size = sized(27'000, 3'000'003); // a warp gets several tiles
+  const buffer<int> strays(place::device, std::vector<int>{0});
+  int host_strays = 0;
+  const std::vector<interval> intervals = unit_intervals(size);
+  std::vector<int> starts(size);
+  std::iota(starts.begin(), starts.end(), 0);
+  const buffer<interval> whole(place::device, intervals);
+  const buffer<int> growing(place::device, starts, generator.misalignment());
+  for (const auto& offsets : ways_to_cut(generator, size)) {
+    const auto count = static_cast<int64_t>(offsets.size()) - 1;
+    const buffer<int64_t> stored(place::device, offsets);
+    const auto check_with = [&](auto in) {
+      const buffer<interval> totals(place::device, count);
+      detail::gpu_call call(nullptr, {}, true);
+      detail::reduce_in_stretches<detail::segmented_reduce_tuning>(
+          call, in, detail::offset_bounds<const int64_t*>{size, count, stored.begin()}, totals.begin(),
+          interval{0, 0, 2}, detail::combiner<interval, join_or_start, false>{{{strays.begin()}}});
+      call.wait();
+      CHECK_HOLDS(
+          totals,
+          serial_segments<interval>(intervals, offsets, interval{0, 0, 2}, join_or_start{{&host_strays}}).totals);
+    };
+    check_with(detail::as_input(whole.begin()));
+    check_with(thrust::make_transform_iterator(detail::as_input(growing.begin()), interval_from{}));
+  }
+  CHECK_HOLDS(strays, {0});
 }
 
 POLICY_TEST("empty segments give init, however many there are and wherever they lie") {
@@ -106,7 +157,7 @@ POLICY_TEST("empty segments give init, however many there are and wherever they 
 
 POLICY_TEST("the operator sees only neighbours within a segment, and init once; other elements are left alone") {
   test::random generator;
-  const int64_t size = sized(27'000, 1'000'003); // a warp gets several tiles
+  const int64_t size = sized(27'000, 1'000'003);
   const buffer<int> strays(where, std::vector<int>{0});
   int host_strays = 0;
   for (std::vector<int64_t> offsets : ways_to_cut(generator, size - 1000)) {
@@ -157,7 +208,8 @@ GPU_TEST("tuned keeps the order in equal segments of a large input") {
   test::random generator;
   const int64_t size = sized(50'003, 5'000'003);
   const buffer<affine> in(place::device, random_maps(generator, size), generator.misalignment());
-  for (const int64_t length : {3, 16, 37, 64, 65, 300, 5000}) {
+  for (const int64_t length :
+       std::vector<int64_t>{3, 16, 37, 64, 65, 300, 5000, size / 2 - 50, size / 2 - 1500, size}) {
     CAPTURE(length);
     check_reduce(gpuprim::tuned, place::device, in, gpuprim::equal_segments(length),
                  offsets_by(size, [&] { return length; }), affine{3, 5}, compose{}, compose{});

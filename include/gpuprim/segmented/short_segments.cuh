@@ -9,76 +9,33 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/device/bulk_copy.cuh>
-#include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/shared.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/tile.cuh>
-#include <gpuprim/device/warp.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/segmented/segment_lanes.cuh>
 #include <gpuprim/segmented/segments.cuh>
-#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
 struct short_segments_tuning {
   static constexpr int threads = 256;
-  template <class T>
-  static constexpr int batch = sizeof(T) <= 8 ? 4 : 2; // of loads that are in flight together
 
   // A small input has at most so much for each multiprocessor.
   static constexpr int most_direct_bytes = 128 * 1024;
   static constexpr int most_direct_elements = 16 * 1024;
   static constexpr int longest_direct = 256;
+  template <class T>
+  static constexpr int direct_per_lane = sizeof(T) <= 8 ? 4 : 2;
 
   static constexpr int longest_staged = 64;
   static constexpr int tile_bytes = 24 * 1024;
-  static constexpr int staged_bytes_per_lane = 28; // lanes that lie further apart may meet in few banks
+  static constexpr int tiles_per_multiprocessor = 10; // at least, so that some load while others are worked on
+  static constexpr int staged_bytes_per_lane = 28;    // lanes that lie further apart may meet in few banks
   static constexpr int least_staged_per_lane = 5;
-};
-
-// How 2^bits neighbouring lanes share a segment.
-struct segment_lanes {
-  int bits = 0;
-  int each;
-
-  segment_lanes(int length, int usual_each) {
-    while (1 << bits < warp_size && usual_each << bits < length) {
-      ++bits;
-    }
-    each = divide_up(length, 1 << bits);
-  }
-
-  // The whole warp calls this. The first lane of each segment calls take(its total), unless it is empty.
-  template <class T, class In, class Op, class Take>
-  __device__ void reduce(In segment, int length, const Op& op, Take take) const {
-    constexpr int batch = short_segments_tuning::batch<T>;
-    const int rank = lane_index() & ((1 << bits) - 1);
-    const int end = min_of((rank + 1) * each, length);
-    maybe<T> mine;
-#pragma unroll 1
-    for (int first = rank * each; first < end; first += batch) {
-      const auto loaded = detail::load_tile<tile_layout<1, batch, 1>>(segment + first, 0, end - first);
-#pragma unroll
-      for (int i = 0; i < batch; ++i) {
-        if (i == 0 || first + i < end) {
-          mine.append(detail::convert<T>(loaded.get(i)), op);
-        }
-      }
-    }
-#pragma unroll 1
-    for (int distance = 1; distance < 1 << bits; distance *= 2) {
-      const T right = detail::shuffle(mine.value, lane_index() + distance);
-      if (rank + distance < 1 << bits && (rank + distance) * each < length) {
-        mine.value = op(mine.value, right);
-      }
-    }
-    if (rank == 0 && length > 0) {
-      take(mine.value);
-    }
-  }
 };
 
 template <class In, class Out, class T, class Op>
@@ -99,7 +56,12 @@ __global__ void __launch_bounds__(short_segments_tuning::threads)
   using coalesced = tile_layout<threads, 1, elements_in(short_segments_tuning::tile_bytes / threads, size_of<element>)>;
   const tiled_range input{0, size, per_block * length};
   const int count = input.count_of(block_index());
-  auto* const staged = reinterpret_cast<element*>(shared_array<unsigned char>() + line_bytes);
+  // Words are copied as they are if they start at the same places in both memories.
+  int skew = 0; // NOLINT(misc-const-correctness): for a pointer it changes
+  if constexpr (std::is_pointer_v<In>) {
+    skew = static_cast<int>(reinterpret_cast<std::uintptr_t>(in) % widest_access);
+  }
+  auto* const staged = reinterpret_cast<element*>(shared_array<unsigned char>() + line_bytes + skew);
   detail::start_block_load<coalesced>(staged, in + input.first_of(block_index()), count,
                                       shared_storage<arrival_barrier>())
       .finish();
@@ -108,8 +70,8 @@ __global__ void __launch_bounds__(short_segments_tuning::threads)
   for (int first = 0; first * length < count; first += threads >> lanes.bits) {
     const int segment = first + (thread_index() >> lanes.bits);
     const int start = min_of(segment * length, count);
-    lanes.reduce<T>(static_cast<const element*>(staged + start), min_of(length, count - start), op,
-                    [&](const T& total) { detail::store(totals, segment, op(init, total)); });
+    lanes.reduce<T, true>(static_cast<const element*>(staged + start), min_of(length, count - start), op,
+                          [&](const T& total) { detail::store(totals, segment, op(init, total)); });
   }
 }
 
@@ -122,7 +84,7 @@ bool try_short_segments(gpu_call& call, In in, const equal_bounds& segments, Out
   const bool is_small = segments.size / call.multiprocessors() <=
                         min_of(tuning::most_direct_bytes / element_bytes, int{tuning::most_direct_elements});
   if (is_small && length <= tuning::longest_direct) {
-    const segment_lanes lanes(length, tuning::batch<T>);
+    const auto lanes = segment_lanes::with_about(tuning::direct_per_lane<T>, length);
     detail::launch(call, direct_segments_kernel<In, Out, T, Op>,
                    {divide_up(segments.count << lanes.bits, tuning::threads), tuning::threads}, in,
                    static_cast<int>(segments.size), length, lanes, out, init, op);
@@ -135,12 +97,16 @@ bool try_short_segments(gpu_call& call, In in, const equal_bounds& segments, Out
       length > min_of(int{tuning::longest_staged}, tuning::tile_bytes / least_segments / element_bytes)) {
     return false;
   }
-  const segment_lanes lanes(length,
-                            max_of(tuning::staged_bytes_per_lane / element_bytes, int{tuning::least_staged_per_lane}));
-  const int fitting = tuning::tile_bytes / (length * element_bytes);
+  const auto lanes = segment_lanes::with_about(
+      max_of(tuning::staged_bytes_per_lane / element_bytes, int{tuning::least_staged_per_lane}), length);
+  const index_t spread_bytes =
+      segments.size / call.multiprocessors() / tuning::tiles_per_multiprocessor * element_bytes;
+  const auto bytes =
+      static_cast<int>(min_of<index_t>(max_of<index_t>(spread_bytes, tuning::tile_bytes / 3), tuning::tile_bytes));
+  const int fitting = max_of(bytes / (length * element_bytes), least_segments);
   const int at_once = max_of(tuning::threads >> lanes.bits, least_segments);
   const int per_block = fitting - fitting % (fitting >= at_once ? at_once : least_segments);
-  const std::size_t shared_bytes = line_bytes + sizeof(value_t<In>) * per_block * length;
+  const std::size_t shared_bytes = 2 * line_bytes + sizeof(value_t<In>) * per_block * length;
   detail::launch(call, staged_segments_kernel<In, Out, T, Op>,
                  {divide_up(segments.count, per_block), tuning::threads, shared_bytes}, in, segments.size, length,
                  per_block, lanes, out, init, op);

@@ -1,5 +1,6 @@
-// Whether the elements are spread well enough over the segments for whole_segments.cuh. The host cannot read offsets,
-// so it launches that kernel and the general one. Both look at the same few offsets, and one of them does nothing.
+// Whether the elements are spread well enough over the segments for teams.cuh or whole_segments.cuh. The host cannot
+// read offsets, so it launches that kernel and the general one. Both look at the same few offsets, and one of them does
+// nothing.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
@@ -15,6 +16,13 @@ struct spread_test {
   int segments_each = 0; // 0 means no test, as the host launches only one of the kernels
   int most_elements = 0;
 
+  // A stretch is whole blocks of `per_block` segments, and may have `spare` elements beyond its part.
+  template <class Bounds>
+  static spread_test of_blocks(const Bounds& segments, index_t per_block, index_t spare) {
+    const index_t stretch = per_block * divide_up(divide_up(segments.count, per_block), most_stretches);
+    return {static_cast<int>(stretch), static_cast<int>(segments.size * stretch / segments.count + spare)};
+  }
+
   [[nodiscard]] __host__ __device__ bool is_needed() const { return segments_each > 0; }
 
   // The whole block calls this, which includes a barrier. It has a thread for each stretch.
@@ -26,6 +34,16 @@ struct spread_test {
     const bool is_long = thread_index() < most_stretches &&
                          start_of(thread_index() + 1) - start_of(thread_index()) > static_cast<unsigned>(most_elements);
     return __syncthreads_count(is_long ? 1 : 0) == 0;
+  }
+
+  // For the first kernel, whose threads all call this.
+  template <class Bounds>
+  [[nodiscard]] __device__ bool leaves_work_to_first(const Bounds& segments) const {
+    if (!Bounds::may_be_empty || !is_needed()) {
+      return true;
+    }
+    let_next_kernel_start();
+    return passes(segments);
   }
 
   // For the general kernel, whose threads all call this.

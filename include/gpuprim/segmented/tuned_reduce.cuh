@@ -7,8 +7,7 @@
 //
 // This is no scan, so it does not use the single-pass kernel: a block goes through many tiles and waits at most once.
 //
-// Small inputs and most equal segments take simpler kernels: whole_segments.cuh, short_segments.cuh and
-// warp_segments.cuh.
+// Small inputs and most equal segments take simpler kernels: teams.cuh, short_segments.cuh and warp_segments.cuh.
 //
 // Cost: one read of the data and the offsets, and one write of the totals, whatever the lengths.
 #pragma once
@@ -17,7 +16,6 @@
 #include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/block.cuh>
 #include <gpuprim/device/maybe.cuh>
-#include <gpuprim/device/scan_step.cuh>
 #include <gpuprim/device/shared.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/iterators/access.cuh>
@@ -28,10 +26,10 @@
 #include <gpuprim/segmented/segments.cuh>
 #include <gpuprim/segmented/short_segments.cuh>
 #include <gpuprim/segmented/spread.cuh>
+#include <gpuprim/segmented/teams.cuh>
 #include <gpuprim/segmented/warp_segments.cuh>
 #include <gpuprim/segmented/warp_stretch.cuh>
 #include <gpuprim/segmented/warp_tile.cuh>
-#include <gpuprim/segmented/whole_segments.cuh>
 #include <gpuprim/single_pass/staged_tile.cuh>
 #include <gpuprim/single_pass/status_scratch.cuh>
 #include <gpuprim/single_pass/tile_status.cuh>
@@ -164,11 +162,8 @@ void run_segmented_reduce(tuned_strategy<Config> /*strategy*/, gpu_call& call, I
       detail::reduce_in_stretches<Tuning>(call, in, segments, out, init, op);
     }
   } else {
-    const whole_segments<T> simpler(call, segments);
-    const auto launch_simpler = [&] {
-      return simpler.template run<segment_results::totals>(call, in, segments, out, detail::address_of(init),
-                                                           scan_kind::inclusive, op);
-    };
+    const segment_teams<T, In, Op> simpler(call, segments);
+    const auto launch_simpler = [&] { return simpler.run(call, in, segments, out, init, op); };
     if (simpler.is_enough()) {
       launch_simpler();
     } else {

@@ -40,9 +40,7 @@ void run_segmented_scan(tuned_strategy<Config> /*strategy*/, gpu_call& call, In 
     detail::run_segmented_scan(warp_shuffle_strategy<Config>{}, call, in, segments, out, init, kind, op);
   } else {
     const whole_segments<T> simpler(call, segments);
-    const auto launch_simpler = [&] {
-      return simpler.template run<segment_results::prefixes>(call, in, segments, out, init, kind, op);
-    };
+    const auto launch_simpler = [&] { return simpler.run(call, in, segments, out, init, kind, op); };
     if (simpler.is_enough()) {
       launch_simpler();
       return;

@@ -1,59 +1,80 @@
-// Reduce of equal segments that are long enough for a warp or a few, and so many that those fill the card. Each warp
-// folds its share as in the plain reduce. Nothing passes between blocks.
+// Reduce of equal segments that are long enough for a warp or more (segment_warps.cuh). If a segment has several
+// blocks, they publish their totals, and the one that started last joins them.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
-#include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/block.cuh>
 #include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/shared.cuh>
 #include <gpuprim/device/thread.cuh>
-#include <gpuprim/device/warp_share.cuh>
-#include <gpuprim/functions/source.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/segmented/segment_warps.cuh>
 #include <gpuprim/segmented/segments.cuh>
-#include <gpuprim/types/boxed.cuh>
+#include <gpuprim/single_pass/status_scratch.cuh>
+#include <gpuprim/single_pass/tile_status.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
 struct warp_segments_tuning {
-  static constexpr int threads = 256;
-  static constexpr int warps = threads / warp_size;
   static constexpr int shortest_for_a_warp = 96;
   static constexpr int shortest_for_a_warp_in_order = 256; // its lanes meet more often, and the operator may be costly
   static constexpr int wanted_warps_per_multiprocessor = 128;
-  static constexpr int most_tiles_of_a_lone_warp = 4; // if there are too few warps to fill the card
-  static constexpr int least_warps_per_multiprocessor = 24;
+  static constexpr int totals_per_thread = 4; // of a block that joins others
+
+  // Segments are shared until each multiprocessor has so many blocks; more only if each warp then has several tiles.
+  static constexpr int least_blocks = 4;
+  static constexpr int most_blocks = 16;
+  static constexpr int tiles_for_more_blocks = 4;
 };
 
-template <class In, class Out, class T, class Op>
-__global__ void __launch_bounds__(warp_segments_tuning::threads)
-    warp_segments_kernel(source<T, In> input, equal_bounds segments, int warp_bits, Out out, T init, Op op) {
-  using share_type = warp_share<block_config<>, source<T, In>, Op>;
-  const index_t segment = grid_rank() / warp_size >> warp_bits;
+template <class T, class Warps>
+struct warp_segments_storage {
+  typename Warps::storage own_warps;
+  typename Warps::storage other_blocks;
+  int index;
+};
+
+template <bool SharesSegments, class In, class Out, class T, class Op, class Warps = segment_warps<T, In, Op>>
+__global__ void __launch_bounds__(Warps::threads)
+    warp_segments_kernel(In in, equal_bounds segments, Warps warps, Out out, T init, Op op,
+                         [[maybe_unused]] tile_status_array<T> totals) {
+  auto& shared = shared_storage<warp_segments_storage<T, Warps>>();
+  index_t segment = grid_rank() / warp_size >> warps.bits;
+  [[maybe_unused]] int index = 0;
+  if constexpr (SharesSegments) {
+    index = detail::take_tile(totals.memory, shared.index, [&](int probable) { totals.prefetch(probable); });
+    segment = index / warps.block.count;
+    warps.block.index = index % warps.block.count;
+  }
   const index_t start = segments.offset(segment);
   const index_t length = segments.offset(segment + 1) - start;
-  const share part{warp_index() & ((1 << warp_bits) - 1),
-                   static_cast<int>(min_of<index_t>(divide_up(length, share_type::tile_size), 1 << warp_bits))};
-  const source<T, In> elements{input.elements + start, {}};
-  const share_type mine(elements, length, op, nullptr);
-  T total = part.index < part.count ? mine.fold(mine.stretch_of(part)) : blank<T>();
+  maybe<T> total = warps.reduce(in + start, length, op, shared.own_warps);
 
-  auto& warp_totals = shared_storage<raw_array<T, warp_segments_tuning::warps>>();
-  if (warp_bits > 0) {
-    if (lane_index() == 0) {
-      warp_totals[warp_index()] = total;
+  if constexpr (SharesSegments) {
+    const int earlier_blocks = (warps.busy_warps(length) - 1) / Warps::warps;
+    if (warps.block.index != earlier_blocks) {
+      if (total.present) {
+        totals.publish(index, tile_state::aggregate, total.value);
+      }
+      return;
     }
-    __syncthreads();
+    if (earlier_blocks > 0) {
+      const int each = divide_up(earlier_blocks, Warps::threads);
+      const int first = thread_index() * each;
+      const maybe<T> collected = totals.template collect<warp_segments_tuning::totals_per_thread>(
+          index - earlier_blocks + first, min_of(each, earlier_blocks - first), op);
+      const T earlier = block_group<T, Warps::threads>{shared.other_blocks}.reduce(collected.value,
+                                                                                   divide_up(earlier_blocks, each), op);
+      if (total.present) {
+        total.value = op(earlier, total.value);
+      }
+    }
   }
-  if (lane_index() == 0 && part.index == 0 && length > 0) {
-#pragma unroll 1
-    for (int next = 1; next < part.count; ++next) {
-      total = op(total, warp_totals[warp_index() + next]);
-    }
-    detail::store(out, segment, op(init, total));
+  if (total.present) {
+    detail::store(out, segment, op(init, total.value));
   }
 }
 
@@ -61,26 +82,39 @@ __global__ void __launch_bounds__(warp_segments_tuning::threads)
 template <class In, class Out, class T, class Op>
 bool try_warp_segments(gpu_call& call, In in, const equal_bounds& segments, Out out, const T& init, Op op) {
   using tuning = warp_segments_tuning;
-  const index_t tiles = segments.length / warp_share<block_config<>, source<T, In>, Op>::tile_size;
+  using warps = segment_warps<T, In, Op>;
+  const index_t tiles = segments.length / warps::tile_size;
   const auto warps_per_multiprocessor = [&](int bits) { return (segments.count << bits) / call.multiprocessors(); };
-  int warp_bits = 0;
-  while (2 << warp_bits <= min_of<index_t>(tiles, tuning::warps) &&
-         warps_per_multiprocessor(warp_bits) < tuning::wanted_warps_per_multiprocessor) {
-    ++warp_bits;
+  int bits = 0;
+  while (2 << bits <= min_of<index_t>(tiles, warps::warps) &&
+         warps_per_multiprocessor(bits) < tuning::wanted_warps_per_multiprocessor) {
+    ++bits;
   }
-  const index_t blocks = divide_up(segments.count << warp_bits, tuning::warps);
-  const bool fills_card = warps_per_multiprocessor(warp_bits) >= tuning::least_warps_per_multiprocessor;
+  const index_t blocks = divide_up(segments.count << bits, warps::warps);
   // A short tile has no wide loads, which only a large input in plain memory misses.
   const bool needs_whole_tile =
       std::is_pointer_v<In> && Op::commutes && warps_per_multiprocessor(0) > tuning::wanted_warps_per_multiprocessor;
   const bool is_short = needs_whole_tile ? tiles == 0
                                          : segments.length < (Op::commutes ? tuning::shortest_for_a_warp
                                                                            : tuning::shortest_for_a_warp_in_order);
-  if (is_short || blocks > max_blocks || (!fills_card && tiles >> warp_bits > tuning::most_tiles_of_a_lone_warp)) {
+  if (is_short || blocks > max_blocks) {
     return false;
   }
-  detail::launch(call, warp_segments_kernel<In, Out, T, Op>, {blocks, tuning::threads, tuning::warps * sizeof(T)},
-                 detail::source_of<T>(in), segments, warp_bits, out, init, op);
+
+  const auto blocks_each_for = [&](int per_multiprocessor, int tiles_per_warp) {
+    const index_t in_all = index_t{call.multiprocessors()} * per_multiprocessor;
+    return min_of(tiles / warps::warps / tiles_per_warp, (in_all + segments.count / 2) / segments.count);
+  };
+  const index_t wanted = max_of(blocks_each_for(tuning::least_blocks, 1),
+                                blocks_each_for(tuning::most_blocks, tuning::tiles_for_more_blocks));
+  const int blocks_each = bits < warps::most_bits || wanted < 2
+                              ? 1
+                              : static_cast<int>(min_of<index_t>(wanted, warps::threads * tuning::totals_per_thread));
+  const status_scratch statuses(call, blocks_each > 1 ? blocks * blocks_each * tile_status_array<T>::bytes_each : 0);
+  detail::launch(
+      call, blocks_each > 1 ? warp_segments_kernel<true, In, Out, T, Op> : warp_segments_kernel<false, In, Out, T, Op>,
+      {blocks * blocks_each, warps::threads, sizeof(warp_segments_storage<T, warps>)}, in, segments,
+      warps{bits, {0, blocks_each}}, out, init, op, tile_status_array<T>{statuses.get()});
   return true;
 }
 

@@ -2,10 +2,14 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/warp.cuh>
+#include <gpuprim/device/warp_share.cuh>
+#include <gpuprim/functions/source.cuh>
 #include <gpuprim/iterators/access.cuh>
+#include <gpuprim/iterators/underlying.cuh>
 #include <gpuprim/segmented/search.cuh>
 
 namespace gpuprim::detail {
@@ -61,6 +65,20 @@ struct warp_stretch {
       }
       now.position += count;
       count = next_count;
+      if constexpr (grows_into_v<T, In> && sizeof(T) <= 2 * widest_access) {
+        // Staging would hide that from the compiler. So a long segment goes on as in the plain reduce, up to a last
+        // tile that holds its end.
+        using plain = warp_share<block_config<>, source<T, In>, Op>;
+        if (const index_t open = min_of(next_end, end.position) - now.position - 1; open >= plain::tile_size) {
+          const source<T, In> elements{in, {}};
+          const index_t start = now.position;
+          now.position += open - open % plain::tile_size;
+          const T total = plain(elements, now.position, op, nullptr).fold_whole({start, now.position});
+          carry.append(maybe<T>{total, lane_index() == 0}, op);
+          count = count_from(now.position, Tile::size);
+          loaded = Tile::load(in + now.position, count);
+        }
+      }
     } while (count > 0);
     if (lane_index() == 0) {
       loose.trailing = carry;

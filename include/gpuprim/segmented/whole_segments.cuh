@@ -1,4 +1,4 @@
-// Segmented reduce and scan of a small input. A block takes a few whole segments, so it needs no search and nothing
+// Segmented scan of a small input. A block takes a few whole segments, so it needs no search and nothing
 // from other blocks. It scans their elements tile by tile, restarting at each head, and there is mostly just one tile.
 //
 //   elements   x x x | x | | x x x x x x | x x | x x x
@@ -12,7 +12,6 @@
 #include <gpuprim/device/block.cuh>
 #include <gpuprim/device/bulk_copy.cuh>
 #include <gpuprim/device/maybe.cuh>
-#include <gpuprim/device/overlap.cuh>
 #include <gpuprim/device/scan_step.cuh>
 #include <gpuprim/device/segment_total.cuh>
 #include <gpuprim/device/shared.cuh>
@@ -42,25 +41,16 @@ struct whole_segments_tuning {
   static constexpr int percent_of_tile_between_offsets = 50; // on average, so that few blocks need a second tile
 };
 
-// Which of the scan's results are written: all, or only the last of each segment.
-enum class segment_results : std::uint8_t { prefixes, totals };
-
 template <class T>
 struct whole_segments_storage {
   using layout = tile_layout<whole_segments_tuning::threads, whole_segments_tuning::items<T>, 1>;
   using block = block_group<segment_total<T, int>, layout::threads>;
 
-  // For each element of the tile. They are set by atomics, since offsets that fall may set one several times.
-  struct marks {
-    unsigned starts_segment;
-    unsigned ends_segment; // its number within the block, plus one
-  };
-
   typename block::storage warp_totals;
-  marks at[layout::size];
+  unsigned is_head[layout::size]; // set by atomics, since offsets that fall may set one several times
 };
 
-template <segment_results Results, class In, class Bounds, class Out, class T, class Op>
+template <class In, class Bounds, class Out, class T, class Op>
 __global__ void __launch_bounds__(whole_segments_tuning::threads)
     whole_segments_kernel(In in, Bounds segments, int per_block, int elements_per_block, spread_test spread, Out out,
                           maybe<T> init, scan_kind kind, Op op) {
@@ -81,17 +71,11 @@ __global__ void __launch_bounds__(whole_segments_tuning::threads)
   if (Bounds::may_be_empty && thread_index() == 0) { // so that the elements are on their way while the offsets are
     tiled_range{0, segments.size, elements_per_block}.prefetch_tile(in, block_index());
   }
-  if (Bounds::may_be_empty && spread.is_needed()) {
-    let_next_kernel_start();
-    if (!spread.passes(segments)) {
-      return;
-    }
-  }
-  if (Results == segment_results::totals && thread_index() < count && begin >= end) {
-    detail::store(out, first_segment + thread_index(), init.value);
+  if (!spread.leaves_work_to_first(segments)) {
+    return;
   }
 
-  auto* const my_marks = shared.at + layout::position(thread_index(), 0);
+  unsigned* const my_heads = shared.is_head + layout::position(thread_index(), 0);
   maybe<T> carry;
 #pragma unroll 1
   for (int first = block_begin; first < block_end; first += layout::size) {
@@ -99,17 +83,11 @@ __global__ void __launch_bounds__(whole_segments_tuning::threads)
     const int my_count = in_tile - layout::position(thread_index(), 0);
     const auto elements = detail::load_tile<layout>(in + first, thread_index(), in_tile);
     for (int item = 0; item < layout::items; ++item) {
-      my_marks[item] = {};
+      my_heads[item] = 0;
     }
     __syncthreads();
-    const auto is_in_tile = [&](int position) {
-      return begin < end && position >= first && position - first < in_tile;
-    };
-    if (is_in_tile(begin)) {
-      atomicExch(&shared.at[begin - first].starts_segment, 1U);
-    }
-    if (Results == segment_results::totals && is_in_tile(end - 1)) {
-      atomicExch(&shared.at[end - 1 - first].ends_segment, threadIdx.x + 1);
+    if (begin < end && begin >= first && begin - first < in_tile) {
+      atomicExch(shared.is_head + (begin - first), 1U);
     }
     __syncthreads();
 
@@ -119,7 +97,7 @@ __global__ void __launch_bounds__(whole_segments_tuning::threads)
 #pragma unroll
       for (int item = 0; item < layout::items; ++item) {
         if (item < my_count) {
-          if (my_marks[item].starts_segment != 0) {
+          if (my_heads[item] != 0) {
             running = init;
             heads = 1;
           }
@@ -131,14 +109,9 @@ __global__ void __launch_bounds__(whole_segments_tuning::threads)
     const auto mine = scan_items(maybe<T>{carry.value, carry.present && thread_index() == 0}, [](int, const T&) {});
     const auto in_block = typename storage::block{shared.warp_totals}.scan(mine, divide_up(in_tile, layout::items),
                                                                            restart_at_heads<const Op&>{op});
-    scan_items(thread_index() == 0 ? carry : maybe<T>{in_block.before.value.value, true},
-               [&](int item, const T& result) {
-                 if constexpr (Results == segment_results::prefixes) {
-                   detail::store(out, first + layout::position(thread_index(), item), result);
-                 } else if (my_marks[item].ends_segment != 0) {
-                   detail::store(out, first_segment + my_marks[item].ends_segment - 1, result);
-                 }
-               });
+    scan_items(
+        thread_index() == 0 ? carry : maybe<T>{in_block.before.value.value, true},
+        [&](int item, const T& result) { detail::store(out, first + layout::position(thread_index(), item), result); });
     carry = {in_block.total.value, true};
   }
 }
@@ -161,9 +134,7 @@ public:
     }
     blocks_ = blocks;
     if (Bounds::may_be_empty && segments.size > tile_size * tuning::most_tiles_untested) {
-      const index_t stretch = per_block_ * divide_up(blocks, spread_test::most_stretches);
-      spread_ = {static_cast<int>(stretch), static_cast<int>(segments.size * stretch / segments.count +
-                                                             tile_size * tuning::spare_tiles_in_stretch)};
+      spread_ = spread_test::of_blocks(segments, per_block_, tile_size * tuning::spare_tiles_in_stretch);
     }
   }
 
@@ -172,10 +143,10 @@ public:
   [[nodiscard]] const spread_test& spread() const { return spread_; }
 
   // Gives whether there was anything to launch.
-  template <segment_results Results, class In, class Bounds, class Out, class Op>
+  template <class In, class Bounds, class Out, class Op>
   bool run(gpu_call& call, In in, const Bounds& segments, Out out, const T* init, scan_kind kind, Op op) const {
     if (blocks_ > 0) {
-      detail::launch(call, whole_segments_kernel<Results, In, Bounds, Out, T, Op>,
+      detail::launch(call, whole_segments_kernel<In, Bounds, Out, T, Op>,
                      {blocks_, tuning::threads, sizeof(whole_segments_storage<T>)}, in, segments,
                      static_cast<int>(per_block_), static_cast<int>(divide_up(segments.size, blocks_)), spread_, out,
                      detail::maybe_from(init), kind, op);
