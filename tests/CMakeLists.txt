@@ -15,7 +15,7 @@ target_link_libraries(test_support PUBLIC test_settings)
 set(plain_subjects arguments bins by_key families foreign histogram in_place iterators names objects peers reduce scan
                    segmented select transform transpose types views weights)
 set(host_subjects ${plain_subjects} compare custom_policy derived narrow_floats shards thrust)
-set(executor_subjects ${plain_subjects} compare custom_policy narrow_floats parts scratch single_pass)
+set(executor_subjects ${plain_subjects} bytes compare custom_policy narrow_floats parts scratch single_pass)
 set(gpu_subjects ${executor_subjects} derived graphs ownership streams thrust)
 set(card_subjects cards cards_keys cards_large cards_largest)
 set(large_subjects graphs large scratch streams)

@@ -32,7 +32,7 @@ target_link_libraries(executor_tests PRIVATE test_support traps)
 add_unit_tests(executor "${executor_subjects}" executor_tests gpu --small)
 add_tests_as(sm_75 executor "${card_subjects}" executor_tests gpu --small)
 add_tests_as(sm_86 executor "${card_subjects}" executor_tests gpu --small)
-add_tests_as(sm_90 executor "by_key;scan;segmented;select" executor_tests gpu --small)
+add_tests_as(sm_90 executor "by_key;bytes;scan;segmented;select" executor_tests gpu --small)
 add_tests_as(no_pools executor scratch executor_tests gpu --small)
 
 add_executor_program(executor_self_test self_test.cu)

@@ -39,6 +39,7 @@ struct scan_by_key_tuning : single_pass_tuning {
 struct reduce_by_key_tuning : single_pass_tuning {
   static constexpr int threads = 192;
   static constexpr int bytes_per_thread = 288;
+  static constexpr int most_flags_of_bytes = most_flags; // keys and values both pass through registers
 };
 
 template <class Runs>

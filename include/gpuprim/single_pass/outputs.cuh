@@ -12,6 +12,7 @@
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/scan_step.cuh>
+#include <gpuprim/device/tile.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/iterators/adapters.cuh>
 #include <gpuprim/types/convert.cuh>
@@ -65,12 +66,19 @@ struct scan_output {
   __device__ void write(const Tile& tile, typename Tile::flags heads, const within_tile<T>& own,
                         const before_tile<T>& earlier) const {
     maybe<T> running = own.running_from(earlier.carry, op);
-    tile.rewrite([&](int item, const element& next) {
-      if (Tile::is_set(heads, item)) {
-        running = start;
-      }
-      return detail::scan_step(running, detail::convert<T>(next), kind, op);
-    });
+    const auto scan_items = [&](auto has_init) {
+      tile.rewrite([&](int item, const element& next) {
+        if (Tile::is_set(heads, item)) {
+          running = {start.value, has_init};
+        }
+        return detail::scan_step(running, detail::convert<T>(next), has_init ? kind : scan_kind::inclusive, op);
+      });
+    };
+    if constexpr (Tile::has_many_flags) {
+      detail::with_constant(start.present, scan_items);
+    } else {
+      scan_items(start.present);
+    }
     tile.store_in_order(out);
   }
 };

@@ -43,7 +43,8 @@ struct tile_geometry {
   static constexpr int least_bytes = is_adjustable ? Tuning::least_bytes_per_status_byte * StatusBytes : 0;
   static constexpr int most_bytes = 56 * 1024;
   static constexpr int likely_fields = size_of<Element> / int{alignof(Element)};
-  static constexpr int most_items = min_of(HasFlags ? Tuning::most_flags : INT32_MAX,
+  static constexpr int most_flags = sizeof(Element) == 1 ? Tuning::most_flags_of_bytes : Tuning::most_flags;
+  static constexpr int most_items = min_of(HasFlags ? most_flags : INT32_MAX,
                                            is_adjustable ? elements_in(Tuning::most_fields, likely_fields) : INT32_MAX);
 
   static constexpr int wanted_threads = detail::large_block(config::threads_or(Tuning::threads));
@@ -53,15 +54,15 @@ struct tile_geometry {
                                        divide_up(least_bytes, (wanted_threads * chunk_size * element_bytes))) |
                                 1;
   static constexpr int items = chunks * chunk_size;
-  static_assert(!HasFlags || items <= 64);
+  static_assert(!HasFlags || items <= 128);
 
   static constexpr int warp_bytes = warp_size * items * element_bytes;
   static constexpr int threads =
       is_adjustable ? min_of(wanted_threads, elements_in(most_bytes, warp_bytes) * warp_size) : wanted_threads;
   static constexpr int size = threads * items;
   // Flags keep a tile of narrow elements small, so it takes more blocks to keep memory busy.
-  static constexpr int least_resident_blocks =
-      HasFlags && element_bytes < 4 && items > 32 && is_adjustable ? 6 : Tuning::least_resident_blocks;
+  static constexpr bool is_narrow = HasFlags && element_bytes < 4 && items > 32 && is_adjustable;
+  static constexpr int least_resident_blocks = !is_narrow ? Tuning::least_resident_blocks : items > 64 ? 5 : 6;
   // On a card with little shared memory a tile is shorter, and its last warps have no elements.
   static constexpr int least_warps =
       is_adjustable ? max_of(divide_up(least_bytes, warp_bytes), 1) : threads / warp_size;
@@ -81,8 +82,13 @@ struct staged_tile {
   static constexpr int unrolled_chunks = items > 128 ? elements_in(48, Geometry::chunk_size) : Geometry::chunks;
 
   using chunk = tile_layout<1, Geometry::chunk_size, 1>;
-  using flags = std::conditional_t<(items > 32), std::uint64_t, unsigned>; // bit i is for the thread's item i
-  using flag_bits = unsigned[size / 32 + 2]; // the whole tile's; the spare words let any thread read three
+  // Bit i is for the thread's item i.
+  using flags =
+      std::conditional_t<(items <= 32), unsigned, std::conditional_t<(items <= 64), std::uint64_t, unsigned_128>>;
+  static constexpr int flag_words = min_of(divide_up(items, 32), 4);
+  using flag_bits = unsigned[size / 32 + 2]; // the whole tile's; the spare words let any thread read one more
+  // Then the instructions for each item are the limit, and not memory.
+  static constexpr bool has_many_flags = Geometry::has_flags && sizeof(element) <= 2 && items > 32;
 
   int index;     // among the tiles
   index_t first; // the place of its first element in the input
@@ -155,25 +161,30 @@ struct staged_tile {
 
   __device__ static bool is_set([[maybe_unused]] flags mine, [[maybe_unused]] int item) {
     if constexpr (Geometry::has_flags) {
-      // The compiler would test all of 64 bits, in four instructions instead of one.
-      const auto half = static_cast<unsigned>(item < 32 ? mine : std::uint64_t{mine} >> 32U);
-      return ((items > 32 ? detail::opaque(half) : half) & 1U << item % 32) != 0;
+      // The compiler would test all the words, in four instructions or more instead of one.
+      const auto word = static_cast<unsigned>(items > 32 ? mine >> item / 32 * 32 : mine);
+      return ((items > 32 ? detail::opaque(word) : word) & 1U << item % 32) != 0;
     } else {
       return false;
     }
   }
 
   __device__ static int count_of(flags mine) {
-    return __popc(static_cast<unsigned>(mine)) + __popc(static_cast<unsigned>(std::uint64_t{mine} >> 32U));
+    int flagged = 0;
+    for (int word = 0; word < flag_words; ++word) {
+      flagged += __popc(static_cast<unsigned>(mine >> 32 * word));
+    }
+    return flagged;
   }
 
   // This thread's part of the whole tile's flags.
   __device__ static flags flags_from(const flag_bits& bits) {
     const unsigned* const words = bits + thread_index() * items / 32;
-    const int shift = thread_index() * items % 32;
-    const std::uint64_t low = words[0] | std::uint64_t{words[1]} << 32U;
-    const std::uint64_t high = std::uint64_t{words[2]} << 32U;
-    return static_cast<flags>((low >> shift | high << (32 - shift)) & UINT64_MAX >> (64 - items));
+    flags mine = 0;
+    for (int word = 0; word < flag_words; ++word) {
+      mine |= flags{__funnelshift_r(words[word], words[word + 1], thread_index() * items % 32)} << 32 * word;
+    }
+    return mine & ~flags{0} >> (8 * sizeof(flags) - items);
   }
 
   // Flags each of this thread's elements that differs from the one before it. The caller decides for the tile's first.

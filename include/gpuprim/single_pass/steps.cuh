@@ -187,12 +187,11 @@ private:
   [[nodiscard]] __device__ T fold_since_last_flag(const tile_type& tile, flags mine) const {
     maybe<T> total;
     tile.read(tile.elements, [&](int item, const typename Output::element& element) {
-      if (tile_type::is_set(mine, item)) {
-        total = output.init();
-      }
+      total.present &= !tile_type::is_set(mine, item);
       total.append(detail::convert<T>(element), output.op);
     });
-    return total.value;
+    const bool lacks_init = mine != 0 && total.present && output.init().present;
+    return lacks_init ? output.op(output.init().value, total.value) : total.value;
   }
 };
 

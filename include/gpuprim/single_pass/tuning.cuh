@@ -17,6 +17,7 @@ struct single_pass_tuning {
   static constexpr int bytes_per_thread = 208;    // four such tiles fill the shared memory of sm_90
   static constexpr int least_resident_blocks = 4; // on a multiprocessor; the compiler leaves registers for that many
   static constexpr int most_flags = 64;           // of a thread, which are the bits of one integer
+  static constexpr int most_flags_of_bytes = 112; // which would otherwise make tiles too small to pay for their steps
   static constexpr int most_fields = 1024;        // in all a thread's items; the kernel has code for each
   static constexpr int count_window = 64;         // the statuses that a look-back for counts reads at a time
   static constexpr int staggered_blocks = 0;      // on a multiprocessor; see first_wave
@@ -33,6 +34,7 @@ struct for_small_inputs : Tuning {
   static constexpr int bytes_per_thread = 112;
   static constexpr int least_resident_blocks = 1;
   static constexpr int most_flags = 16;
+  static constexpr int most_flags_of_bytes = 16;
   static constexpr int most_fields = Tuning::most_fields_if_small;
   static constexpr int count_window = 128;
   static constexpr int staggered_blocks = 0;
