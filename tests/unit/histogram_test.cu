@@ -26,6 +26,10 @@ struct point {
   int y;
 };
 
+struct marked_point : point {
+  int mark;
+};
+
 // Not const, and with results on both sides of [0, count).
 struct grid_bins {
   gpuprim::even_bins<float> across;
@@ -94,6 +98,24 @@ GPU_TEST("tuned counts in very many bins, however the samples are spread") {
                         gpuprim::index_bins(bin_count), generator.misalignment());
     }
   }
+}
+
+GPU_TEST("tuned counts a few samples in many bins, however they are spread") {
+  test::random generator;
+  for (const spread kind : all_spreads) {
+    check_counts<int>(gpuprim::tuned, place::device, samples_of(generator, kind, sized(9001, 700'001), 200'001),
+                      gpuprim::index_bins(200'001), generator.misalignment());
+  }
+}
+
+GPU_TEST("a split takes samples whose size does not divide its tiles") {
+  test::random generator;
+  const auto points = generator.vector_of(sized(90'001, 9'000'001), [&] {
+    return marked_point{{static_cast<float>(generator.real(-1.1, 1.1)), static_cast<int>(generator.between(0, 999))},
+                        0};
+  });
+  check_counts<unsigned>(gpuprim::tuned, place::device, points,
+                         grid_bins{{static_cast<int>(sized(150, 3000)), -1.F, 1.F}, {1000, 0, 1000}});
 }
 
 GPU_TEST("a split takes its samples a part at a time, or is left out, if the pool may keep little") {

@@ -52,7 +52,7 @@ template <class Sum>
 void check_crowded_weights() {
   test::random generator;
   for (const int bin_count : {2, 300, 5000, 30'000}) {
-    const int64_t size = sized(31'000, 2'000'000) + generator.between(0, 999);
+    const int64_t size = sized(51'000, 2'200'000) + generator.between(0, 999);
     auto samples = generator.integers<int>(size, -1, bin_count);
     // A third stay as they are, a third are sorted, and of the last third most are one value.
     std::sort(samples.begin() + size / 3, samples.end());
@@ -108,6 +108,13 @@ GPU_TEST("tuned adds a few weights of any type, however the samples are spread")
     }
   }
   check_spreads_of_weights<int>(sized(120'001, 1'000'001), 300);
+}
+
+GPU_TEST("tuned merges a few weights in a table before they reach their bins, however the samples are spread") {
+  for (const int bin_count : {2, 600, 70'001}) {
+    check_spreads_of_weights<float>(sized(13'001, 1'000'001), bin_count);
+  }
+  check_spreads_of_weights<two_sums>(sized(13'001, 600'001), 200'001);
 }
 
 POLICY_TEST("weighted_histogram adds in the type of its sums") {

@@ -106,6 +106,25 @@ struct atomic_adder {
     }
   }
 
+  // The same, for a sum that many threads may want at once. Compare-and-swap would let one through in each round. Here
+  // a thread puts its value in, and takes over any that it finds there, so about half of them are done after a round.
+  __device__ void add_in_a_crowd(T* sum, const T& value, [[maybe_unused]] const T& zero) const {
+    if constexpr (may_swap && !in_hardware && sizeof(T) >= 4) {
+      if (fits_atomic_word_v<T> || detail::is_aligned(sum, size_of<T>)) {
+        using word = bits_t<T>;
+        const auto bits_of = [](const T& whole) { return detail::from_bytes<word>(detail::address_of(whole)); };
+        auto* const place = reinterpret_cast<word*>(sum);
+        const word none = bits_of(zero);
+        for (word held = atomicExch(place, bits_of(plus{}(zero, value))); held != none;) {
+          const word taken = atomicExch(place, none);
+          held = atomicExch(place, bits_of(plus{}(detail::from_bytes<T>(&taken), detail::from_bytes<T>(&held))));
+        }
+        return;
+      }
+    }
+    (*this)(sum, value);
+  }
+
 private:
   __device__ void add_under_lock(T* sum, const T& value) const {
     unsigned* const lock = locks + reinterpret_cast<std::uintptr_t>(sum) / sizeof(T) % lock_count;

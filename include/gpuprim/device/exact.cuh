@@ -81,6 +81,15 @@ __host__ __device__ inline double unfused_multiply_add(double a, double b, doubl
 #endif
 }
 
+// The same, in one step less than converting `a` would take. It is not negative, and `b` is below 2^900.
+__host__ __device__ inline double small_int_multiply_add(int a, double b, double c) {
+#ifdef __CUDA_ARCH__
+  return __dadd_rn(__fma_rn(__hiloint2double(0x43300000, a), b, __dmul_rn(-0x1p52, b)), c);
+#else
+  return detail::unfused_multiply_add(a, b, c);
+#endif
+}
+
 template <class T>
 __host__ __device__ bool is_nan([[maybe_unused]] T value) {
   if constexpr (is_floating_v<T>) {

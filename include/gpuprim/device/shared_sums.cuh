@@ -42,11 +42,7 @@ public:
     if constexpr (atomic_adder<Sum>::in_hardware) {
       detail::hardware_atomic<operation::plus>(reinterpret_cast<Sum*>(words_ + cell), value);
     } else if constexpr (!has_locks) {
-      detail::update_by_swapping(words_ + cell, [&](word bits) {
-        const Sum sum = plus{}(detail::from_bytes<Sum>(&bits), value);
-        ::memcpy(&bits, detail::address_of(sum), sizeof(Sum));
-        return bits;
-      });
+      add_by_swapping(words_ + cell, value);
     } else {
       add_under_lock(cell, value);
     }
@@ -76,6 +72,18 @@ private:
     for (int i = 0; i < words_each; ++i) {
       store(words_ + i * count_ + cell, bits[i]);
     }
+  }
+
+  // A shorter loop than update_by_swapping's, since a crowded bin goes round it many times.
+  __device__ static void add_by_swapping(word* place, const Sum& value) {
+    word seen = atomicCAS(place, word{0}, word{0}); // an atomic read
+    word expected = 0;
+    do {
+      expected = seen;
+      const Sum sum = plus{}(detail::from_bytes<Sum>(&expected), value);
+      ::memcpy(&seen, detail::address_of(sum), sizeof(Sum));
+      seen = atomicCAS(place, expected, seen);
+    } while (seen != expected);
   }
 
   // The update is inside the loop, so that a lane that has the lock never waits for one that wants it.

@@ -35,12 +35,14 @@ struct histogram_tuning {
   static constexpr int least_weights = 40'960;
   static constexpr int least_per_bin = 8;
   static constexpr int least_per_bin_of_windows = 2; // however many samples there are
-  static constexpr int always_enough = 131'072;      // more than this would queue for long in a crowded bin
+  // More if shared memory adds them by retrying, and so needs several copies of the bins.
+  static constexpr int least_copied_weights = 270'336;
+  static constexpr int least_per_copied_bin = 32;
 
   // So many samples for each multiprocessor pay for a look at how crowded they are.
-  static constexpr int least_for_many_bins = 4096;
-
-  static constexpr int most_bins_to_match = 512; // among more, only neighbours are likely to be equal
+  static constexpr int most_few_counts = 6144;
+  static constexpr int most_few_weights = 16 * 1024;
+  static constexpr int most_few_without_atomics = 4096;
 };
 
 template <class Job>
@@ -89,29 +91,36 @@ bool suits_split(const gpu_call& call, const Job& job) {
   }
 }
 
-// Whether the samples are too few to pay for any bins in shared memory, or the bins too many to number with 31 bits.
-template <class Tuning, class Job, class Bins>
-bool suits_merging(const gpu_call& call, const Job& job, [[maybe_unused]] const Bins& bins) {
-  if constexpr (counts_bytes_v<Job>) {
-    return job.size < Tuning::least_counts;
-  } else {
-    if (job.bin_count >= INT32_MAX || (job.size / call.multiprocessors() < Tuning::least_for_many_bins &&
-                                       detail::has_too_many_bins<Tuning>(call, job, bins))) {
-      return true;
-    }
-    const index_t least =
-        (Job::is_weighted ? Tuning::least_weights : Tuning::least_counts) + Tuning::least_per_bin * job.bin_count;
-    return atomic_adder<typename Job::sum_type>::in_hardware &&
-           job.size < min_of<index_t>(least, Tuning::always_enough);
-  }
-}
-
 template <class Tuning, class Job, class Bins>
 bool suits_many_bins_kernel(const gpu_call& call, const Job& job, const Bins& bins) {
   return detail::has_too_many_bins<Tuning>(call, job, bins) ||
          detail::has_too_many_windows<Tuning>(call, job, Tuning::most_windows,
                                               Tuning::most_windows_in_place_of_locks) ||
          detail::suits_narrow_counters(call, job);
+}
+
+// Whether the samples are too few to pay for private bins, or the bins too many to number with 31 bits.
+template <class Tuning, class Job, class Bins>
+bool suits_few_samples_kernel(const gpu_call& call, const Job& job, [[maybe_unused]] const Bins& bins) {
+  using sum = typename Job::sum_type;
+  using adder = atomic_adder<sum>;
+  const index_t each = job.size / call.multiprocessors();
+  if constexpr (counts_bytes_v<Job>) {
+    return job.size < Tuning::least_counts;
+  } else if (job.bin_count >= INT32_MAX) {
+    return true;
+  } else if constexpr (adder::needs_locks) {
+    return each < Tuning::most_few_without_atomics && detail::has_too_many_bins<Tuning>(call, job, bins);
+  } else if constexpr (!adder::in_hardware) {
+    return each < Tuning::most_few_without_atomics && detail::suits_many_bins_kernel<Tuning>(call, job, bins);
+  } else {
+    const index_t least =
+        Job::is_weighted && !adds_without_retries_v<sum>
+            ? Tuning::least_copied_weights + Tuning::least_per_copied_bin * job.bin_count
+            : (Job::is_weighted ? Tuning::least_weights : Tuning::least_counts) + Tuning::least_per_bin * job.bin_count;
+    return each < (Job::is_weighted ? Tuning::most_few_weights : Tuning::most_few_counts) &&
+           (job.size < least || detail::has_too_many_bins<Tuning>(call, job, bins));
+  }
 }
 
 } // namespace GPUPRIM_ABI

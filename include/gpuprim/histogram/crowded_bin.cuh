@@ -3,6 +3,8 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/device/thread.cuh>
+#include <gpuprim/device/tile.cuh>
+#include <gpuprim/device/warp.cuh>
 #include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/histogram/neighbours.cuh>
 
@@ -10,29 +12,45 @@ namespace gpuprim::detail {
 
 // Each thread adds up one bin in a register, and picks that bin by a running majority vote. The warp skips that work
 // while its lanes seldom meet. The whole warp makes each call. Whatever is not kept goes to add(bin, weight, whether
-// lanes meet), unless its bin is `count` or more.
+// the bin may be hot), unless its bin is `count` or more.
 template <class Sum>
 class crowded_bin {
 public:
-  // So many lanes in one bin are a `crowd`.
-  __device__ crowded_bin(unsigned count, const Sum& zero, int crowd)
-      : count_(count), crowd_(crowd), bin_(count), sum_(zero) {}
+  // So many lanes in one bin are a `crowd`. If some bins are known to be hot, `add` is always told to look for them.
+  __device__ crowded_bin(unsigned count, const Sum& zero, int crowd, bool has_hot_bins)
+      : count_(count), crowd_(crowd), has_hot_bins_(has_hot_bins), bin_(count), sum_(zero) {}
 
-  template <class Add>
-  __device__ void take(unsigned bin, Sum weight, Add add) {
-    if (calm_items_ > 0) {
-      --calm_items_;
-      if (bin < count_) {
-        add(bin, weight, false);
-      }
-    } else {
-      if (--until_look_ == 0) {
-        look(bin);
-      }
-      vote(bin, weight);
-      pass_on(bin, weight, add);
+  template <class Batch, class Add>
+  __device__ void take(const Batch& batch, Add add) {
+    unsigned bins[Batch::size];
+#pragma unroll
+    for (int item = 0; item < Batch::size; ++item) {
+      bins[item] = batch.bin(item);
     }
-    __syncwarp(); // lanes that have retried would otherwise stay apart
+    if ((until_look_ -= Batch::size) < 0) {
+      look(bins);
+    }
+    const auto for_each = [&](auto visit) {
+#pragma unroll
+      for (int item = 0; item < Batch::size; ++item) {
+        visit(bins[item], batch.weight(item));
+        __syncwarp(); // lanes that have retried would otherwise stay apart
+      }
+    };
+    if (wary_looks_ > 0) {
+      for_each([&](unsigned bin, Sum weight) {
+        vote(bin, weight);
+        pass_on(bin, weight, add);
+      });
+    } else {
+      detail::with_constant(has_hot_bins_, [&](auto may_be_hot) {
+        for_each([&](unsigned bin, const Sum& weight) {
+          if (bin < count_) {
+            add(bin, weight, may_be_hot);
+          }
+        });
+      });
+    }
   }
 
   template <class Add>
@@ -42,25 +60,36 @@ public:
 
 private:
   static constexpr int most_votes = 6;     // few enough to follow sorted samples from one bin to the next
-  static constexpr int look_interval = 29; // odd, so that the looks go round all items of a tile
+  static constexpr int look_interval = 31; // items
   static constexpr int least_spared_lanes = 8;
   static constexpr int looks_to_calm_down = 8;
 
   unsigned count_;
   int crowd_;
+  bool has_hot_bins_;
   unsigned bin_;
   Sum sum_;
   int votes_ = 0;
-  int until_look_ = 1;
+  int until_look_ = 0;
   int wary_looks_ = 0;
-  int calm_items_ = 0; // that are yet to be added as they are
+  unsigned looks_ = 0;
 
-  __device__ void look(unsigned bin) {
-    const int peers = __popc(__match_any_sync(whole_warp, bin));
-    const bool is_crowded = __any_sync(whole_warp, bin < count_ && peers >= crowd_ ? 1 : 0) != 0;
+  // The looks go round the items, as one of them may be a channel that is crowded.
+  template <int Count>
+  __device__ void look(const unsigned (&bins)[Count]) {
+    constexpr unsigned round = min_of(Count, 8);
+    unsigned bin = 0;
+#pragma unroll
+    for (unsigned item = 0; item < round; ++item) { // an index would take them out of registers
+      bin += bins[item] * ((1U << looks_ % round) >> item & 1U);
+    }
+    ++looks_;
+    // A match is slow, and there is hardly a crowd if no two neighbours are in it.
+    const auto any = [&](bool condition) { return __any_sync(whole_warp, bin < count_ && condition ? 1 : 0) != 0; };
+    const bool is_crowded = any(detail::shuffle(bin, lane_index() + 1) == bin || wary_looks_ > 0) &&
+                            any(__popc(__match_any_sync(whole_warp, bin)) >= crowd_);
     wary_looks_ = is_crowded ? looks_to_calm_down : max_of(wary_looks_ - 1, 0);
-    calm_items_ = wary_looks_ > 0 ? 0 : look_interval - 1;
-    until_look_ = look_interval - calm_items_;
+    until_look_ = look_interval;
   }
 
   // Leaves in its arguments what is not kept.

@@ -4,12 +4,13 @@
 // that was seen most.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
 #include <gpuprim/device/thread.cuh>
 
 namespace gpuprim::detail {
 
 struct hot_bins {
-  static constexpr unsigned copies = 16;
+  static constexpr unsigned least_copies = 16;
   static constexpr unsigned most_slots = 128;
   static constexpr unsigned votes_of_a_hot_bin = 6;
   static constexpr unsigned bin_bits = 20;
@@ -33,7 +34,8 @@ struct hot_bins {
     if (earlier_votes > 0) {
       atomicMax(owners + slot_of(my_bin), earlier_votes << bin_bits | my_bin);
     }
-    if (__syncthreads_count(earlier_votes >= votes_of_a_hot_bin ? 1 : 0) == 0) {
+    const unsigned votes_by_chance = 4 * blockDim.x / max_of(bin_count, 1U);
+    if (__syncthreads_count(earlier_votes >= votes_of_a_hot_bin + votes_by_chance ? 1 : 0) == 0) {
       slot_count = 0;
     }
   }

@@ -47,6 +47,10 @@ struct histogram_job {
     adder(sums + bin, detail::convert<Sum>(partial));
   }
 
+  __device__ void add_in_a_crowd(index_t bin, const partial_type& partial, const partial_type& zero) const {
+    adder.add_in_a_crowd(sums + bin, detail::convert<Sum>(partial), detail::convert<Sum>(zero));
+  }
+
   GPUPRIM_CALLS_HOST_OR_DEVICE
   [[nodiscard]] __host__ __device__ histogram_job slice(index_t first, index_t count) const {
     return {samples + first, weights + first, count, bin_count, sums, adder};
@@ -89,15 +93,37 @@ __device__ int elements_before_boundary([[maybe_unused]] In first) {
 template <class Sum>
 inline constexpr int threads_for_sums = sizeof(Sum) <= 32 ? 1024 : 256;
 
-inline constexpr int tile_bytes_per_thread = 64; // in for_each_bin
+inline constexpr int tile_bytes_per_thread = 64; // in for_each_batch
 
 template <class Config, int UsualThreads>
 using histogram_block = block_config<detail::large_block(Config::threads_or(UsualThreads)), Config::items>;
 
-// Calls visit(bin, weight) for each sample of a block's share, from all its threads together. Where a thread has no
+// A few samples of one thread.
+template <int Count, class BinOf, class WeightOf>
+struct sample_batch {
+  static constexpr int size = Count;
+
+  BinOf bin;
+  WeightOf weight;
+
+  template <class Visit>
+  __device__ void for_each(Visit&& visit) const {
+#pragma unroll
+    for (int item = 0; item < Count; ++item) {
+      visit(bin(item), weight(item));
+    }
+  }
+};
+
+template <int Count, class BinOf, class WeightOf>
+__device__ sample_batch<Count, BinOf, WeightOf> batch_of(BinOf bin, WeightOf weight) {
+  return {bin, weight};
+}
+
+// Calls visit(a sample_batch) for all samples of a block's share, from all its threads together. Where a thread has no
 // sample, the bin is the largest of its type. Block is a block_config that gives its threads.
 template <class Block, class Job, class Bins, class Visit>
-__device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit) {
+__device__ void for_each_batch(const Job& job, Bins& bins, share part, Visit visit) {
   using partial = typename Job::partial_type;
   using bin_type = decltype(narrowest_bin<Bins, typename Job::sample_type>());
   constexpr int item_bytes = max_of(size_of<typename Job::sample_type>, Job::is_weighted ? size_of<partial> : 1);
@@ -116,10 +142,8 @@ __device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit
          first += index_t{part.count} * tile_type::size) {
       const auto samples = detail::load_tile<tile_type>(job.samples + (head + first), thread_index(), whole_tile{});
       const auto weights = detail::load_tile<tile_type>(job.weights + (head + first), thread_index(), whole_tile{});
-#pragma unroll
-      for (int item = 0; item < tile_type::items; ++item) {
-        visit(static_cast<bin_type>(bins(samples.get(item))), detail::convert<partial>(weights.get(item)));
-      }
+      visit(detail::batch_of<tile_type::items>([&](int item) { return static_cast<bin_type>(bins(samples.get(item))); },
+                                               [&](int item) { return detail::convert<partial>(weights.get(item)); }));
     }
     return end;
   };
@@ -148,11 +172,16 @@ __device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit
       samples.set(item, detail::load(job.samples, i));
       weights.set(item, detail::convert<partial>(detail::load(job.weights, i)));
     }
-#pragma unroll
-    for (int item = 0; item < batch; ++item) {
-      visit(place_of(item) < rest ? static_cast<bin_type>(bins(samples.get(item))) : ~bin_type{0}, weights.get(item));
-    }
+    visit(detail::batch_of<batch>(
+        [&](int item) { return place_of(item) < rest ? static_cast<bin_type>(bins(samples.get(item))) : ~bin_type{0}; },
+        [&](int item) { return weights.get(item); }));
   }
+}
+
+// The same, but it calls visit(bin, weight) for each sample.
+template <class Block, class Job, class Bins, class Visit>
+__device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit) {
+  detail::for_each_batch<Block>(job, bins, part, [&](const auto& batch) { batch.for_each(visit); });
 }
 
 } // namespace gpuprim::detail

@@ -39,13 +39,15 @@ class running_bin {
 public:
   __device__ running_bin(unsigned count, const Sum& zero) : count_(count), bin_(count), sum_(zero) {}
 
-  template <class Add>
-  __device__ void take(unsigned bin, const Sum& weight, Add add) {
-    if (bin != bin_ && bin_ < count_) {
-      add(bin_, sum_, false);
-    }
-    sum_ = plus{}(bin == bin_ ? sum_ : Sum{0}, weight);
-    bin_ = bin;
+  template <class Batch, class Add>
+  __device__ void take(const Batch& batch, Add add) {
+    batch.for_each([&](unsigned bin, const Sum& weight) {
+      if (bin != bin_ && bin_ < count_) {
+        add(bin_, sum_, false);
+      }
+      sum_ = plus{}(bin == bin_ ? sum_ : Sum{0}, weight);
+      bin_ = bin;
+    });
   }
 
   template <class Add>

@@ -45,6 +45,7 @@ struct owned_windows {
   int size;
   int shares;
   int threads;
+  int bytes_of_copies;
   index_t rounds; // that a multiprocessor goes through
 };
 
@@ -62,18 +63,31 @@ __global__ void __launch_bounds__(owned_bins_tuning<Sum>::most_threads)
   }
   let_next_kernel_start();
 
+  // Each bin has a bit for each warp that has written its copy, so the copies need no clearing.
   Sum* const copy = shared_array<Sum>() + warp_index() * windows.size;
-#pragma unroll 1
-  for (unsigned slot = lane_index(); slot < own_bins; slot += warp_size) {
-    copy[slot] = zero;
-  }
-#pragma unroll 1
-  for (int first = part.index * block_size() * batch + thread_index(); first - lane_index() < size;
-       first += part.count * block_size() * batch) {
+  auto* const writers = reinterpret_cast<unsigned*>(shared_array<unsigned char>() + windows.bytes_of_copies);
+  const int step = part.count * block_size() * batch;
+  const auto samples_from = [&](int first) {
     packed<typename Job::sample_type, batch> samples;
 #pragma unroll
     for (int item = 0; item < batch; ++item) {
       samples.set(item, detail::load(job.samples, min_of(first + item * block_size(), size - 1)));
+    }
+    return samples;
+  };
+  int first = part.index * block_size() * batch + thread_index();
+  auto next = samples_from(first);
+#pragma unroll 1
+  for (unsigned slot = thread_index(); slot < own_bins; slot += block_size()) {
+    writers[slot] = 0;
+  }
+  __syncthreads();
+
+#pragma unroll 1
+  for (; first - lane_index() < size; first += step) {
+    const auto samples = next;
+    if (first - lane_index() + step < size) {
+      next = samples_from(first + step);
     }
     unsigned places[batch];
     packed<Sum, batch> weights;
@@ -89,8 +103,10 @@ __global__ void __launch_bounds__(owned_bins_tuning<Sum>::most_threads)
     for (int item = 0; item < batch; ++item) {
       if (const unsigned slot = places[item]; __any_sync(whole_warp, slot < own_bins ? 1 : 0)) {
         __syncwarp(); // another lane may have written this bin
-        detail::merge_equal_bins(job, slot, weights.get(item),
-                                 [&](const Sum& total) { copy[slot] = plus{}(copy[slot], total); });
+        detail::merge_equal_bins(job, slot, weights.get(item), [&](const Sum& total) {
+          const bool is_written = (atomicOr(writers + slot, 1U << warp_index()) >> warp_index() & 1U) != 0;
+          copy[slot] = is_written ? plus{}(copy[slot], total) : total;
+        });
       }
     }
   }
@@ -103,9 +119,12 @@ __global__ void __launch_bounds__(owned_bins_tuning<Sum>::most_threads)
     if (old == old_sums::kept && part.index == 0) {
       total = sums[slot];
     }
-#pragma unroll 2
-    for (int warp = 0; warp < block_size() / warp_size; ++warp) {
-      total = plus{}(total, shared_array<Sum>()[warp * windows.size + slot]);
+    const unsigned warps = writers[slot];
+#pragma unroll 4
+    for (int warp = 0; warp < warp_size - __clz(static_cast<int>(warps)); ++warp) {
+      if ((warps >> warp & 1U) != 0) {
+        total = plus{}(total, shared_array<Sum>()[warp * windows.size + slot]);
+      }
     }
     sums[slot] = total;
   }
@@ -117,20 +136,25 @@ owned_windows owned_windows_for(const gpu_call& call, const Job& job) {
   using sum = typename Job::sum_type;
   using tuning = owned_bins_tuning<sum>;
   const index_t multiprocessors = call.multiprocessors();
-  const index_t cells = call.max_shared_bytes() / size_of<sum>;
+  const index_t room = call.max_shared_bytes() - size_of<unsigned>;
   // Fewer warps leave room for larger windows.
+  const index_t fitting_warps = (room / divide_up(job.bin_count, multiprocessors) - size_of<unsigned>) / size_of<sum>;
   const index_t warps =
       min_of(min_of<index_t>(divide_up(job.size, warp_size * tuning::batch), tuning::most_threads / warp_size),
-             max_of<index_t>(cells / divide_up(job.bin_count, multiprocessors), 1));
-  const index_t least_windows = divide_up(job.bin_count, cells / warps);
+             max_of<index_t>(fitting_warps, 1));
+  const index_t least_windows = divide_up(job.bin_count, room / (warps * size_of<sum> + size_of<unsigned>));
   const index_t rounds = divide_up(job.size, warps * warp_size * tuning::batch);
   const index_t shares = rounds <= tuning::most_rounds_without_replicas
                              ? 1
                              : min_of(min_of<index_t>(rounds, detail::spare_copies_for(call, job) + 1),
                                       max_of<index_t>(multiprocessors / least_windows, 1));
   const index_t size = divide_up(job.bin_count, max_of(least_windows, multiprocessors / shares));
-  return {static_cast<int>(divide_up(job.bin_count, size)), static_cast<int>(size), static_cast<int>(shares),
-          static_cast<int>(warps * warp_size), divide_up(rounds, shares) * divide_up(least_windows, multiprocessors)};
+  return {static_cast<int>(divide_up(job.bin_count, size)),
+          static_cast<int>(size),
+          static_cast<int>(shares),
+          static_cast<int>(warps * warp_size),
+          round_up(static_cast<int>(size * warps) * size_of<sum>, size_of<unsigned>),
+          divide_up(rounds, shares) * divide_up(least_windows, multiprocessors)};
 }
 
 // Gives false, and does nothing, if that would take too many rounds.
@@ -145,10 +169,10 @@ bool try_owned_bins(gpu_call& call, const Job& job, const Bins& bins, old_sums o
     return false;
   }
   const scratch<sum> spare_sums(call, (windows.shares - 1) * job.bin_count);
-  const replicas<sum> all{job.sums, spare_sums.data(), nullptr, 0, job.bin_count, windows.shares};
+  const replicas<sum> all{job.sums, spare_sums.data(), nullptr, 0, 0, job.bin_count, windows.shares};
   const int blocks = windows.count * windows.shares;
   detail::launch(call, owned_bins_kernel<Job, Bins>,
-                 {blocks, windows.threads, sizeof(sum) * windows.size * (windows.threads / warp_size)}, job,
+                 {blocks, windows.threads, windows.bytes_of_copies + sizeof(unsigned) * windows.size}, job,
                  general_rule<Bins>{bins}, windows, static_cast<int>(divide_up(job.size, blocks)), all, old,
                  zero<sum>());
   detail::fold_replicas(call, all);

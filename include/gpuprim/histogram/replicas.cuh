@@ -1,20 +1,23 @@
 // How blocks bring together sums that the hardware cannot add atomically.
 //
 // There are several replicas of the bins in global memory, the first of which is the output. A block adds all its bins
-// to one replica, with plain accesses. Blocks that share a replica take turns. A second kernel then adds the other
-// replicas to the first.
+// to one replica, with plain accesses. Blocks that share a replica take turns at each piece of it. A second kernel then
+// adds the other replicas to the first.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/device/atomic.cuh>
-#include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/overlap.cuh>
+#include <gpuprim/device/packed.cuh>
 #include <gpuprim/device/thread.cuh>
+#include <gpuprim/device/tile.cuh>
 #include <gpuprim/device/warp.cuh>
 #include <gpuprim/functions/standard_operators.cuh>
+#include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
 #include <gpuprim/runtime/scratch.cuh>
+#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -25,8 +28,9 @@ struct replicas {
 
   Sum* output;
   Sum* others;
-  unsigned* turns; // one for each window of each replica, which is `unwritten` before and after
+  unsigned* turns; // one for each piece of each replica, which is `unwritten` before and after
   int windows;
+  int pieces; // of a window
   index_t bin_count;
   int count;
 
@@ -34,24 +38,39 @@ struct replicas {
     return replica == 0 ? output : others + (replica - 1) * bin_count;
   }
 
-  // The whole block calls this, to add sum_of(0), sum_of(1), ... to the `bins` bins of one window.
+  // The whole block calls this, to add sum_of(0), sum_of(1), ... to the `bins` bins of one window. Each warp takes
+  // turns at a piece of its own, so that all blocks of a replica are at work together.
   template <class SumOf>
   __device__ void add(int replica, int window, index_t first_bin, unsigned bins, SumOf sum_of) const {
-    unsigned* const turn = turns + window * count + replica;
+    const unsigned piece_bins = divide_up(bins, static_cast<unsigned>(pieces));
+    const unsigned piece = warp_index();
+    if (warp_index() >= pieces) {
+      return;
+    }
+    unsigned* const turn = turns + (window * count + replica) * pieces + piece;
     unsigned before = written;
-    if (thread_index() == 0) {
+    if (lane_index() == 0) {
       while ((before = atomicExch(turn, unsigned{in_use})) == in_use) {
         back_off();
       }
       __threadfence(); // see what the last block wrote
     }
-    const bool has_sums = __syncthreads_count(before == unwritten ? 1 : 0) == 0 || replica == 0;
+    __syncwarp();
+    const bool has_sums = detail::shuffle(before, 0) != unwritten || replica == 0;
     Sum* const sums = sums_of(replica) + first_bin;
-    for (unsigned bin = threadIdx.x; bin < bins; bin += blockDim.x) {
-      sums[bin] = has_sums ? plus{}(sums[bin], sum_of(bin)) : sum_of(bin);
+    const unsigned end = min_of((piece + 1) * piece_bins, bins);
+    using batch = tile_layout<warp_size, 1, elements_in(64, max_of(size_of<Sum>, 8))>;
+    for (unsigned first = piece * piece_bins; first < end; first += batch::size) {
+      const auto count_here = static_cast<int>(end - first);
+      const auto old =
+          detail::load_tile<batch>(static_cast<const Sum*>(sums + first), lane_index(), has_sums ? count_here : 0);
+      detail::store_tile<batch>(sums + first, lane_index(), count_here, [&](int item) -> Sum {
+        const Sum own = sum_of(first + batch::position(lane_index(), item));
+        return has_sums ? plus{}(old.get(item), own) : own;
+      });
     }
-    __syncthreads();
-    if (thread_index() == 0) {
+    __syncwarp();
+    if (lane_index() == 0) {
       __threadfence(); // and let the next one see this
       atomicExch(turn, unsigned{replica == 0 ? unwritten : written});
     }
@@ -70,31 +89,51 @@ int spare_copies_for(const gpu_call& call, const Job& job) {
 
 inline constexpr int folding_threads = 256;
 
-// A warp for each bin.
+// 2^lane_bits neighbouring lanes share a bin.
 template <class Sum>
-__global__ void __launch_bounds__(folding_threads) fold_replicas_kernel(replicas<Sum> all) {
+__global__ void __launch_bounds__(folding_threads) fold_replicas_kernel(replicas<Sum> all, int lane_bits, Sum zero) {
   wait_for_previous_kernel();
-  for (int turn = thread_index(); block_index() == 0 && turn < all.windows * all.count; turn += folding_threads) {
+  for (int turn = thread_index(); block_index() == 0 && turn < all.windows * all.count * all.pieces;
+       turn += folding_threads) {
     all.turns[turn] = replicas<Sum>::unwritten;
   }
-  const index_t bin = grid_rank() / warp_size;
-  if (bin < all.bin_count) {
-    maybe<Sum> mine;
-    for (int other = lane_index(); other < all.count - 1; other += warp_size) {
-      mine.append(all.others[other * all.bin_count + bin], plus{});
+  using batch = tile_layout<1, elements_in(64, max_of(size_of<Sum>, 16)), 1>;
+  const int lanes = 1 << lane_bits;
+  const index_t bin = grid_rank() >> lane_bits;
+  const int rank = lane_index() & (lanes - 1);
+  Sum total = zero;
+  for (int first = rank; first < all.count && bin < all.bin_count; first += batch::size * lanes) {
+    packed<Sum, batch::size> loaded;
+#pragma unroll
+    for (int item = 0; item < batch::size; ++item) {
+      if (first + item * lanes < all.count) {
+        loaded.set(item, detail::load(all.sums_of(first + item * lanes), bin));
+      }
     }
-    const Sum total = warp_group::reduce(mine.value, min_of(all.count - 1, warp_size), plus{});
-    if (lane_index() == 0) {
-      all.output[bin] = plus{}(all.output[bin], total);
+#pragma unroll
+    for (int item = 0; item < batch::size; ++item) {
+      if (first + item * lanes < all.count) {
+        total = plus{}(total, loaded.get(item));
+      }
     }
+  }
+#pragma unroll 1
+  for (int distance = 1; distance < lanes; distance *= 2) {
+    total = plus{}(total, detail::shuffle(total, lane_index() ^ distance));
+  }
+  if (rank == 0 && bin < all.bin_count) {
+    all.output[bin] = total;
   }
 }
 
 template <class Sum>
 void fold_replicas(gpu_call& call, const replicas<Sum>& all) {
+  constexpr int replicas_per_lane = sizeof(Sum) <= 16 ? 4 : 2;
   if (all.count > 1) {
+    const int lane_bits = min_of(static_cast<int>(log2_of(2 * divide_up(all.count, replicas_per_lane) - 1)), 5);
     detail::launch(call, fold_replicas_kernel<Sum>,
-                   {divide_up(all.bin_count * warp_size, folding_threads), folding_threads, 0, true}, all);
+                   {divide_up(all.bin_count << lane_bits, folding_threads), folding_threads, 0, true}, all, lane_bits,
+                   zero<Sum>());
   }
 }
 

@@ -62,7 +62,7 @@ public:
   [[nodiscard]] __host__ __device__ bool quickly_reaches(Sample sample, int edge, bool is_top, bool closed) const {
     if constexpr (sizeof(Bound) <= sizeof(float) && is_floating_v<Sample> && sizeof(Sample) <= sizeof(float)) {
       const float top = closed ? above_upper_ : detail::convert<float>(upper_);
-      const auto inner = detail::convert<float>(edge_at(detail::small_int_to_double(edge)));
+      const auto inner = detail::convert<float>(rounded(detail::small_int_multiply_add(edge, step_, lower_)));
       return detail::float_at_least(detail::convert<float>(sample), is_top ? top : inner);
     } else {
       const bool reaches_inner = reaches(sample, detail::small_int_to_double(edge));
@@ -82,7 +82,10 @@ private:
   float above_upper_; // the next float
 
   [[nodiscard]] __host__ __device__ Bound edge_at(double edge) const {
-    const double position = detail::unfused_multiply_add(edge, step_, lower_);
+    return rounded(detail::unfused_multiply_add(edge, step_, lower_));
+  }
+
+  [[nodiscard]] __host__ __device__ static Bound rounded(double position) {
     if constexpr (std::is_same_v<Bound, float>) {
       return detail::round_to_float(position);
     } else {

@@ -50,6 +50,9 @@ struct split_samples {
   using partial = typename Job::partial_type;
   static constexpr int weight_bytes = Job::is_weighted ? size_of<partial> : 0;
   static constexpr int record_bytes = size_of<std::uint16_t> + weight_bytes;
+  // In shared memory. Counts note each sample's place, and need not find its bin again. Weights have no room for that.
+  static constexpr bool notes_places = !Job::is_weighted;
+  static constexpr int staged_bytes = record_bytes + (notes_places ? size_of<unsigned> : 0);
   static constexpr int threads = detail::large_block(512);
   // Of neighbouring bins that share a window.
   static constexpr unsigned line_bins = 1U << log2_of(elements_in(line_bytes, size_of<partial>));
@@ -61,15 +64,16 @@ struct split_samples {
   std::uint16_t* places; // the slots
   partial* weights;
 
-  struct place {
-    unsigned window;
-    unsigned slot;
-  };
-
-  [[nodiscard]] __device__ place place_of(unsigned bin) const {
+  // A sample's counter in the upper half, and its slot in the lower. Each window has 2^copy_bits counters, and samples
+  // outside the bins come after the last window.
+  [[nodiscard]] __device__ unsigned note_of(unsigned bin, unsigned bin_count, unsigned copy_bits, unsigned copy) const {
+    const unsigned per_window = 1U << (16 + copy_bits);
+    const unsigned all_windows = windows.value() * per_window;
     const unsigned line = bin / line_bins;
     const unsigned turn = windows.divide(static_cast<int>(line));
-    return {line - turn * windows.value(), turn * line_bins + bin % line_bins};
+    // The window is line - turn * windows, and the slot is turn * line_bins + bin % line_bins.
+    const unsigned inside = line * per_window + turn * (line_bins - all_windows) + (copy << 16U | bin % line_bins);
+    return bin < bin_count ? inside : all_windows + (copy << 16U);
   }
 
   [[nodiscard]] __device__ unsigned bin_of(int window, unsigned slot) const {
@@ -80,7 +84,7 @@ struct split_samples {
 // Each window has several counters, so that the lanes of a warp seldom meet in one.
 template <int Threads>
 struct split_storage {
-  static constexpr int counters_per_thread = divide_up(4608, Threads) | 1;
+  static constexpr int counters_per_thread = divide_up(3584, Threads) | 1;
   static constexpr int counter_count = Threads * counters_per_thread;
   using block = block_group<unsigned, Threads>;
 
@@ -104,6 +108,14 @@ struct split_storage {
   }
 };
 
+// Both ranges are aligned.
+template <int Threads, class T>
+__device__ void copy_whole_words(T* to, const T* from, int count) {
+  for (int word = thread_index(); word < count * size_of<T> / widest_access; word += Threads) {
+    reinterpret_cast<wide_word*>(to)[word] = reinterpret_cast<const wide_word*>(from)[word];
+  }
+}
+
 template <class Job, class Rule, class Split = split_samples<Job>>
 __global__ void __launch_bounds__(Split::threads, min_of(2, detail::blocks_that_fill(Split::threads)))
     split_kernel(Job job, Rule rule, Split split, unsigned copy_bits) {
@@ -116,7 +128,9 @@ __global__ void __launch_bounds__(Split::threads, min_of(2, detail::blocks_that_
   [[maybe_unused]] auto* const weights = reinterpret_cast<partial*>(places + split.tile_size);
   const int windows = split.windows.value();
   const auto bin_count = static_cast<unsigned>(job.bin_count);
-  unsigned* const my_counters = shared.counters + (threadIdx.x & ((1U << copy_bits) - 1));
+  [[maybe_unused]] unsigned* const notes = reinterpret_cast<unsigned*>(places + split.tile_size) + thread_index();
+  const unsigned my_copy = threadIdx.x & ((1U << copy_bits) - 1);
+  const auto note_of = [&](unsigned bin) { return split.note_of(bin, bin_count, copy_bits, my_copy); };
   const tiled_range input{0, job.size, split.tile_size};
   let_next_kernel_start();
   if (split.summary->is_called_off != 0) {
@@ -135,9 +149,20 @@ __global__ void __launch_bounds__(Split::threads, min_of(2, detail::blocks_that_
     __syncthreads();
 
     // 1. Count each window's samples.
-    detail::for_each_bin<block>(of_tile, rule, share{0, 1}, [&](unsigned bin, const partial& /*weight*/) {
-      const unsigned window = split.place_of(min_of(bin, bin_count)).window;
-      atomicAdd(my_counters + (window << copy_bits), bin < bin_count ? 1U : 0U);
+    [[maybe_unused]] int noted = 0;
+    detail::for_each_batch<block>(of_tile, rule, share{0, 1}, [&](const auto& batch) {
+      constexpr int size = std::decay_t<decltype(batch)>::size;
+      const int room = split.tile_size / threads - noted; // any more items only fill up the batch
+      constexpr bool is_whole_tile = size > Job::least_per_thread;
+#pragma unroll
+      for (int item = 0; item < size; ++item) {
+        const unsigned note = note_of(batch.bin(item));
+        atomicAdd(shared.counters + (note >> 16U), 1U);
+        if (Split::notes_places && (is_whole_tile || item < room)) {
+          notes[threads * (noted + item)] = note;
+        }
+      }
+      noted += min_of(size, room);
     });
     __syncthreads();
 
@@ -158,17 +183,24 @@ __global__ void __launch_bounds__(Split::threads, min_of(2, detail::blocks_that_
     }
     __syncthreads();
 
-    // 3. Put each in its run. Reading it again from L2 is cheaper than the registers that would hold it.
-    detail::for_each_bin<block>(of_tile, rule, share{0, 1}, [&](unsigned bin, [[maybe_unused]] const partial& weight) {
-      const auto place = split.place_of(min_of(bin, bin_count));
-      const unsigned index = atomicAdd(my_counters + (place.window << copy_bits), bin < bin_count ? 1U : 0U);
-      if (bin < bin_count) {
-        places[index] = static_cast<std::uint16_t>(place.slot);
+    // 3. Put each in its run.
+    const auto put = [&](unsigned note, [[maybe_unused]] const partial& weight) {
+      if (const unsigned index = atomicAdd(shared.counters + (note >> 16U), 1U); index < static_cast<unsigned>(kept)) {
+        places[index] = static_cast<std::uint16_t>(note);
         if constexpr (Job::is_weighted) {
           weights[index] = weight;
         }
       }
-    });
+    };
+    if constexpr (Split::notes_places) {
+#pragma unroll 8
+      for (int i = 0; i < noted; ++i) {
+        put(notes[threads * i], 1U);
+      }
+    } else {
+      detail::for_each_bin<block>(of_tile, rule, share{0, 1},
+                                  [&](unsigned bin, const partial& weight) { put(note_of(bin), weight); });
+    }
 
     // 4. Write the tile. Runs are read in whole words, so the last one is filled up.
     const int written = round_up(kept, widest_access);
@@ -179,11 +211,9 @@ __global__ void __launch_bounds__(Split::threads, min_of(2, detail::blocks_that_
       }
     }
     __syncthreads();
-    detail::copy_together<threads>(split.places + input.first_of(tile), static_cast<const std::uint16_t*>(places),
-                                   written, thread_index());
+    detail::copy_whole_words<threads>(split.places + input.first_of(tile), places, written);
     if constexpr (Job::is_weighted) {
-      detail::copy_together<threads>(split.weights + input.first_of(tile), static_cast<const partial*>(weights),
-                                     written, thread_index());
+      detail::copy_whole_words<threads>(split.weights + input.first_of(tile), weights, written);
     }
   }
 #pragma unroll

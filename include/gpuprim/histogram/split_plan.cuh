@@ -96,7 +96,7 @@ private:
   // A whole number of for_each_bin's tiles, unless the card has no room for one.
   [[nodiscard]] int choose_tile_size() const {
     constexpr int loaded = samples::threads * elements_in(tile_bytes_per_thread, max_of(samples::weight_bytes, 4));
-    const auto samples_in = [](int room) { return (room - size_of<storage>) / samples::record_bytes; };
+    const auto samples_in = [](int room) { return (room - size_of<storage>) / samples::staged_bytes; };
     const int for_two_blocks = samples_in(detail::shared_bytes_for_two_blocks(call_));
     const int fitting = for_two_blocks >= 2 * loaded ? for_two_blocks : samples_in(call_.max_shared_bytes());
     const int unit = fitting >= loaded ? loaded : samples::threads;
@@ -123,7 +123,7 @@ private:
   template <class Bins>
   void run_slice(const Job& slice, const Bins& bins, const samples& split) const {
     const auto tiles = static_cast<int>(divide_up(slice.size, tile_size_));
-    const int shared_bytes = size_of<storage> + tile_size_ * samples::record_bytes;
+    const int shared_bytes = size_of<storage> + tile_size_ * samples::staged_bytes;
     const int resident = call_.multiprocessors() * min_of(detail::blocks_in_shared_memory(call_, shared_bytes), 2);
     const unsigned copy_bits = log2_of(min_of(storage::counter_count / (windows_.count + 1), int{warp_size}));
     bins_access::with_rule<typename Job::sample_type>(bins, [&](auto rule) {
@@ -140,7 +140,8 @@ private:
     }
     detail::launch(call_, split_sums_kernel<Job>,
                    {even_blocks + windows_.count, window_threads<partial>,
-                    max_of<std::size_t>(windows.bytes<partial>(), 1024), true},
+                    max_of<std::size_t>(windows.bytes<partial>() + (Job::is_weighted ? 0 : sizeof(unsigned)), 1024),
+                    true},
                    slice, split, tiles, static_cast<unsigned>(per_block), windows, zero<partial>());
   }
 };

@@ -1,8 +1,8 @@
 // The second half of a histogram of very many bins: a block adds up one window's runs from the tiles that split.cuh
 // wrote. A window with more than its part of the samples gets more blocks, which take the tiles in turn.
 //
-// Cost: the samples are read twice, the second time from L2. Two bytes of each, and its weight, are then written and
-// read again.
+// Cost: one read of the samples, and a second from L2 if they have weights. Two bytes of each, and its weight, are then
+// written and read again.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
@@ -98,7 +98,7 @@ struct run_reader {
                : UINT32_MAX;
   }
 
-  // Calls take(slot, weight) from whole warps. A lane that has no sample gives the largest slot.
+  // Calls take(a sample_batch of slots) from whole warps. A lane that has no sample gives the largest slot.
   template <class Take>
   __device__ void for_each(Take take) const {
     int lane_bits = 0;
@@ -141,15 +141,16 @@ private:
     }
 #pragma unroll
     for (int i = 0; i < batch; ++i) {
-#pragma unroll
-      for (int k = 0; k < chunk_records; ++k) {
-        const bool is_in_run =
-            static_cast<unsigned>(first_of(i) + k - runs[i].begin) < static_cast<unsigned>(runs[i].end - runs[i].begin);
-        if constexpr (Job::is_weighted) {
-          take(is_in_run ? places[i].get(k) : UINT32_MAX, weights[i].get(k));
-        } else {
-          take(is_in_run ? places[i].get(k) : UINT32_MAX, 1U);
-        }
+      // These capture copies, as references to the arrays would take those out of registers.
+      const int in_run = first_of(i) - runs[i].begin;
+      const auto length = static_cast<unsigned>(runs[i].end - runs[i].begin);
+      const auto slot_of = [=, loaded = places[i]](int k) -> unsigned {
+        return static_cast<unsigned>(in_run + k) < length ? loaded.get(k) : UINT32_MAX;
+      };
+      if constexpr (Job::is_weighted) {
+        take(detail::batch_of<chunk_records>(slot_of, [loaded = weights[i]](int k) { return loaded.get(k); }));
+      } else {
+        take(detail::batch_of<chunk_records>(slot_of, [](int /*k*/) { return 1U; }));
       }
     }
   }
@@ -189,11 +190,14 @@ __global__ void __launch_bounds__(window_threads<Partial>)
     }
   } else {
     const private_bins<Partial> window{shared_array<Partial>(), threadIdx.x, threads, {}};
-    window.clear(windows.size, zero);
-    runs.for_each([&](unsigned slot, const Partial& weight) {
-      if (slot < windows.size) {
-        window.add(slot, weight);
-      }
+    window.clear(windows.size + (Job::is_weighted ? 0 : 1), zero);
+    runs.for_each([&](const auto& batch) {
+      batch.for_each([&](unsigned slot, const Partial& weight) {
+        if (!Job::is_weighted ||
+            slot < windows.size) { // as under shared_memory, a spare counter is cheaper than a branch
+          window.add(min_of(slot, windows.size), weight);
+        }
+      });
     });
     window.for_each_used(windows.size, zero, hand_in);
   }

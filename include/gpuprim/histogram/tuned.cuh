@@ -2,7 +2,7 @@
 //
 // - A few weights that the hardware cannot add go to blocks that own their bins (owned_bins.cuh).
 // - Many samples in very many bins are first split by window, if there is scratch for that (split.cuh).
-// - A few samples go straight to global memory, one from each thread, merged as under warp_shuffle.
+// - A few samples go to global memory, through a small table that merges them (few_samples.cuh).
 // - Bytes are counted by value (bytes.cuh).
 // - Bins that private ones would serve badly go to many_bins.cuh.
 // - Others go to private bins, in a few windows: weights as in weights.cuh, and counts as under shared_memory.
@@ -11,58 +11,22 @@
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/atomic.cuh>
-#include <gpuprim/device/overlap.cuh>
-#include <gpuprim/device/thread.cuh>
-#include <gpuprim/functions/callable.cuh>
-#include <gpuprim/histogram/bins_access.cuh>
 #include <gpuprim/histogram/block_rule.cuh>
 #include <gpuprim/histogram/bytes.cuh>
 #include <gpuprim/histogram/choice.cuh>
-#include <gpuprim/histogram/image.cuh>
+#include <gpuprim/histogram/few_samples.cuh>
 #include <gpuprim/histogram/job.cuh>
 #include <gpuprim/histogram/many_bins.cuh>
-#include <gpuprim/histogram/neighbours.cuh>
 #include <gpuprim/histogram/owned_bins.cuh>
 #include <gpuprim/histogram/shared_memory.cuh>
 #include <gpuprim/histogram/split_plan.cuh>
 #include <gpuprim/histogram/starting_sums.cuh>
-#include <gpuprim/histogram/warp_shuffle.cuh>
 #include <gpuprim/histogram/weights.cuh>
 #include <gpuprim/histogram/window_sums.cuh>
-#include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
-#include <gpuprim/runtime/launch.cuh>
-#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
-
-template <class Job, class Bins>
-__global__ void __launch_bounds__(element_threads<block_config<>>)
-    merging_histogram_kernel(Job job, Bins bins, bool matches) {
-#pragma unroll 1
-  for (index_t i = grid_rank(); i - lane_index() < job.size; i += grid_size()) {
-    const index_t place = min_of(i, job.size - 1);
-    auto weight = detail::convert<typename Job::partial_type>(detail::load(job.weights, place));
-    const bin_t bin = i == place ? detail::bin_at(job.samples, callable<false, bin_t, Bins>{bins}, i) : ~bin_t{0};
-    wait_for_previous_kernel(); // every block has a sample, and so comes here
-    const auto add = [&](const auto& total) { job.add(static_cast<index_t>(bin), total); };
-    if (matches) {
-      detail::merge_equal_bins(job, bin, weight, add);
-    } else if (detail::merge_neighbouring_lanes<!Job::is_weighted>(bin, static_cast<bin_t>(job.bin_count), weight)) {
-      add(weight);
-    }
-  }
-}
-
-template <class Tuning, class Job, class Bins>
-void add_merged(gpu_call& call, const Job& job, const Bins& bins) {
-  grid launched = detail::thread_per_element<block_config<>>(job.size);
-  launched.overlaps_previous = job.is_being_cleared;
-  const bool matches =
-      job.bin_count <= Tuning::most_bins_to_match || !atomic_adder<typename Job::sum_type>::in_hardware;
-  detail::launch(call, detail::merging_histogram_kernel<Job, Bins>, launched, job, bins, matches);
-}
 
 // Gives false, and does nothing, if there is no scratch. The first kernel looks at the samples, and may add them
 // itself.
@@ -85,8 +49,8 @@ void run_histogram(tuned_strategy<Config> /*strategy*/, gpu_call& call, const Jo
       return;
     }
   }
-  if (detail::suits_merging<Tuning>(call, job, bins)) {
-    detail::add_merged<Tuning>(call, job, bins);
+  if (detail::suits_few_samples_kernel<Tuning>(call, job, bins)) {
+    detail::add_few_samples(call, job, bins);
   } else if constexpr (counts_bytes_v<Job>) {
     detail::count_bytes<block>(
         call, job, bins,

@@ -27,9 +27,9 @@ template <class Config, class Sum>
 struct weights_tuning {
   using block = histogram_block<Config, threads_for_sums<Sum>>;
   static constexpr int blocks_per_multiprocessor = Config::blocks_like(1, threads_for_sums<Sum>);
-  // A block's turn at a replica takes as long as so many samples, and more for each bin.
+  // A block's turn at a replica takes as long as so many samples, and one more for so many bytes of its bins.
   static constexpr int samples_per_turn = 4096;
-  static constexpr int samples_per_bin_of_turn = sizeof(Sum) <= 8 ? 1 : 3;
+  static constexpr int bytes_of_turn_per_sample = 48;
 };
 
 template <class Block, class Job, class Rule, class Sum = typename Job::sum_type>
@@ -48,8 +48,10 @@ __global__ void __launch_bounds__(Block::threads)
         return rule(detail::load(job.samples, place)) - first_bin;
       },
       [&](auto take) {
-        detail::for_each_bin<Block>(job, rule, part,
-                                    [&](unsigned bin, const Sum& weight) { take(bin - first_bin, weight); });
+        const auto slot_of = [&](const typename Job::sample_type& sample) -> unsigned {
+          return rule(sample) - first_bin;
+        };
+        detail::for_each_batch<Block>(job, slot_of, part, take);
       });
 
   wait_for_previous_kernel();
@@ -76,7 +78,7 @@ void add_weights_with(gpu_call& call, const Job& job, const Rule& rule, std::siz
   if constexpr (!atomic_adder<sum>::in_hardware) {
     // Blocks that share a replica take turns. So many balance that against the time for the samples.
     const double samples_per_turn =
-        Tuning::samples_per_turn + Tuning::samples_per_bin_of_turn * static_cast<double>(windows.size);
+        Tuning::samples_per_turn + static_cast<double>(sizeof(sum) * windows.size) / Tuning::bytes_of_turn_per_sample;
     const double balanced = std::sqrt(static_cast<double>(job.size) * (job.spare_copies + 1) / samples_per_turn);
     most_shares = min_of(most_shares, round_up(static_cast<index_t>(balanced) + 1, job.spare_copies + 1));
   }
@@ -85,7 +87,11 @@ void add_weights_with(gpu_call& call, const Job& job, const Rule& rule, std::siz
 
   constexpr bool has_replicas = !atomic_adder<sum>::in_hardware;
   const int replica_count = min_of(min_of(shares, job.spare_copies + 1), atomic_adder<sum>::lock_count / windows.count);
-  const replicas<sum> meeting{job.sums, job.spare_sums, job.adder.locks, windows.count, job.bin_count, replica_count};
+  const int pieces = has_replicas ? min_of(min_of(threads, static_cast<int>(windows.size) + warp_size - 1) / warp_size,
+                                           atomic_adder<sum>::lock_count / (windows.count * replica_count))
+                                  : 0;
+  const replicas<sum> meeting{job.sums, job.spare_sums, job.adder.locks, windows.count,
+                              pieces,   job.bin_count,  replica_count};
 
   detail::launch(call, weights_kernel<typename Tuning::block, Job, Rule>,
                  {index_t{shares} * windows.count, threads, windows.bytes<sum>() + rule_bytes, job.is_being_cleared},

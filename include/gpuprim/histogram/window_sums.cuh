@@ -13,6 +13,7 @@
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/device/shared.cuh>
 #include <gpuprim/device/shared_sums.cuh>
+#include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/histogram/crowded_bin.cuh>
 #include <gpuprim/histogram/hot_bins.cuh>
 #include <gpuprim/histogram/neighbours.cuh>
@@ -31,6 +32,9 @@ inline constexpr bool adds_without_retries_v = std::is_integral_v<Sum> && sizeof
 struct copies_tuning {
   static constexpr int most_shared_copies = 128; // more take longer to add up, and threads seldom meet anyway
   static constexpr int cells_for_free = 1024;    // that a block may clear and add up, however few its samples
+  static constexpr int enough_copies = 64;       // even for a hot bin
+  static constexpr int samples_per_hot_cell = 8;
+  static constexpr int crowd_beside_hot_bins = 12; // fewer lanes in one bin are served by its extra copies
   static constexpr int most_cells_without_retries = 8192;
 };
 
@@ -40,10 +44,9 @@ struct bin_windows {
   unsigned size;
   unsigned copy_bits;
   unsigned hot_slots;
+  unsigned hot_copies = hot_bins::least_copies;
 
-  [[nodiscard]] __host__ __device__ unsigned cells() const {
-    return (size << copy_bits) + hot_slots * hot_bins::copies;
-  }
+  [[nodiscard]] __host__ __device__ unsigned cells() const { return (size << copy_bits) + hot_slots * hot_copies; }
 
   // The owners of the hot slots come last.
   template <class Sum>
@@ -68,6 +71,14 @@ struct bin_windows {
     while (2 << copy_bits <= most_copies && allows(copy_bits + 1)) {
       ++copy_bits;
     }
+    // More for the hot bins, but not at the cost of the cache, which shares this memory.
+    const index_t most_hot_cells =
+        min_of(samples / tuning::samples_per_hot_cell, static_cast<index_t>(room / 6 / shared_sums<Sum>::cell_bytes));
+    while (hot_slots > 0 && hot_copies < tuning::enough_copies &&
+           index_t{hot_slots} * 2 * hot_copies <= most_hot_cells &&
+           bin_windows{count, size, copy_bits, hot_slots, 2 * hot_copies}.bytes<Sum>() <= room) {
+      hot_copies *= 2;
+    }
   }
 };
 
@@ -75,9 +86,10 @@ struct bin_windows {
 template <class Sum>
 bin_windows windows_for(index_t bin_count, index_t room) {
   constexpr index_t cell_bytes = shared_sums<Sum>::cell_bytes;
-  constexpr index_t slot_bytes = hot_bins::copies * cell_bytes + size_of<unsigned>;
-  unsigned slot_count =
-      adds_without_retries_v<Sum> || bin_count * cell_bytes * hot_bins::copies <= room ? 0 : hot_bins::most_slots;
+  constexpr index_t slot_bytes = hot_bins::least_copies * cell_bytes + size_of<unsigned>;
+  unsigned slot_count = adds_without_retries_v<Sum> || bin_count * cell_bytes * copies_tuning::enough_copies <= room
+                            ? 0
+                            : hot_bins::most_slots;
   while (slot_count * slot_bytes > room / 10) {
     slot_count /= 2;
   }
@@ -101,7 +113,7 @@ __device__ void add_copies_up(const shared_sums<Sum>& cells, unsigned bins, unsi
 
 // The whole block calls this, and gets a function from a slot to its total. A slot is a bin's number in the window, and
 // those from `own_bins` up are left out. some_slot() gives that of any one sample, and for_each(take) calls
-// take(slot, weight) for them all, from whole warps. Both come after a barrier.
+// take(a sample_batch of slots) for them all, from whole warps. Both come after a barrier.
 template <int Threads, class Sum, class SomeSlot, class ForEach>
 __device__ auto add_up_window(const bin_windows& windows, unsigned own_bins, const Sum& zero, SomeSlot some_slot,
                               ForEach for_each) {
@@ -125,32 +137,41 @@ __device__ auto add_up_window(const bin_windows& windows, unsigned own_bins, con
   const auto add = [&](unsigned slot, const Sum& weight, bool may_be_hot) {
     unsigned cell = slot * copies + my_cell;
     if (may_be_hot && hot.slot_count > 0 && hot.has(slot)) {
-      cell = first_hot_cell + hot.slot_of(slot) * hot_bins::copies + my_copy % hot_bins::copies;
+      cell = first_hot_cell + hot.slot_of(slot) * windows.hot_copies + (my_copy & (windows.hot_copies - 1));
     }
     cells.add(cell, weight);
   };
   if (!adds_without_retries_v<Sum> && copies == Threads) {
-    for_each([&](unsigned slot, const Sum& weight) {
-      if (slot < own_bins) {
-        cells.add_alone(slot * Threads + threadIdx.x, weight);
-      }
+    for_each([&](const auto& batch) {
+      batch.for_each([&](unsigned slot, const Sum& weight) {
+        if (slot < own_bins) {
+          cells.add_alone(slot * Threads + threadIdx.x, weight);
+        }
+      });
     });
   } else {
     auto kept = [&] {
       if constexpr (adds_without_retries_v<Sum>) {
         return running_bin<Sum>(own_bins, zero);
       } else { // the more copies, the more lanes can share a bin without harm
-        return crowded_bin<Sum>(own_bins, zero, min_of(3 + static_cast<int>(copies) / 8, warp_size / 2));
+        const int crowd = min_of(3 + static_cast<int>(copies) / 8, warp_size / 2);
+        const bool has_hot = hot.slot_count > 0;
+        return crowded_bin<Sum>(own_bins, zero, max_of(crowd, has_hot ? copies_tuning::crowd_beside_hot_bins : 0),
+                                has_hot);
       }
     }();
-    for_each([&](unsigned slot, const Sum& weight) { kept.take(slot, weight, add); });
+    for_each([&](const auto& batch) { kept.take(batch, add); });
     kept.finish(add);
   }
   __syncthreads();
   for (unsigned slot = threadIdx.x; slot < hot.slot_count; slot += Threads) {
-    for (unsigned i = 0; i < hot_bins::copies && hot.owner_of(slot) != hot_bins::nobody; ++i) {
-      cells.add_alone(hot.owner_of(slot) * copies,
-                      cells.get(first_hot_cell + slot * hot_bins::copies + (slot + i) % hot_bins::copies));
+    if (hot.owner_of(slot) != hot_bins::nobody) {
+      Sum total = zero;
+      for (unsigned i = 0; i < windows.hot_copies; ++i) {
+        total = plus{}(total,
+                       cells.get(first_hot_cell + slot * windows.hot_copies + ((slot + i) & (windows.hot_copies - 1))));
+      }
+      cells.add_alone(hot.owner_of(slot) * copies, total);
     }
   }
   detail::add_copies_up(cells, own_bins, windows.copy_bits);
