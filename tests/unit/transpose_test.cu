@@ -63,9 +63,11 @@ template <class T, class Kernel>
 void check_batches_with(Kernel kernel, int64_t most_bytes) {
   test::random generator;
   for (int i = 0; i < sized(12, 60); ++i) {
-    const int64_t elements = std::max<int64_t>(generator.size_up_to(most_bytes / int64_t{sizeof(T)}), 4);
+    const int64_t most = (i % 4 == 1 ? 256 : most_bytes) / int64_t{sizeof(T)};
+    const int64_t elements = i % 6 == 2 ? most : std::max<int64_t>(generator.size_up_to(most), 4);
     int64_t rows = std::max<int64_t>(generator.size_up_to(elements / 2), 2);
     rows = i % 3 == 0 ? std::max<int64_t>(rows / 32 * 32, 2) : rows; // even sides meet in the banks
+    rows = i % 6 == 2 ? (i % 12 == 2 ? 3 : elements / 3) : rows;     // and thin matrices have short lines
     const int64_t cols = elements / rows;
     const int64_t batches = generator.between(1, 1 + sized(40'000, 20'000'000) / int64_t{sizeof(T)} / elements);
     INFO(batches, " x ", rows, " x ", cols, " of ", sizeof(T), " bytes");
@@ -113,8 +115,15 @@ GPU_TEST("so are the kernels that tuned keeps for large matrices") {
 }
 
 GPU_TEST("and those for batches of small matrices, and for structs") {
-  check_batch_kernels<std::uint8_t, float, record<std::uint8_t, 3>, record<double, 3>>();
+  check_batch_kernels<std::uint8_t, std::uint16_t, float, record<std::uint8_t, 3>, record<double, 3>>();
   check_fitted_tiles<record<unsigned, 4>, record<double, 3>, record<unsigned, 25>>();
+}
+
+GPU_TEST("tuned gathers thin matrices of elements that move byte by byte") {
+  test::random generator;
+  const int64_t length = sized(5001, 3'000'001);
+  check_shape<record<std::uint8_t, 3>>(gpuprim::tuned, place::device, generator, 5, length);
+  check_shape<record<std::uint8_t, 3>>(gpuprim::tuned, place::device, generator, length, 3);
 }
 
 POLICY_TEST("transpose takes a side that is too long for a grid's second dimension") {

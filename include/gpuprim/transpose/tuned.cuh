@@ -1,7 +1,7 @@
 // Transpose by element size and shape.
 //
 // - A single row or column is a plain copy.
-// - A few elements, or tiny matrices of structs, are gathered by a thread each (gather.cuh).
+// - A few elements, or tiny or thin matrices of structs, are gathered by a thread each (gather.cuh).
 // - Elements of three words are turned in registers, as under warp_shuffle.
 // - A small matrix gets small padded tiles: they spread over more multiprocessors, and their code is quick to fetch.
 // - A dense batch of small matrices moves a few whole ones at a time (batches.cuh).
@@ -27,6 +27,7 @@
 #include <gpuprim/transpose/naive.cuh>
 #include <gpuprim/transpose/narrow.cuh>
 #include <gpuprim/transpose/shared_memory.cuh>
+#include <gpuprim/transpose/tiny_matrices.cuh>
 #include <gpuprim/transpose/warp_shuffle.cuh>
 #include <gpuprim/transpose/word_tiles.cuh>
 #include <gpuprim/transpose/words.cuh>
@@ -36,6 +37,7 @@ inline namespace GPUPRIM_ABI {
 
 template <int ElementBytes>
 struct transpose_tuning {
+  static constexpr int element_bytes = ElementBytes;
   static constexpr int tiny_side = 16;
   static constexpr int most_tiny_tiles = 1024;
   // Up to so many elements for each multiprocessor are gathered; more if a tiny side would leave tiles empty.
@@ -48,6 +50,11 @@ struct transpose_tuning {
   static constexpr int most_elements_in_gathered_matrix = is_power_of_two ? 0 : 256 / ElementBytes;
   static constexpr int longest_gathered_side = is_power_of_two || ElementBytes > 12 ? 0 : 4;
   static constexpr int most_gathered_rows = 4096; // each column reads them all again, from the cache
+  // Any matrix with so few rows or columns, if its elements move byte by byte; twice as many if it is in the cache.
+  static constexpr bool is_odd = ElementBytes < 8 && !is_power_of_two;
+  static constexpr int most_rows_if_odd = 8;
+  static constexpr int most_cols_if_odd = 4;
+  static constexpr int most_cached_if_odd = 48 * 1024; // elements, for each multiprocessor
 
   static constexpr index_t most_small_elements = index_t{1} << (ElementBytes >= 4 ? 22 : 21);
   static constexpr int shortest_small_side = 16;
@@ -68,8 +75,7 @@ struct transpose_tuning {
   static constexpr int in_words = 32 * ElementBytes;
   static constexpr int out_words = ElementBytes == 4 ? 64 : 32;
 
-  static constexpr bool is_odd = ElementBytes < 8 && widest_access % ElementBytes != 0; // each byte takes a register
-  static constexpr int padded_side = is_odd ? 32 : 64;
+  static constexpr int padded_side = is_odd ? 32 : 64; // each byte of an odd element takes a register
   static constexpr int padded_threads = detail::large_block(is_odd ? 128 : ElementBytes >= 8 ? 1024 : 512);
 };
 
@@ -126,7 +132,11 @@ bool suits_gathering(const gpu_call& call, const matrix_shape& shape) {
   const bool has_tiny_matrices = shape.rows * shape.cols <= Tuning::most_elements_in_gathered_matrix;
   const bool has_thin_matrices = shape.batches > 1 && min_of(shape.rows, shape.cols) <= Tuning::longest_gathered_side &&
                                  shape.rows <= Tuning::most_gathered_rows;
-  if (shape.is_dense() && (has_tiny_matrices || has_thin_matrices)) {
+  const int leeway = shape.size() / call.multiprocessors() <= Tuning::most_cached_if_odd ? 2 : 1;
+  const bool is_thin_and_odd =
+      (shape.rows <= leeway * Tuning::most_rows_if_odd || shape.cols <= leeway * Tuning::most_cols_if_odd) &&
+      shape.rows * shape.cols > most_tiny_matrix_bytes / Tuning::element_bytes;
+  if (shape.is_dense() && (Tuning::is_odd ? is_thin_and_odd : has_tiny_matrices || has_thin_matrices)) {
     return shape.size() <= most_gathered_elements;
   }
   const bool is_narrow = min_of(shape.rows, shape.cols) < Tuning::tiny_side;
@@ -166,7 +176,7 @@ void run_transpose(tuned_strategy<Config> /*strategy*/, gpu_call& call, In in, O
   }
   if constexpr (are_word_structs_v<In, Out>) {
     const bool fills_tiles = shape.rows * shape.cols * size_of<value_t<In>> >= fitted_tile::least_bytes;
-    if (!is_copy && has_plain_rows && fills_tiles && detail::is_aligned(in, 4) && detail::is_aligned(out, 4)) {
+    if (1 && !is_copy && has_plain_rows && fills_tiles && detail::is_aligned(in, 4) && detail::is_aligned(out, 4)) {
       detail::transpose_fitted_tiles(call, in, out, shape);
       return;
     }
