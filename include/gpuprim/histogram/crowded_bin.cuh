@@ -27,7 +27,8 @@ public:
     for (int item = 0; item < Batch::size; ++item) {
       bins[item] = batch.bin(item);
     }
-    if ((until_look_ -= Batch::size) < 0) {
+    until_look_ -= Batch::size;
+    if (until_look_ < 0) {
       look(bins);
     }
     const auto for_each = [&](auto visit) {
@@ -84,10 +85,11 @@ private:
       bin += bins[item] * ((1U << looks_ % round) >> item & 1U);
     }
     ++looks_;
-    // A match is slow, and there is hardly a crowd if no two neighbours are in it.
+    // A match is slow, and there is hardly a crowd if no lane shares its bin with one a little further on.
+    const unsigned other = detail::shuffle(bin, lane_index() + 1 + static_cast<int>(looks_ % 7));
     const auto any = [&](bool condition) { return __any_sync(whole_warp, bin < count_ && condition ? 1 : 0) != 0; };
-    const bool is_crowded = any(detail::shuffle(bin, lane_index() + 1) == bin || wary_looks_ > 0) &&
-                            any(__popc(__match_any_sync(whole_warp, bin)) >= crowd_);
+    const bool is_crowded =
+        any(other == bin || wary_looks_ > 0) && any(__popc(__match_any_sync(whole_warp, bin)) >= crowd_);
     wary_looks_ = is_crowded ? looks_to_calm_down : max_of(wary_looks_ - 1, 0);
     until_look_ = look_interval;
   }

@@ -108,6 +108,27 @@ struct split_storage {
   }
 };
 
+// Adds one to each sample's counter. If the split keeps notes, this thread writes up to `room`, and gives how many.
+template <class Split, class Job, class Rule, class NoteOf>
+__device__ int count_notes(const Job& of_tile, const Rule& rule, NoteOf note_of, unsigned* counters, unsigned* notes,
+                           int room) {
+  int noted = 0;
+  detail::for_each_batch<block_config<Split::threads>>(of_tile, rule, share{0, 1}, [&](const auto& batch) {
+    constexpr int size = std::decay_t<decltype(batch)>::size;
+    constexpr bool surely_fits = size > Job::least_per_thread; // only a small batch is filled up beyond the tile
+#pragma unroll
+    for (int item = 0; item < size; ++item) {
+      const unsigned note = note_of(batch.bin(item));
+      atomicAdd(counters + (note >> 16U), 1U);
+      if (Split::notes_places && (surely_fits || noted + item < room)) {
+        notes[Split::threads * (noted + item)] = note;
+      }
+    }
+    noted = min_of(noted + size, room);
+  });
+  return noted;
+}
+
 // Both ranges are aligned.
 template <int Threads, class T>
 __device__ void copy_whole_words(T* to, const T* from, int count) {
@@ -122,13 +143,12 @@ __global__ void __launch_bounds__(Split::threads, min_of(2, detail::blocks_that_
   using storage = split_storage<Split::threads>;
   using partial = typename Job::partial_type;
   constexpr int threads = Split::threads;
-  using block = block_config<threads>;
   auto& shared = shared_storage<storage>();
   auto* const places = reinterpret_cast<std::uint16_t*>(shared_array<storage>() + 1);
   [[maybe_unused]] auto* const weights = reinterpret_cast<partial*>(places + split.tile_size);
   const int windows = split.windows.value();
   const auto bin_count = static_cast<unsigned>(job.bin_count);
-  [[maybe_unused]] unsigned* const notes = reinterpret_cast<unsigned*>(places + split.tile_size) + thread_index();
+  unsigned* const notes = reinterpret_cast<unsigned*>(places + split.tile_size) + thread_index();
   const unsigned my_copy = threadIdx.x & ((1U << copy_bits) - 1);
   const auto note_of = [&](unsigned bin) { return split.note_of(bin, bin_count, copy_bits, my_copy); };
   const tiled_range input{0, job.size, split.tile_size};
@@ -149,21 +169,8 @@ __global__ void __launch_bounds__(Split::threads, min_of(2, detail::blocks_that_
     __syncthreads();
 
     // 1. Count each window's samples.
-    [[maybe_unused]] int noted = 0;
-    detail::for_each_batch<block>(of_tile, rule, share{0, 1}, [&](const auto& batch) {
-      constexpr int size = std::decay_t<decltype(batch)>::size;
-      const int room = split.tile_size / threads - noted; // any more items only fill up the batch
-      constexpr bool is_whole_tile = size > Job::least_per_thread;
-#pragma unroll
-      for (int item = 0; item < size; ++item) {
-        const unsigned note = note_of(batch.bin(item));
-        atomicAdd(shared.counters + (note >> 16U), 1U);
-        if (Split::notes_places && (is_whole_tile || item < room)) {
-          notes[threads * (noted + item)] = note;
-        }
-      }
-      noted += min_of(size, room);
-    });
+    [[maybe_unused]] const int noted =
+        detail::count_notes<Split>(of_tile, rule, note_of, shared.counters, notes, split.tile_size / threads);
     __syncthreads();
 
     // 2. Find where their runs start.
@@ -198,8 +205,8 @@ __global__ void __launch_bounds__(Split::threads, min_of(2, detail::blocks_that_
         put(notes[threads * i], 1U);
       }
     } else {
-      detail::for_each_bin<block>(of_tile, rule, share{0, 1},
-                                  [&](unsigned bin, const partial& weight) { put(note_of(bin), weight); });
+      detail::for_each_bin<block_config<threads>>(
+          of_tile, rule, share{0, 1}, [&](unsigned bin, const partial& weight) { put(note_of(bin), weight); });
     }
 
     // 4. Write the tile. Runs are read in whole words, so the last one is filled up.

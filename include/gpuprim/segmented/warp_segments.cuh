@@ -30,47 +30,53 @@ struct warp_segments_tuning {
   static constexpr int tiles_for_more_blocks = 4;
 };
 
-template <class T, class Warps>
-struct warp_segments_storage {
+template <class Warps>
+struct shared_segments_storage {
   typename Warps::storage own_warps;
   typename Warps::storage other_blocks;
   int index;
 };
 
-template <bool SharesSegments, class In, class Out, class T, class Op, class Warps = segment_warps<T, In, Op>>
+template <class In, class Out, class T, class Op, class Warps = segment_warps<T, In, Op>>
 __global__ void __launch_bounds__(Warps::threads)
-    warp_segments_kernel(In in, equal_bounds segments, Warps warps, Out out, T init, Op op,
-                         [[maybe_unused]] tile_status_array<T> totals) {
-  auto& shared = shared_storage<warp_segments_storage<T, Warps>>();
-  index_t segment = grid_rank() / warp_size >> warps.bits;
-  [[maybe_unused]] int index = 0;
-  if constexpr (SharesSegments) {
-    index = detail::take_tile(totals.memory, shared.index, [&](int probable) { totals.prefetch(probable); });
-    segment = index / warps.block.count;
-    warps.block.index = index % warps.block.count;
+    warp_segments_kernel(In in, equal_bounds segments, Warps warps, Out out, T init, Op op) {
+  const index_t segment = grid_rank() / warp_size >> warps.bits;
+  const index_t start = segments.offset(segment);
+  const maybe<T> total =
+      warps.reduce(in + start, segments.offset(segment + 1) - start, op, shared_storage<typename Warps::storage>());
+  if (total.present) {
+    detail::store(out, segment, op(init, total.value));
   }
+}
+
+template <class In, class Out, class T, class Op, class Warps = segment_warps<T, In, Op>>
+__global__ void __launch_bounds__(Warps::threads)
+    shared_segments_kernel(In in, equal_bounds segments, int blocks_each, Out out, T init, Op op,
+                           tile_status_array<T> totals) {
+  auto& shared = shared_storage<shared_segments_storage<Warps>>();
+  const int index = detail::take_tile(totals.memory, shared.index, [&](int probable) { totals.prefetch(probable); });
+  const int segment = index / blocks_each;
+  const Warps warps{Warps::most_bits, {index % blocks_each, blocks_each}};
   const index_t start = segments.offset(segment);
   const index_t length = segments.offset(segment + 1) - start;
   maybe<T> total = warps.reduce(in + start, length, op, shared.own_warps);
 
-  if constexpr (SharesSegments) {
-    const int earlier_blocks = (warps.busy_warps(length) - 1) / Warps::warps;
-    if (warps.block.index != earlier_blocks) {
-      if (total.present) {
-        totals.publish(index, tile_state::aggregate, total.value);
-      }
-      return;
+  const int last_block = (warps.busy_warps(length) - 1) / Warps::warps;
+  if (warps.block.index != last_block) {
+    if (total.present) {
+      totals.publish(index, tile_state::aggregate, total.value);
     }
-    if (earlier_blocks > 0) {
-      const int each = divide_up(earlier_blocks, Warps::threads);
-      const int first = thread_index() * each;
-      const maybe<T> collected = totals.template collect<warp_segments_tuning::totals_per_thread>(
-          index - earlier_blocks + first, min_of(each, earlier_blocks - first), op);
-      const T earlier = block_group<T, Warps::threads>{shared.other_blocks}.reduce(collected.value,
-                                                                                   divide_up(earlier_blocks, each), op);
-      if (total.present) {
-        total.value = op(earlier, total.value);
-      }
+    return;
+  }
+  if (last_block > 0) { // each thread waits for a few neighbouring totals
+    const int each = divide_up(last_block, Warps::threads);
+    const int first = thread_index() * each;
+    const maybe<T> collected = totals.template collect<warp_segments_tuning::totals_per_thread>(
+        index - last_block + first, min_of(each, last_block - first), op);
+    const block_group<T, Warps::threads> block{shared.other_blocks};
+    const T earlier = block.reduce(collected.value, divide_up(last_block, each), op);
+    if (total.present) {
+      total.value = op(earlier, total.value);
     }
   }
   if (total.present) {
@@ -78,7 +84,7 @@ __global__ void __launch_bounds__(Warps::threads)
   }
 }
 
-// Gives false, and does nothing, if the segments do not suit this kernel.
+// Gives false, and does nothing, if the segments do not suit these kernels.
 template <class In, class Out, class T, class Op>
 bool try_warp_segments(gpu_call& call, In in, const equal_bounds& segments, Out out, const T& init, Op op) {
   using tuning = warp_segments_tuning;
@@ -107,14 +113,16 @@ bool try_warp_segments(gpu_call& call, In in, const equal_bounds& segments, Out 
   };
   const index_t wanted = max_of(blocks_each_for(tuning::least_blocks, 1),
                                 blocks_each_for(tuning::most_blocks, tuning::tiles_for_more_blocks));
-  const int blocks_each = bits < warps::most_bits || wanted < 2
-                              ? 1
-                              : static_cast<int>(min_of<index_t>(wanted, warps::threads * tuning::totals_per_thread));
-  const status_scratch statuses(call, blocks_each > 1 ? blocks * blocks_each * tile_status_array<T>::bytes_each : 0);
-  detail::launch(
-      call, blocks_each > 1 ? warp_segments_kernel<true, In, Out, T, Op> : warp_segments_kernel<false, In, Out, T, Op>,
-      {blocks * blocks_each, warps::threads, sizeof(warp_segments_storage<T, warps>)}, in, segments,
-      warps{bits, {0, blocks_each}}, out, init, op, tile_status_array<T>{statuses.get()});
+  if (bits == warps::most_bits && wanted > 1) {
+    const auto each = static_cast<int>(min_of<index_t>(wanted, warps::threads * tuning::totals_per_thread));
+    const status_scratch statuses(call, blocks * each * tile_status_array<T>::bytes_each);
+    detail::launch(call, shared_segments_kernel<In, Out, T, Op>,
+                   {blocks * each, warps::threads, sizeof(shared_segments_storage<warps>)}, in, segments, each, out,
+                   init, op, tile_status_array<T>{statuses.get()});
+  } else {
+    detail::launch(call, warp_segments_kernel<In, Out, T, Op>,
+                   {blocks, warps::threads, sizeof(typename warps::storage)}, in, segments, warps{bits}, out, init, op);
+  }
   return true;
 }
 
