@@ -96,6 +96,7 @@ GPU_TEST("tuned adds weights in very many bins, however the samples are spread")
   const auto bin_count = static_cast<int>(sized(70'001, 700'001));
   check_spreads_of_weights<float>(size, bin_count);
   check_spreads_of_weights<int>(size, bin_count);
+  check_spreads_of_weights<float>(sized(200'001, 9'000'001), static_cast<int>(sized(20'001, 100'001))); // two windows
   check_spreads_of_weights<two_sums>(size / 3, bin_count / 2 - 2000);
   check_spreads_of_weights<wide_sum>(size / 20, bin_count);
 }

@@ -93,7 +93,7 @@ __device__ int elements_before_boundary([[maybe_unused]] In first) {
 template <class Sum>
 inline constexpr int threads_for_sums = sizeof(Sum) <= 32 ? 1024 : 256;
 
-inline constexpr int tile_bytes_per_thread = 64; // in for_each_batch
+inline constexpr int tile_bytes_per_thread = 64; // in for_each_bin
 
 template <class Config, int UsualThreads>
 using histogram_block = block_config<detail::large_block(Config::threads_or(UsualThreads)), Config::items>;
@@ -120,10 +120,14 @@ __device__ sample_batch<Count, BinOf, WeightOf> batch_of(BinOf bin, WeightOf wei
   return {bin, weight};
 }
 
-// Calls visit(a sample_batch) for all samples of a block's share, from all its threads together. Where a thread has no
-// sample, the bin is the largest of its type. Block is a block_config that gives its threads.
-template <class Block, class Job, class Bins, class Visit>
-__device__ void for_each_batch(const Job& job, Bins& bins, share part, Visit visit) {
+// Batches could serve for both. But the compiler then asks for each sample whether its bins are closed, and not once.
+enum class visiting : std::uint8_t { samples, batches };
+
+// Calls visit(bin, weight), or visit(a sample_batch), for all samples of a block's share, from all its threads
+// together. Where a thread has no sample, the bin is the largest of its type. Block is a block_config that gives its
+// threads.
+template <class Block, visiting How = visiting::samples, class Job, class Bins, class Visit>
+__device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit) {
   using partial = typename Job::partial_type;
   using bin_type = decltype(narrowest_bin<Bins, typename Job::sample_type>());
   constexpr int item_bytes = max_of(size_of<typename Job::sample_type>, Job::is_weighted ? size_of<partial> : 1);
@@ -142,8 +146,16 @@ __device__ void for_each_batch(const Job& job, Bins& bins, share part, Visit vis
          first += index_t{part.count} * tile_type::size) {
       const auto samples = detail::load_tile<tile_type>(job.samples + (head + first), thread_index(), whole_tile{});
       const auto weights = detail::load_tile<tile_type>(job.weights + (head + first), thread_index(), whole_tile{});
-      visit(detail::batch_of<tile_type::items>([&](int item) { return static_cast<bin_type>(bins(samples.get(item))); },
+      if constexpr (How == visiting::batches) {
+        visit(
+            detail::batch_of<tile_type::items>([&](int item) { return static_cast<bin_type>(bins(samples.get(item))); },
                                                [&](int item) { return detail::convert<partial>(weights.get(item)); }));
+      } else {
+#pragma unroll
+        for (int item = 0; item < tile_type::items; ++item) {
+          visit(static_cast<bin_type>(bins(samples.get(item))), detail::convert<partial>(weights.get(item)));
+        }
+      }
     }
     return end;
   };
@@ -172,16 +184,19 @@ __device__ void for_each_batch(const Job& job, Bins& bins, share part, Visit vis
       samples.set(item, detail::load(job.samples, i));
       weights.set(item, detail::convert<partial>(detail::load(job.weights, i)));
     }
-    visit(detail::batch_of<batch>(
-        [&](int item) { return place_of(item) < rest ? static_cast<bin_type>(bins(samples.get(item))) : ~bin_type{0}; },
-        [&](int item) { return weights.get(item); }));
+    if constexpr (How == visiting::batches) {
+      visit(detail::batch_of<batch>(
+          [&](int item) {
+            return place_of(item) < rest ? static_cast<bin_type>(bins(samples.get(item))) : ~bin_type{0};
+          },
+          [&](int item) { return weights.get(item); }));
+    } else {
+#pragma unroll
+      for (int item = 0; item < batch; ++item) {
+        visit(place_of(item) < rest ? static_cast<bin_type>(bins(samples.get(item))) : ~bin_type{0}, weights.get(item));
+      }
+    }
   }
-}
-
-// The same, but it calls visit(bin, weight) for each sample.
-template <class Block, class Job, class Bins, class Visit>
-__device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit) {
-  detail::for_each_batch<Block>(job, bins, part, [&](const auto& batch) { batch.for_each(visit); });
 }
 
 } // namespace gpuprim::detail

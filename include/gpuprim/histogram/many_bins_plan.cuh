@@ -161,5 +161,14 @@ __device__ many_bins_plan revised(const many_bins_plan& plan, const Job& job, co
   return plan.summary != nullptr ? many_bins_plan{bins_home::split, 1, usual.size} : usual;
 }
 
+// Whether neighbouring samples mostly share a bin, but no bin is crowded. The whole block calls this, which starts with
+// a barrier.
+template <class Job, class Rule>
+__device__ bool are_thin_and_in_order(const Job& job, const Rule& rule) {
+  __syncthreads();
+  const many_bins_plan in_windows{bins_home::split, 1, static_cast<unsigned>(job.bin_count)};
+  return detail::revised(in_windows, job, rule).home == bins_home::global_memory;
+}
+
 } // namespace GPUPRIM_ABI
 } // namespace gpuprim::detail

@@ -113,19 +113,20 @@ template <class Split, class Job, class Rule, class NoteOf>
 __device__ int count_notes(const Job& of_tile, const Rule& rule, NoteOf note_of, unsigned* counters, unsigned* notes,
                            int room) {
   int noted = 0;
-  detail::for_each_batch<block_config<Split::threads>>(of_tile, rule, share{0, 1}, [&](const auto& batch) {
-    constexpr int size = std::decay_t<decltype(batch)>::size;
-    constexpr bool surely_fits = size > Job::least_per_thread; // only a small batch is filled up beyond the tile
+  detail::for_each_bin<block_config<Split::threads>, visiting::batches>(
+      of_tile, rule, share{0, 1}, [&](const auto& batch) {
+        constexpr int size = std::decay_t<decltype(batch)>::size;
+        constexpr bool surely_fits = size > Job::least_per_thread; // only a small batch is filled up beyond the tile
 #pragma unroll
-    for (int item = 0; item < size; ++item) {
-      const unsigned note = note_of(batch.bin(item));
-      atomicAdd(counters + (note >> 16U), 1U);
-      if (Split::notes_places && (surely_fits || noted + item < room)) {
-        notes[Split::threads * (noted + item)] = note;
-      }
-    }
-    noted = min_of(noted + size, room);
-  });
+        for (int item = 0; item < size; ++item) {
+          const unsigned note = note_of(batch.bin(item));
+          atomicAdd(counters + (note >> 16U), 1U);
+          if (Split::notes_places && (surely_fits || noted + item < room)) {
+            notes[Split::threads * (noted + item)] = note;
+          }
+        }
+        noted = min_of(noted + size, room);
+      });
   return noted;
 }
 

@@ -1,5 +1,6 @@
 // The tuned weighted histogram, for bins that fit in shared memory, or in a few windows. Each block adds up its share
-// of the samples in one window (window_sums.cuh), and then adds that to the global bins.
+// of the samples in one window (window_sums.cuh), and then adds that to the global bins. Samples in order would keep
+// only one of several windows busy at a time, so those merge with their neighbours and go straight to global memory.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
@@ -11,6 +12,8 @@
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/histogram/block_rule.cuh>
 #include <gpuprim/histogram/job.cuh>
+#include <gpuprim/histogram/many_bins.cuh>
+#include <gpuprim/histogram/many_bins_plan.cuh>
 #include <gpuprim/histogram/replicas.cuh>
 #include <gpuprim/histogram/window_sums.cuh>
 #include <gpuprim/iterators/access.cuh>
@@ -41,6 +44,13 @@ __global__ void __launch_bounds__(Block::threads)
   const unsigned own_bins = min_of(windows.size, static_cast<unsigned>(job.bin_count) - first_bin);
 
   const auto& rule = detail::prepare_rule(unprepared, shared_array<unsigned char>() + windows.bytes<Sum>());
+  if constexpr (atomic_adder<Sum>::in_hardware) {
+    if (windows.count > 1 && detail::are_thin_and_in_order(job, rule)) {
+      wait_for_previous_kernel();
+      detail::add_to_global_bins<Block>(job, rule);
+      return;
+    }
+  }
   const auto total_of = detail::add_up_window<Block::threads>(
       windows, own_bins, zero,
       [&] {
@@ -51,7 +61,7 @@ __global__ void __launch_bounds__(Block::threads)
         const auto slot_of = [&](const typename Job::sample_type& sample) -> unsigned {
           return rule(sample) - first_bin;
         };
-        detail::for_each_batch<Block>(job, slot_of, part, take);
+        detail::for_each_bin<Block, visiting::batches>(job, slot_of, part, take);
       });
 
   wait_for_previous_kernel();

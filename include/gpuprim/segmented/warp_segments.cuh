@@ -27,7 +27,7 @@ struct warp_segments_tuning {
   // Segments are shared until each multiprocessor has so many blocks; more only if each warp then has several tiles.
   static constexpr int least_blocks = 4;
   static constexpr int most_blocks = 16;
-  static constexpr int tiles_for_more_blocks = 4;
+  static constexpr int tiles_for_more_blocks(bool commutes) { return commutes ? 4 : 16; }
 };
 
 template <class Warps>
@@ -112,7 +112,7 @@ bool try_warp_segments(gpu_call& call, In in, const equal_bounds& segments, Out 
     return min_of(tiles / warps::warps / tiles_per_warp, (in_all + segments.count / 2) / segments.count);
   };
   const index_t wanted = max_of(blocks_each_for(tuning::least_blocks, 1),
-                                blocks_each_for(tuning::most_blocks, tuning::tiles_for_more_blocks));
+                                blocks_each_for(tuning::most_blocks, tuning::tiles_for_more_blocks(Op::commutes)));
   if (bits == warps::most_bits && wanted > 1) {
     const auto each = static_cast<int>(min_of<index_t>(wanted, warps::threads * tuning::totals_per_thread));
     const status_scratch statuses(call, blocks * each * tile_status_array<T>::bytes_each);
