@@ -110,7 +110,9 @@ struct split_storage {
 
 // Adds one to each sample's counter. If the split keeps notes, this thread writes up to `room`, and gives how many.
 template <class Split, class Job, class Rule, class NoteOf>
-__device__ int count_notes(const Job& of_tile, const Rule& rule, NoteOf note_of, unsigned* counters, unsigned* notes,
+__device__ int count_notes(const Job& of_tile, const Rule& rule, NoteOf note_of, unsigned* counters,
+                           unsigned* notes, // NOLINT(readability-non-const-parameter): counts write them
+
                            int room) {
   int noted = 0;
   detail::for_each_bin<block_config<Split::threads>, visiting::batches>(

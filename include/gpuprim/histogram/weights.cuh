@@ -35,7 +35,8 @@ struct weights_tuning {
   static constexpr int bytes_of_turn_per_sample = 48;
 };
 
-template <class Block, class Job, class Rule, class Sum = typename Job::sum_type>
+// The look for order is left out where it is not needed, as its registers would hold back the loads of the main loop.
+template <class Block, bool LooksForOrder, class Job, class Rule, class Sum = typename Job::sum_type>
 __global__ void __launch_bounds__(Block::threads)
     weights_kernel(Job job, Rule unprepared, bin_windows windows, [[maybe_unused]] replicas<Sum> meeting, Sum zero) {
   const int window = block_index() % windows.count;
@@ -44,8 +45,8 @@ __global__ void __launch_bounds__(Block::threads)
   const unsigned own_bins = min_of(windows.size, static_cast<unsigned>(job.bin_count) - first_bin);
 
   const auto& rule = detail::prepare_rule(unprepared, shared_array<unsigned char>() + windows.bytes<Sum>());
-  if constexpr (atomic_adder<Sum>::in_hardware) {
-    if (windows.count > 1 && detail::are_thin_and_in_order(job, rule)) {
+  if constexpr (LooksForOrder) {
+    if (detail::are_thin_and_in_order(job, rule)) {
       wait_for_previous_kernel();
       detail::add_to_global_bins<Block>(job, rule);
       return;
@@ -103,7 +104,10 @@ void add_weights_with(gpu_call& call, const Job& job, const Rule& rule, std::siz
   const replicas<sum> meeting{job.sums, job.spare_sums, job.adder.locks, windows.count,
                               pieces,   job.bin_count,  replica_count};
 
-  detail::launch(call, weights_kernel<typename Tuning::block, Job, Rule>,
+  using block = typename Tuning::block;
+  detail::launch(call,
+                 windows.count > 1 ? weights_kernel<block, !has_replicas, Job, Rule>
+                                   : weights_kernel<block, false, Job, Rule>,
                  {index_t{shares} * windows.count, threads, windows.bytes<sum>() + rule_bytes, job.is_being_cleared},
                  job, rule, windows, meeting, zero<sum>());
   if constexpr (has_replicas) {
