@@ -156,7 +156,7 @@ struct pending_load {
 };
 
 // The whole block starts to copy up to a tile to shared memory, in the fastest way that the addresses allow. `shared`
-// is 16-byte aligned.
+// is 16-byte aligned, or as far from that as a plain `from` is.
 template <class Layout, class T, class In>
 __device__ pending_load start_block_load(T* shared, In from, int count, [[maybe_unused]] arrival_barrier& arrival) {
 #ifdef GPUPRIM_HAS_BULK_COPY

@@ -112,7 +112,6 @@ struct split_storage {
 template <class Split, class Job, class Rule, class NoteOf>
 __device__ int count_notes(const Job& of_tile, const Rule& rule, NoteOf note_of, unsigned* counters,
                            unsigned* notes, // NOLINT(readability-non-const-parameter): counts write them
-
                            int room) {
   int noted = 0;
   detail::for_each_bin<block_config<Split::threads>, visiting::batches>(

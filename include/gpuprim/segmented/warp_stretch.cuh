@@ -66,8 +66,8 @@ struct warp_stretch {
       now.position += count;
       count = next_count;
       if constexpr (grows_into_v<T, In> && sizeof(T) <= 2 * widest_access) {
-        // Staging would hide that from the compiler. So a long segment goes on as in the plain reduce, up to a last
-        // tile that holds its end.
+        // Staged totals lose their constant fields, which make the operator cheap. So a long segment goes on as in the
+        // plain reduce, up to a last tile that holds its end.
         using plain = warp_share<block_config<>, source<T, In>, Op>;
         if (const index_t open = min_of(next_end, end.position) - now.position - 1; open >= plain::tile_size) {
           const source<T, In> elements{in, {}};
