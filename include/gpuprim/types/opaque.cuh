@@ -21,9 +21,10 @@ __device__ T opaque(const T& value) {
     piece pieces[sizeof(T) / sizeof(piece)];
     ::memcpy(pieces, detail::address_of(value), sizeof(T));
     for (piece& one : pieces) {
-      unsigned in_register = one;
-      asm("" : "+r"(in_register));
-      one = static_cast<piece>(in_register);
+      // Not an empty asm with one operand for both: after a branch, nvcc 13.0 may leave out the copy that that needs.
+      unsigned copy = 0;
+      asm("mov.b32 %0, %1;" : "=r"(copy) : "r"(unsigned{one}));
+      one = static_cast<piece>(copy);
     }
     return detail::from_bytes<T>(pieces);
   } else {
