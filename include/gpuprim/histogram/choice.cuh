@@ -33,7 +33,7 @@ struct histogram_tuning {
 
   // Private bins must be cleared and handed in. That pays from so many samples on, and a few more for each bin.
   static constexpr int least_counts = 768; // for each multiprocessor
-  static constexpr int least_weights = 40'960;
+  static constexpr int least_weights = 140'000;
   static constexpr int least_per_bin = 8;
   static constexpr int least_per_bin_of_windows = 2; // however many samples there are
   // More if shared memory adds them by retrying, and so needs several copies of the bins.

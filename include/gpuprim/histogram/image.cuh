@@ -21,7 +21,7 @@ struct image_samples {
       std::is_trivially_copyable_v<T> && alignof(T) == sizeof(T) && sizeof(T) < widest_access;
   static constexpr int per_word = has_words ? widest_access / size_of<T> : 1;
   // More where finding a bin takes longer. Still more would slow an H100.
-  static constexpr int bytes_in_flight = sizeof(T) == 1 ? 64 : 96;
+  static constexpr int bytes_in_flight = sizeof(T) == 1 ? 64 : 112;
   static constexpr int word_bytes = per_word * size_of<T>;
   // A line is cut into so many parts, and a thread loads a word from each.
   static constexpr int parts = elements_in(bytes_in_flight, word_bytes);
