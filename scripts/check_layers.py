@@ -23,9 +23,15 @@ FOUNDATIONS = [
     ["functions", "policy"],
     ["device", "traits"],
     ["runtime"],
-    ["single_pass"],
+    ["single_pass", "up_to"],
 ]
-ALGORITHMS = [["transform", "reduce", "scan"], ["histogram", "transpose"], ["heads"], ["segmented", "by_key", "select"]]
+ALGORITHMS = [
+    ["transform", "reduce", "scan"],
+    ["histogram", "transpose"],
+    ["heads"],
+    ["segmented", "by_key", "select"],
+    ["axes"],
+]
 # These add strategies to the algorithms, or gather them, and so may see inside.
 EXTENSIONS = [["parts", "custom_policy", "compare", "distributed"], ["gpuprim"], ["thrust"]]
 

@@ -12,8 +12,8 @@ target_link_libraries(test_settings INTERFACE gpuprim_development)
 add_library(test_support OBJECT support/buffer.cpp support/main.cpp)
 target_link_libraries(test_support PUBLIC test_settings)
 
-set(plain_subjects arguments bins by_key families foreign histogram in_place iterators names objects peers reduce scan
-                   segmented select transform transpose types views weights)
+set(plain_subjects arguments axes bins by_bin by_key exact families foreign histogram in_place iterators names objects peers reduce scan
+                   segmented select transform transpose types up_to views weights)
 set(host_subjects ${plain_subjects} compare custom_policy derived narrow_floats shards thrust)
 set(executor_subjects ${plain_subjects} bytes compare custom_policy narrow_floats parts scratch single_pass)
 set(gpu_subjects ${executor_subjects} derived graphs ownership streams thrust)

@@ -59,6 +59,8 @@ GPUPRIM_ACROSS_RANKS(exclusive_scan)
 GPUPRIM_ACROSS_RANKS(histogram)
 /// Gives every rank the sums of all shards.
 GPUPRIM_ACROSS_RANKS(weighted_histogram)
+/// Gives every rank the totals of all shards, bin by bin. `init` is used once in each.
+GPUPRIM_ACROSS_RANKS(reduce_by_bin)
 #undef GPUPRIM_ACROSS_RANKS
 
 /// `rows` and `cols` are those of the whole matrix. `in` has this rank's shard_of its rows, and `out` gets its

@@ -4,6 +4,7 @@
 #include <gpuprim/base/compiler.cuh>
 #ifdef GPUPRIM_COMPILER_SUITS
 
+#include <gpuprim/axes.cuh>
 #include <gpuprim/by_key.cuh>
 #include <gpuprim/compare.cuh>
 #include <gpuprim/custom_policy.cuh>
@@ -19,6 +20,7 @@
 #include <gpuprim/traits.cuh>
 #include <gpuprim/transform.cuh>
 #include <gpuprim/transpose.cuh>
+#include <gpuprim/up_to.cuh>
 #include <gpuprim/version.cuh>
 
 #endif

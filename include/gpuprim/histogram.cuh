@@ -25,6 +25,7 @@
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/nvtx.cuh>
 #include <gpuprim/histogram/bins.cuh>
+#include <gpuprim/histogram/by_bin.cuh>
 #include <gpuprim/histogram/dispatch.cuh>
 #include <gpuprim/histogram/host.cuh>
 #include <gpuprim/histogram/job.cuh>
@@ -35,13 +36,14 @@
 #include <gpuprim/histogram/warp_shuffle.cuh>
 #include <gpuprim/policy.cuh>
 #include <gpuprim/traits.cuh>
+#include <gpuprim/up_to.cuh>
 
 namespace gpuprim {
 inline namespace GPUPRIM_ABI {
 
 /// counts[b] = the number of samples in bin b.
 template <class Policy, class In, class Bins, class Out, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out histogram(const Policy& policy, In first, In last, const Bins& bins, Out counts) {
+Out histogram(const Policy& policy, In first, last_t<In> last, const Bins& bins, Out counts) {
   GPUPRIM_NVTX_RANGE();
   return detail::dispatch_histogram<detail::old_sums::overwritten>(policy, first, last, detail::unit_weights{}, bins,
                                                                    counts);
@@ -49,7 +51,7 @@ Out histogram(const Policy& policy, In first, In last, const Bins& bins, Out cou
 
 /// counts[b] += the number of samples in bin b.
 template <class Policy, class In, class Bins, class Out, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out histogram_add(const Policy& policy, In first, In last, const Bins& bins, Out counts) {
+Out histogram_add(const Policy& policy, In first, last_t<In> last, const Bins& bins, Out counts) {
   GPUPRIM_NVTX_RANGE();
   return detail::dispatch_histogram<detail::old_sums::kept>(policy, first, last, detail::unit_weights{}, bins, counts);
 }
@@ -71,27 +73,38 @@ Out histogram_add(const Policy& policy, const Image& image, const Bins& bins, Ou
 
 /// sums[b] = the sum of weights[i] over the samples x[i] in bin b.
 template <class Policy, class In, class Weights, class Bins, class Out, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out weighted_histogram(const Policy& policy, In first, In last, Weights weights, const Bins& bins, Out sums) {
+Out weighted_histogram(const Policy& policy, In first, last_t<In> last, Weights weights, const Bins& bins, Out sums) {
   GPUPRIM_NVTX_RANGE();
   return detail::dispatch_histogram<detail::old_sums::overwritten>(policy, first, last, weights, bins, sums);
 }
 
 /// sums[b] += the sum of weights[i] over the samples x[i] in bin b.
 template <class Policy, class In, class Weights, class Bins, class Out, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out weighted_histogram_add(const Policy& policy, In first, In last, Weights weights, const Bins& bins, Out sums) {
+Out weighted_histogram_add(const Policy& policy, In first, last_t<In> last, Weights weights, const Bins& bins,
+                           Out sums) {
   GPUPRIM_NVTX_RANGE();
   return detail::dispatch_histogram<detail::old_sums::kept>(policy, first, last, weights, bins, sums);
 }
 
+/// out[b] = init op each values[i] whose sample x[i] is in bin b, in any order. So `op` must be a standard operator, or
+/// be marked with commutative(). An empty bin gives `init`.
+template <class Policy, class In, class Values, class Bins, class Out, class T, class Op,
+          GPUPRIM_REQUIRES(is_policy_v<Policy>)>
+Out reduce_by_bin(const Policy& policy, In first, last_t<In> last, Values values, const Bins& bins, Out out, T init,
+                  Op op) {
+  GPUPRIM_NVTX_RANGE();
+  return detail::dispatch_reduce_by_bin(policy, first, last, values, bins, out, init, op);
+}
+
 /// As histogram(tuned, first, last, bins, counts).
 template <class In, class Bins, class Out>
-Out histogram(In first, In last, const Bins& bins, Out counts) {
+Out histogram(In first, last_t<In> last, const Bins& bins, Out counts) {
   return gpuprim::histogram(tuned, first, last, bins, counts);
 }
 
 /// As histogram_add(tuned, first, last, bins, counts).
 template <class In, class Bins, class Out>
-Out histogram_add(In first, In last, const Bins& bins, Out counts) {
+Out histogram_add(In first, last_t<In> last, const Bins& bins, Out counts) {
   return gpuprim::histogram_add(tuned, first, last, bins, counts);
 }
 
@@ -109,14 +122,20 @@ Out histogram_add(const Image& image, const Bins& bins, Out counts) {
 
 /// As weighted_histogram(tuned, first, last, weights, bins, sums).
 template <class In, class Weights, class Bins, class Out>
-Out weighted_histogram(In first, In last, Weights weights, const Bins& bins, Out sums) {
+Out weighted_histogram(In first, last_t<In> last, Weights weights, const Bins& bins, Out sums) {
   return gpuprim::weighted_histogram(tuned, first, last, weights, bins, sums);
 }
 
 /// As weighted_histogram_add(tuned, first, last, weights, bins, sums).
 template <class In, class Weights, class Bins, class Out>
-Out weighted_histogram_add(In first, In last, Weights weights, const Bins& bins, Out sums) {
+Out weighted_histogram_add(In first, last_t<In> last, Weights weights, const Bins& bins, Out sums) {
   return gpuprim::weighted_histogram_add(tuned, first, last, weights, bins, sums);
+}
+
+/// As reduce_by_bin(tuned, first, last, values, bins, out, init, op).
+template <class In, class Values, class Bins, class Out, class T, class Op>
+Out reduce_by_bin(In first, last_t<In> last, Values values, const Bins& bins, Out out, T init, Op op) {
+  return gpuprim::reduce_by_bin(tuned, first, last, values, bins, out, init, op);
 }
 
 } // namespace GPUPRIM_ABI

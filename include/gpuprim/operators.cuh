@@ -59,6 +59,10 @@ struct minimum : detail::extreme_of<false, T> {};
 template <class T = void>
 struct maximum : detail::extreme_of<true, T> {};
 
+/// Adds with no rounding, and rounds the total once. It is for reduces of half, bfloat16, float and double, whose
+/// result then has the same bits in any order, under any policy and on any machine.
+struct exact_plus {};
+
 /// Gives `op` with the promise that `op(a, b) == op(b, a)`, which lets `tuned` read its input in the fastest order.
 template <class Op>
 constexpr auto commutative(Op op) {

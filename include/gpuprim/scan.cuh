@@ -40,13 +40,14 @@
 #include <gpuprim/scan/tuned.cuh>
 #include <gpuprim/scan/warp_shuffle.cuh>
 #include <gpuprim/traits.cuh>
+#include <gpuprim/up_to.cuh>
 
 namespace gpuprim {
 inline namespace GPUPRIM_ABI {
 
 /// out[i] = x[0] op ... op x[i].
 template <class Policy, class In, class Out, class Op = default_plus, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out inclusive_scan(const Policy& policy, In first, In last, Out out, Op op = {}) {
+Out inclusive_scan(const Policy& policy, In first, last_t<In> last, Out out, Op op = {}) {
   GPUPRIM_NVTX_RANGE();
   const value_type_t<In>* const no_init = nullptr;
   return detail::scan(policy, first, last, out, no_init, detail::scan_kind::inclusive, op);
@@ -54,28 +55,28 @@ Out inclusive_scan(const Policy& policy, In first, In last, Out out, Op op = {})
 
 /// out[i] = init op x[0] op ... op x[i].
 template <class Policy, class In, class Out, class T, class Op, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out inclusive_scan(const Policy& policy, In first, In last, Out out, T init, Op op) {
+Out inclusive_scan(const Policy& policy, In first, last_t<In> last, Out out, T init, Op op) {
   GPUPRIM_NVTX_RANGE();
   return detail::scan(policy, first, last, out, detail::address_of(init), detail::scan_kind::inclusive, op);
 }
 
 /// out[i] = init op x[0] op ... op x[i - 1].
 template <class Policy, class In, class Out, class T, class Op = default_plus, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out exclusive_scan(const Policy& policy, In first, In last, Out out, T init, Op op = {}) {
+Out exclusive_scan(const Policy& policy, In first, last_t<In> last, Out out, T init, Op op = {}) {
   GPUPRIM_NVTX_RANGE();
   return detail::scan(policy, first, last, out, detail::address_of(init), detail::scan_kind::exclusive, op);
 }
 
 /// out[i] = 0 + x[0] + ... + x[i - 1].
 template <class Policy, class In, class Out, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out exclusive_scan(const Policy& policy, In first, In last, Out out) {
+Out exclusive_scan(const Policy& policy, In first, last_t<In> last, Out out) {
   return gpuprim::exclusive_scan(policy, first, last, out, default_init<value_type_t<In>>());
 }
 
 /// out[i] = unary(x[0]) op ... op unary(x[i]), in the type of unary's result. The host cannot know that type for a
 /// device lambda that does not declare it, so then the output's type is used.
 template <class Policy, class In, class Out, class Unary, class Op, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out transform_inclusive_scan(const Policy& policy, In first, In last, Out out, Unary unary, Op op) {
+Out transform_inclusive_scan(const Policy& policy, In first, last_t<In> last, Out out, Unary unary, Op op) {
   GPUPRIM_NVTX_RANGE();
   const auto* const no_init = detail::result_pointer<Unary, value_type_t<In>, value_type_t<Out>>();
   return detail::scan(policy, first, last, out, no_init, detail::scan_kind::inclusive, op, unary);
@@ -83,57 +84,57 @@ Out transform_inclusive_scan(const Policy& policy, In first, In last, Out out, U
 
 /// out[i] = init op unary(x[0]) op ... op unary(x[i]).
 template <class Policy, class In, class Out, class Unary, class T, class Op, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out transform_inclusive_scan(const Policy& policy, In first, In last, Out out, Unary unary, T init, Op op) {
+Out transform_inclusive_scan(const Policy& policy, In first, last_t<In> last, Out out, Unary unary, T init, Op op) {
   GPUPRIM_NVTX_RANGE();
   return detail::scan(policy, first, last, out, detail::address_of(init), detail::scan_kind::inclusive, op, unary);
 }
 
 /// out[i] = init op unary(x[0]) op ... op unary(x[i - 1]).
 template <class Policy, class In, class Out, class Unary, class T, class Op, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out transform_exclusive_scan(const Policy& policy, In first, In last, Out out, Unary unary, T init, Op op) {
+Out transform_exclusive_scan(const Policy& policy, In first, last_t<In> last, Out out, Unary unary, T init, Op op) {
   GPUPRIM_NVTX_RANGE();
   return detail::scan(policy, first, last, out, detail::address_of(init), detail::scan_kind::exclusive, op, unary);
 }
 
 /// As inclusive_scan(tuned, first, last, out, op).
 template <class In, class Out, class Op = default_plus>
-Out inclusive_scan(In first, In last, Out out, Op op = {}) {
+Out inclusive_scan(In first, last_t<In> last, Out out, Op op = {}) {
   return gpuprim::inclusive_scan(tuned, first, last, out, op);
 }
 
 /// As inclusive_scan(tuned, first, last, out, init, op).
 template <class In, class Out, class T, class Op>
-Out inclusive_scan(In first, In last, Out out, T init, Op op) {
+Out inclusive_scan(In first, last_t<In> last, Out out, T init, Op op) {
   return gpuprim::inclusive_scan(tuned, first, last, out, init, op);
 }
 
 /// As exclusive_scan(tuned, first, last, out, init, op).
 template <class In, class Out, class T, class Op = default_plus>
-Out exclusive_scan(In first, In last, Out out, T init, Op op = {}) {
+Out exclusive_scan(In first, last_t<In> last, Out out, T init, Op op = {}) {
   return gpuprim::exclusive_scan(tuned, first, last, out, init, op);
 }
 
 /// As exclusive_scan(tuned, first, last, out).
 template <class In, class Out>
-Out exclusive_scan(In first, In last, Out out) {
+Out exclusive_scan(In first, last_t<In> last, Out out) {
   return gpuprim::exclusive_scan(tuned, first, last, out);
 }
 
 /// As transform_inclusive_scan(tuned, first, last, out, unary, op).
 template <class In, class Out, class Unary, class Op>
-Out transform_inclusive_scan(In first, In last, Out out, Unary unary, Op op) {
+Out transform_inclusive_scan(In first, last_t<In> last, Out out, Unary unary, Op op) {
   return gpuprim::transform_inclusive_scan(tuned, first, last, out, unary, op);
 }
 
 /// As transform_inclusive_scan(tuned, first, last, out, unary, init, op).
 template <class In, class Out, class Unary, class T, class Op>
-Out transform_inclusive_scan(In first, In last, Out out, Unary unary, T init, Op op) {
+Out transform_inclusive_scan(In first, last_t<In> last, Out out, Unary unary, T init, Op op) {
   return gpuprim::transform_inclusive_scan(tuned, first, last, out, unary, init, op);
 }
 
 /// As transform_exclusive_scan(tuned, first, last, out, unary, init, op).
 template <class In, class Out, class Unary, class T, class Op>
-Out transform_exclusive_scan(In first, In last, Out out, Unary unary, T init, Op op) {
+Out transform_exclusive_scan(In first, last_t<In> last, Out out, Unary unary, T init, Op op) {
   return gpuprim::transform_exclusive_scan(tuned, first, last, out, unary, init, op);
 }
 

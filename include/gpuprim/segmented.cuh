@@ -27,6 +27,7 @@
 #include <gpuprim/segmented/tuned_reduce.cuh>
 #include <gpuprim/segmented/tuned_scan.cuh>
 #include <gpuprim/traits.cuh>
+#include <gpuprim/up_to.cuh>
 
 namespace gpuprim {
 inline namespace GPUPRIM_ABI {
@@ -34,7 +35,7 @@ inline namespace GPUPRIM_ABI {
 /// out[s] = init op the elements of segment s.
 template <class Policy, class In, class Segments, class Out, class T = value_type_t<In>, class Op = default_plus,
           GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out segmented_reduce(const Policy& policy, In first, In last, const Segments& segments, Out out,
+Out segmented_reduce(const Policy& policy, In first, last_t<In> last, const Segments& segments, Out out,
                      T init = default_init<T>(), Op op = {}) {
   GPUPRIM_NVTX_RANGE();
   return detail::dispatch_segmented_reduce(policy, first, last, segments, out, detail::identity{}, init, op);
@@ -43,8 +44,8 @@ Out segmented_reduce(const Policy& policy, In first, In last, const Segments& se
 /// out[s] = init op unary(each element of segment s).
 template <class Policy, class In, class Segments, class Out, class Unary, class T, class Op,
           GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out segmented_transform_reduce(const Policy& policy, In first, In last, const Segments& segments, Out out, Unary unary,
-                               T init, Op op) {
+Out segmented_transform_reduce(const Policy& policy, In first, last_t<In> last, const Segments& segments, Out out,
+                               Unary unary, T init, Op op) {
   GPUPRIM_NVTX_RANGE();
   return detail::dispatch_segmented_reduce(policy, first, last, segments, out, unary, init, op);
 }
@@ -52,7 +53,8 @@ Out segmented_transform_reduce(const Policy& policy, In first, In last, const Se
 /// out[i] = x[begin] op ... op x[i], where `begin` is the start of i's segment.
 template <class Policy, class In, class Segments, class Out, class Op = default_plus,
           GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out segmented_inclusive_scan(const Policy& policy, In first, In last, const Segments& segments, Out out, Op op = {}) {
+Out segmented_inclusive_scan(const Policy& policy, In first, last_t<In> last, const Segments& segments, Out out,
+                             Op op = {}) {
   GPUPRIM_NVTX_RANGE();
   const value_type_t<In>* const no_init = nullptr;
   return detail::segmented_scan(policy, first, last, segments, out, no_init, detail::scan_kind::inclusive, op);
@@ -60,7 +62,7 @@ Out segmented_inclusive_scan(const Policy& policy, In first, In last, const Segm
 
 /// out[i] = init op x[begin] op ... op x[i], where `begin` is the start of i's segment.
 template <class Policy, class In, class Segments, class Out, class T, class Op, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out segmented_inclusive_scan(const Policy& policy, In first, In last, const Segments& segments, Out out, T init,
+Out segmented_inclusive_scan(const Policy& policy, In first, last_t<In> last, const Segments& segments, Out out, T init,
                              Op op) {
   GPUPRIM_NVTX_RANGE();
   return detail::segmented_scan(policy, first, last, segments, out, detail::address_of(init),
@@ -70,7 +72,7 @@ Out segmented_inclusive_scan(const Policy& policy, In first, In last, const Segm
 /// out[i] = init op x[begin] op ... op x[i - 1], where `begin` is the start of i's segment.
 template <class Policy, class In, class Segments, class Out, class T = value_type_t<In>, class Op = default_plus,
           GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out segmented_exclusive_scan(const Policy& policy, In first, In last, const Segments& segments, Out out,
+Out segmented_exclusive_scan(const Policy& policy, In first, last_t<In> last, const Segments& segments, Out out,
                              T init = default_init<T>(), Op op = {}) {
   GPUPRIM_NVTX_RANGE();
   return detail::segmented_scan(policy, first, last, segments, out, detail::address_of(init),
@@ -80,45 +82,47 @@ Out segmented_exclusive_scan(const Policy& policy, In first, In last, const Segm
 /// From k counts, writes the k + 1 offsets that offset_segments takes, summed in the offsets' type. `offsets` may be
 /// `first`.
 template <class Policy, class In, class Out, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out offsets_from_counts(const Policy& policy, In first, In last, Out offsets) {
+Out offsets_from_counts(const Policy& policy, In first, last_t<In> last, Out offsets) {
   GPUPRIM_NVTX_RANGE();
   return detail::dispatch_offsets_from_counts(policy, first, last, offsets);
 }
 
 /// As segmented_reduce(tuned, first, last, segments, out, init, op).
 template <class In, class Segments, class Out, class T = value_type_t<In>, class Op = default_plus>
-Out segmented_reduce(In first, In last, const Segments& segments, Out out, T init = default_init<T>(), Op op = {}) {
+Out segmented_reduce(In first, last_t<In> last, const Segments& segments, Out out, T init = default_init<T>(),
+                     Op op = {}) {
   return gpuprim::segmented_reduce(tuned, first, last, segments, out, init, op);
 }
 
 /// As segmented_transform_reduce(tuned, first, last, segments, out, unary, init, op).
 template <class In, class Segments, class Out, class Unary, class T, class Op>
-Out segmented_transform_reduce(In first, In last, const Segments& segments, Out out, Unary unary, T init, Op op) {
+Out segmented_transform_reduce(In first, last_t<In> last, const Segments& segments, Out out, Unary unary, T init,
+                               Op op) {
   return gpuprim::segmented_transform_reduce(tuned, first, last, segments, out, unary, init, op);
 }
 
 /// As segmented_inclusive_scan(tuned, first, last, segments, out, op).
 template <class In, class Segments, class Out, class Op = default_plus>
-Out segmented_inclusive_scan(In first, In last, const Segments& segments, Out out, Op op = {}) {
+Out segmented_inclusive_scan(In first, last_t<In> last, const Segments& segments, Out out, Op op = {}) {
   return gpuprim::segmented_inclusive_scan(tuned, first, last, segments, out, op);
 }
 
 /// As segmented_inclusive_scan(tuned, first, last, segments, out, init, op).
 template <class In, class Segments, class Out, class T, class Op>
-Out segmented_inclusive_scan(In first, In last, const Segments& segments, Out out, T init, Op op) {
+Out segmented_inclusive_scan(In first, last_t<In> last, const Segments& segments, Out out, T init, Op op) {
   return gpuprim::segmented_inclusive_scan(tuned, first, last, segments, out, init, op);
 }
 
 /// As segmented_exclusive_scan(tuned, first, last, segments, out, init, op).
 template <class In, class Segments, class Out, class T = value_type_t<In>, class Op = default_plus>
-Out segmented_exclusive_scan(In first, In last, const Segments& segments, Out out, T init = default_init<T>(),
+Out segmented_exclusive_scan(In first, last_t<In> last, const Segments& segments, Out out, T init = default_init<T>(),
                              Op op = {}) {
   return gpuprim::segmented_exclusive_scan(tuned, first, last, segments, out, init, op);
 }
 
 /// As offsets_from_counts(tuned, first, last, offsets).
 template <class In, class Out>
-Out offsets_from_counts(In first, In last, Out offsets) {
+Out offsets_from_counts(In first, last_t<In> last, Out offsets) {
   return gpuprim::offsets_from_counts(tuned, first, last, offsets);
 }
 

@@ -22,27 +22,28 @@
 #include <gpuprim/select/by_scan.cuh>
 #include <gpuprim/select/dispatch.cuh>
 #include <gpuprim/select/tuned.cuh>
+#include <gpuprim/up_to.cuh>
 
 namespace gpuprim {
 inline namespace GPUPRIM_ABI {
 
 /// Copies the elements that the predicate accepts, in their order.
 template <class Policy, class In, class Out, class Predicate, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out copy_if(const Policy& policy, In first, In last, Out out, Predicate predicate) {
+Out copy_if(const Policy& policy, In first, last_t<In> last, Out out, Predicate predicate) {
   GPUPRIM_NVTX_RANGE();
   return detail::dispatch_copy_if<true>(policy, first, last, detail::absent{}, out, predicate);
 }
 
 /// Copies each x[i] for which the predicate accepts stencil[i], in their order.
 template <class Policy, class In, class Stencil, class Out, class Predicate, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out copy_if(const Policy& policy, In first, In last, Stencil stencil, Out out, Predicate predicate) {
+Out copy_if(const Policy& policy, In first, last_t<In> last, Stencil stencil, Out out, Predicate predicate) {
   GPUPRIM_NVTX_RANGE();
   return detail::dispatch_copy_if<true>(policy, first, last, stencil, out, predicate);
 }
 
 /// Copies the elements that the predicate accepts, and writes their number to *count_out. On a stream it does not wait.
 template <class Policy, class In, class Out, class CountOut, class Predicate, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-void copy_if_into(const Policy& policy, In first, In last, Out out, CountOut count_out, Predicate predicate) {
+void copy_if_into(const Policy& policy, In first, last_t<In> last, Out out, CountOut count_out, Predicate predicate) {
   GPUPRIM_NVTX_RANGE();
   detail::dispatch_copy_if_into(policy, first, last, detail::absent{}, out, count_out, predicate);
 }
@@ -50,7 +51,7 @@ void copy_if_into(const Policy& policy, In first, In last, Out out, CountOut cou
 /// The same, for each x[i] for which the predicate accepts stencil[i].
 template <class Policy, class In, class Stencil, class Out, class CountOut, class Predicate,
           GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-void copy_if_into(const Policy& policy, In first, In last, Stencil stencil, Out out, CountOut count_out,
+void copy_if_into(const Policy& policy, In first, last_t<In> last, Stencil stencil, Out out, CountOut count_out,
                   Predicate predicate) {
   GPUPRIM_NVTX_RANGE();
   detail::dispatch_copy_if_into(policy, first, last, stencil, out, count_out, predicate);
@@ -58,38 +59,38 @@ void copy_if_into(const Policy& policy, In first, In last, Stencil stencil, Out 
 
 /// Copies the elements that the predicate accepts, in an order that may differ from run to run.
 template <class Policy, class In, class Out, class Predicate, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out unordered_copy_if(const Policy& policy, In first, In last, Out out, Predicate predicate) {
+Out unordered_copy_if(const Policy& policy, In first, last_t<In> last, Out out, Predicate predicate) {
   GPUPRIM_NVTX_RANGE();
   return detail::dispatch_copy_if<false>(policy, first, last, detail::absent{}, out, predicate);
 }
 
 /// As copy_if(tuned, first, last, out, predicate).
 template <class In, class Out, class Predicate>
-Out copy_if(In first, In last, Out out, Predicate predicate) {
+Out copy_if(In first, last_t<In> last, Out out, Predicate predicate) {
   return gpuprim::copy_if(tuned, first, last, out, predicate);
 }
 
 /// As copy_if(tuned, first, last, stencil, out, predicate).
 template <class In, class Stencil, class Out, class Predicate>
-Out copy_if(In first, In last, Stencil stencil, Out out, Predicate predicate) {
+Out copy_if(In first, last_t<In> last, Stencil stencil, Out out, Predicate predicate) {
   return gpuprim::copy_if(tuned, first, last, stencil, out, predicate);
 }
 
 /// As copy_if_into(tuned, first, last, out, count_out, predicate).
 template <class In, class Out, class CountOut, class Predicate>
-void copy_if_into(In first, In last, Out out, CountOut count_out, Predicate predicate) {
+void copy_if_into(In first, last_t<In> last, Out out, CountOut count_out, Predicate predicate) {
   gpuprim::copy_if_into(tuned, first, last, out, count_out, predicate);
 }
 
 /// As copy_if_into(tuned, first, last, stencil, out, count_out, predicate).
 template <class In, class Stencil, class Out, class CountOut, class Predicate>
-void copy_if_into(In first, In last, Stencil stencil, Out out, CountOut count_out, Predicate predicate) {
+void copy_if_into(In first, last_t<In> last, Stencil stencil, Out out, CountOut count_out, Predicate predicate) {
   gpuprim::copy_if_into(tuned, first, last, stencil, out, count_out, predicate);
 }
 
 /// As unordered_copy_if(tuned, first, last, out, predicate).
 template <class In, class Out, class Predicate>
-Out unordered_copy_if(In first, In last, Out out, Predicate predicate) {
+Out unordered_copy_if(In first, last_t<In> last, Out out, Predicate predicate) {
   return gpuprim::unordered_copy_if(tuned, first, last, out, predicate);
 }
 

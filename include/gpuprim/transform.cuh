@@ -30,23 +30,24 @@
 #include <gpuprim/transform/shared_memory.cuh>
 #include <gpuprim/transform/tuned.cuh>
 #include <gpuprim/transform/warp_shuffle.cuh>
+#include <gpuprim/up_to.cuh>
 
 namespace gpuprim {
 inline namespace GPUPRIM_ABI {
 
 /// out[i] = op(x[i]).
 template <class Policy, class In, class Out, class Op, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out transform(const Policy& policy, In first, In last, Out out, Op op) {
+Out transform(const Policy& policy, In first, last_t<In> last, Out out, Op op) {
   GPUPRIM_NVTX_RANGE();
-  const std::int64_t size = detail::checked_size(first, last);
+  const auto size = detail::checked_range<Policy>(first, last);
   return detail::dispatch_transform(policy, size, detail::region_of("first", first, size), {}, out, op, first);
 }
 
 /// out[i] = op(x[i], y[i]).
 template <class Policy, class In1, class In2, class Out, class Op, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out transform(const Policy& policy, In1 first1, In1 last1, In2 first2, Out out, Op op) {
+Out transform(const Policy& policy, In1 first1, last_t<In1> last1, In2 first2, Out out, Op op) {
   GPUPRIM_NVTX_RANGE();
-  const std::int64_t size = detail::checked_size(first1, last1);
+  const auto size = detail::checked_range<Policy>(first1, last1);
   const auto input1 = detail::region_of("first1", first1, size);
   return detail::dispatch_transform(policy, size, input1, detail::region_of("first2", first2, size), out, op, first1,
                                     first2);
@@ -54,59 +55,60 @@ Out transform(const Policy& policy, In1 first1, In1 last1, In2 first2, Out out, 
 
 /// out[i] = op(x[i]) where the predicate accepts x[i]. The other outputs stay as they are.
 template <class Policy, class In, class Out, class Op, class Predicate, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out transform_if(const Policy& policy, In first, In last, Out out, Op op, Predicate predicate) {
+Out transform_if(const Policy& policy, In first, last_t<In> last, Out out, Op op, Predicate predicate) {
   GPUPRIM_NVTX_RANGE();
   const detail::absent none;
-  return detail::dispatch_transform_if(policy, detail::checked_size(first, last), none, none, first, out, op,
+  return detail::dispatch_transform_if(policy, detail::checked_range<Policy>(first, last), none, none, first, out, op,
                                        predicate);
 }
 
 /// out[i] = op(x[i]) where the predicate accepts stencil[i]. The input is read only there.
 template <class Policy, class In, class Stencil, class Out, class Op, class Predicate,
           GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out transform_if(const Policy& policy, In first, In last, Stencil stencil, Out out, Op op, Predicate predicate) {
+Out transform_if(const Policy& policy, In first, last_t<In> last, Stencil stencil, Out out, Op op,
+                 Predicate predicate) {
   GPUPRIM_NVTX_RANGE();
-  return detail::dispatch_transform_if(policy, detail::checked_size(first, last), first, detail::absent{}, stencil, out,
-                                       op, predicate);
+  return detail::dispatch_transform_if(policy, detail::checked_range<Policy>(first, last), first, detail::absent{},
+                                       stencil, out, op, predicate);
 }
 
 /// out[i] = op(x[i], y[i]) where the predicate accepts stencil[i]. The inputs are read only there.
 template <class Policy, class In1, class In2, class Stencil, class Out, class Op, class Predicate,
           GPUPRIM_REQUIRES(is_policy_v<Policy>)>
-Out transform_if(const Policy& policy, In1 first1, In1 last1, In2 first2, Stencil stencil, Out out, Op op,
+Out transform_if(const Policy& policy, In1 first1, last_t<In1> last1, In2 first2, Stencil stencil, Out out, Op op,
                  Predicate predicate) {
   GPUPRIM_NVTX_RANGE();
-  return detail::dispatch_transform_if(policy, detail::checked_size(first1, last1), first1, first2, stencil, out, op,
-                                       predicate);
+  return detail::dispatch_transform_if(policy, detail::checked_range<Policy>(first1, last1), first1, first2, stencil,
+                                       out, op, predicate);
 }
 
 /// As transform(tuned, first, last, out, op).
 template <class In, class Out, class Op>
-Out transform(In first, In last, Out out, Op op) {
+Out transform(In first, last_t<In> last, Out out, Op op) {
   return gpuprim::transform(tuned, first, last, out, op);
 }
 
 /// As transform(tuned, first1, last1, first2, out, op).
 template <class In1, class In2, class Out, class Op>
-Out transform(In1 first1, In1 last1, In2 first2, Out out, Op op) {
+Out transform(In1 first1, last_t<In1> last1, In2 first2, Out out, Op op) {
   return gpuprim::transform(tuned, first1, last1, first2, out, op);
 }
 
 /// As transform_if(tuned, first, last, out, op, predicate).
 template <class In, class Out, class Op, class Predicate>
-Out transform_if(In first, In last, Out out, Op op, Predicate predicate) {
+Out transform_if(In first, last_t<In> last, Out out, Op op, Predicate predicate) {
   return gpuprim::transform_if(tuned, first, last, out, op, predicate);
 }
 
 /// As transform_if(tuned, first, last, stencil, out, op, predicate).
 template <class In, class Stencil, class Out, class Op, class Predicate>
-Out transform_if(In first, In last, Stencil stencil, Out out, Op op, Predicate predicate) {
+Out transform_if(In first, last_t<In> last, Stencil stencil, Out out, Op op, Predicate predicate) {
   return gpuprim::transform_if(tuned, first, last, stencil, out, op, predicate);
 }
 
 /// As transform_if(tuned, first1, last1, first2, stencil, out, op, predicate).
 template <class In1, class In2, class Stencil, class Out, class Op, class Predicate>
-Out transform_if(In1 first1, In1 last1, In2 first2, Stencil stencil, Out out, Op op, Predicate predicate) {
+Out transform_if(In1 first1, last_t<In1> last1, In2 first2, Stencil stencil, Out out, Op op, Predicate predicate) {
   return gpuprim::transform_if(tuned, first1, last1, first2, stencil, out, op, predicate);
 }
 

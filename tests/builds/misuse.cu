@@ -55,6 +55,10 @@ int main() try {
   gpuprim::transform(in, in + 2, out, [](double x) { return x; });
   gpuprim::reduce(in, in + 2, 0.0, gpuprim::commutative([](double a, double b) { return a + b; }));
   gpuprim::count_if(gpuprim::naive, in, in + 2, [&](auto x) { return x > in[0]; });
+  gpuprim::inclusive_scan(policy, in, in + 2, out, gpuprim::exact_plus{});
+  gpuprim::reduce(policy, in, in + 2, 0, gpuprim::exact_plus{});
+  gpuprim::reduce_by_bin(in, in + 2, in, gpuprim::index_bins(2), out, 0.0,
+                         [] __device__(double a, double b) { return a + b; });
   constexpr auto wrong = gpuprim::make_policy<wrong_signatures>(gpuprim::tuned);
   gpuprim::reduce(wrong, in, in + 2);
   gpuprim::inclusive_scan(wrong, in, in + 2, out);

@@ -181,6 +181,34 @@ GPU_POLICY_TEST("every rank gets the whole histogram") {
   check_weighted<std::int16_t>(policy, samples, sizes); // which NCCL cannot add
 }
 
+GPU_POLICY_TEST("exact sums and totals by bin do not depend on where the shards are cut") {
+  test::random generator;
+  const gpuprim::index_bins bins(10);
+  for (const std::vector<int64_t>& sizes : shardings()) {
+    const auto keys = generator.integers<int>(total_of(sizes), -1, 10);
+    const auto values = generator.vector_of(
+        total_of(sizes), [&] { return std::ldexp(static_cast<float>(generator.real(-1, 1)), generator.bits() % 99); });
+    const buffer<int> samples(where, my_shard(keys, sizes));
+    const buffer<float> in(where, my_shard(values, sizes));
+    CHECK(distributed::reduce(policy, shared_comm(), in.begin(), in.end(), 1.F, gpuprim::exact_plus{}) ==
+          gpuprim::reduce(gpuprim::host, values.begin(), values.end(), 1.F, gpuprim::exact_plus{}));
+
+    const auto check_by_bin = [&](auto op) {
+      std::vector<float> expected(bins.count());
+      gpuprim::reduce_by_bin(gpuprim::host, keys.begin(), keys.end(), values.begin(), bins, expected.begin(), 1.F, op);
+      const buffer<float> out(where, bins.count());
+      distributed::reduce_by_bin(policy, shared_comm(), samples.begin(), samples.end(), in.begin(), bins, out.begin(),
+                                 1.F, op);
+      CHECK_HOLDS(out, expected);
+    };
+    check_by_bin(gpuprim::exact_plus{});
+    check_by_bin(gpuprim::maximum{});
+  }
+  const buffer<int> one(where, std::vector<int>{1});
+  CHECK_REFUSED("one GPU", distributed::reduce(policy, shared_comm(), one.begin(),
+                                               gpuprim::up_to(one.end(), one.begin()), 7, std::plus<>{}));
+}
+
 GPU_POLICY_TEST("blocks of rows become blocks of rows of the transpose") {
   test::random generator;
   const auto check_transpose = [&](const std::vector<int64_t>& rows_in, const std::vector<int64_t>& rows_out,

@@ -210,6 +210,39 @@ public:
     out_.expect(test::serial_transpose(numbers(values_.begin(), values_.begin() + cols * cols), cols, cols));
   }
 
+  void axes() const {
+    numbers sums(cols, 5);
+    numbers prefixes = values_;
+    std::vector<int> largest(cols);
+    for (int64_t i = 0; i < rows_ * cols; ++i) {
+      sums[i % cols] += values_[i];
+      prefixes[i] += i < cols ? 0 : prefixes[i - cols];
+      int& best = largest[i % cols];
+      best = values_[i] > values_[best * cols + i % cols] ? static_cast<int>(i / cols) : best;
+    }
+    const matrix in(in_.begin(), rows_, cols);
+    gpuprim::reduce_along(policy_, in, gpuprim::axes{0}, out_.begin(), T(5));
+    out_.expect(sums);
+    gpuprim::inclusive_scan_along(policy_, in, 0, matrix(out_.begin(), rows_, cols));
+    out_.expect(prefixes);
+    gpuprim::permute(policy_, in, matrix(out_.begin(), cols, rows_), gpuprim::axes{1, 0});
+    out_.expect(test::serial_transpose(values_, rows_, cols));
+    const buffer<int> found(where_, cols);
+    gpuprim::max_element_along(policy_, in, 0, found.begin());
+    CHECK_HOLDS(found, largest);
+  }
+
+  void bins() const {
+    numbers sums(8, 5);
+    for (const std::uint8_t value : values_) {
+      sums[value % 8] += value;
+    }
+    sums.pop_back();
+    gpuprim::reduce_by_bin(policy_, in_.begin(), in_.end(), in_.begin(), bins_by_number<T>{}, out_.begin(), T(5),
+                           gpuprim::commutative(add_elements<T>{}));
+    out_.expect(sums);
+  }
+
 private:
   using matrix = cuda::std::mdspan<T, cuda::std::dextents<int64_t, 2>>;
 
@@ -235,6 +268,15 @@ void check_every_algorithm(const Policy& policy, place where, int64_t size) {
   checks.histograms();
   checks.transposes();
   test::check_by_key<T>(policy, where, size);
+}
+
+// These take long to compile, so fewer types get them.
+template <class T, class Policy>
+void check_axes_and_bins(const Policy& policy, place where, int64_t size) {
+  INFO("elements of ", sizeof(T), " bytes");
+  const algorithm_checks<T, Policy> checks(policy, where, size / algorithm_checks<T, Policy>::cols + 1);
+  checks.axes();
+  checks.bins();
 }
 
 } // namespace test

@@ -5,6 +5,10 @@ using namespace test;
 
 GPU_TEST("tuned runs at 128 bytes") { check_element_sizes<128>(); }
 
+GPU_TEST("the calls along axes and by bin run at 128 bytes") {
+  check_axes_and_bins<of_size<128>>(gpuprim::tuned, place::device, elements_of(128));
+}
+
 GPU_TEST("the strategy that needs shared memory runs at the largest size") {
   check_every_algorithm<of_size<1024>>(gpuprim::shared_memory, place::device, 100);
 }

@@ -68,6 +68,31 @@ GPU_POLICY_TEST("a graph can be cloned, nested, instantiated twice and used for 
   }
 }
 
+GPU_POLICY_TEST("a replayed graph follows the count of each replay, zero included") {
+  constexpr int64_t most = 3'000'000;
+  const stream queue;
+  const buffer<float> ones(where, std::vector<float>(most, 1));
+  const buffer<float> prefixes(where, most);
+  const buffer<float> results(where, 2);
+  const buffer<int> counted(where, 2);
+  const buffer<int> count(where, 1);
+  const graph work(queue, [&] {
+    const auto last = gpuprim::up_to(ones.end(), count.begin());
+    gpuprim::inclusive_scan(policy.on(queue), ones.begin(), last, prefixes.begin());
+    gpuprim::reduce_into(policy.on(queue), prefixes.begin(), gpuprim::up_to(prefixes.end(), count.begin()),
+                         results.begin(), -1.F, gpuprim::maximum{});
+    gpuprim::reduce_into(policy.on(queue), ones.begin(), last, results.begin() + 1, 0.F, gpuprim::exact_plus{});
+    gpuprim::histogram(policy.on(queue), ones.begin(), last, gpuprim::index_bins(2), counted.begin());
+  });
+  for (const int size : {3'000'000, 0, 77, 1'000'001, 0}) {
+    REQUIRE(cudaMemcpyAsync(count.begin(), &size, sizeof size, cudaMemcpyHostToDevice, queue.get()) == cudaSuccess);
+    work.launch(queue);
+    queue.wait();
+    CHECK_HOLDS(results, {size > 0 ? static_cast<float>(size) : -1, static_cast<float>(size)});
+    CHECK_HOLDS(counted, {0, size});
+  }
+}
+
 GPU_POLICY_TEST("a call may be the body of a conditional node") {
   const stream queue;
   const buffer<int> in(where, std::vector<int>(100'000, 1));

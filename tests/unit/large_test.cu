@@ -78,6 +78,17 @@ struct transposed_residue {
   __device__ int64_t operator()(int64_t i) const { return residue{}(i % rows * cols + i / rows); }
 };
 
+// Of 251 x cols x 3 elements, with the first two axes swapped.
+struct permuted_residue {
+  int64_t cols;
+
+  __device__ int64_t operator()(int64_t i) const { return residue{}((i / 3 % 251 * cols + i / 753) * 3 + i % 3); }
+};
+
+struct residue_times_row {
+  __device__ int64_t operator()(int64_t i) const { return i % 251 * (i / 251 + 1); }
+};
+
 constexpr int64_t two_to_32 = int64_t{1} << 32;
 
 } // namespace
@@ -105,6 +116,28 @@ LARGE_TEST("reduce and scan pass 2^32 elements") {
   gpuprim::inclusive_scan(policy, data.get(), data.get() + size, data.get());
   CHECK(follows(data.get(), size, sum_of_residues{}));
   gpuprim::release_scratch();
+}
+
+TEST_CASE("exact sums and the calls along axes pass 2^32 elements" * doctest::test_suite("large")) {
+  const int64_t size = two_to_32 + 5;
+  const auto floats = thrust::make_constant_iterator(0x1.fffffep15F);
+  CHECK(gpuprim::reduce(floats, floats + size, 0.0, gpuprim::exact_plus{}) == 0x1.fffffep15 * size); // one rounding
+  const auto doubles = thrust::make_constant_iterator(-0x1.fffffffffffffp16);
+  CHECK(gpuprim::reduce(doubles, doubles + size, 0.0, gpuprim::exact_plus{}) == *doubles * size);
+
+  // Each of three columns has every residue equally often.
+  const int64_t rows = two_to_32 / 753 * 251 + 251;
+  const auto data = array_by_rule<std::uint8_t>(3 * rows, residue{});
+  const auto out = device_array<std::uint8_t>(3 * rows);
+  const buffer<int64_t> sums(place::device, 3);
+  gpuprim::reduce_along(cuda::std::mdspan(data.get(), rows, 3), gpuprim::axes{0}, sums.begin(), int64_t{0});
+  CHECK_HOLDS(sums, std::vector<int64_t>(3, sum_of_residues{}(rows - 1)));
+  gpuprim::permute(cuda::std::mdspan(data.get(), 251, rows / 251, 3), cuda::std::mdspan(out.get(), rows / 251, 251, 3),
+                   gpuprim::axes{1, 0, 2});
+  CHECK(follows(out.get(), 3 * rows, permuted_residue{rows / 251}));
+  gpuprim::inclusive_scan_along(cuda::std::mdspan(data.get(), 3 * rows / 251, 251), 0,
+                                cuda::std::mdspan(data.get(), 3 * rows / 251, 251));
+  CHECK(follows(data.get(), 3 * rows, residue_times_row{}));
 }
 
 LARGE_TEST("one bin counts more than 2^32 samples") {

@@ -7,6 +7,7 @@
 #include <gpuprim/by_key/host.cuh>
 #include <gpuprim/by_key/runs.cuh>
 #include <gpuprim/by_key/tuned.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/scan_step.cuh>
 #include <gpuprim/functions/accumulator.cuh>
 #include <gpuprim/functions/callable.cuh>
@@ -17,12 +18,13 @@
 #include <gpuprim/runtime/execute.cuh>
 #include <gpuprim/runtime/fill.cuh>
 #include <gpuprim/runtime/misuse.cuh>
+#include <gpuprim/up_to.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
 template <class Policy, class Keys, class Equal>
-auto runs_of(Keys first, index_t size, Equal equal) {
+auto runs_of(Keys first, const device_size& size, Equal equal) {
   constexpr bool on_host = is_host_policy_v<Policy>;
   return key_runs<carried_input_t<on_host, Keys>, callable<on_host, bool, Equal>>{
       size, detail::carried_input<on_host>(first), {equal}};
@@ -30,13 +32,13 @@ auto runs_of(Keys first, index_t size, Equal equal) {
 
 // Without an init, `init` is a null pointer to the values' type.
 template <class Policy, class Keys, class In, class Out, class Init, class Equal, class Op>
-Out scan_by_key(const Policy& policy, Keys first, Keys last, In values, Out out, const Init* init, scan_kind kind,
-                Equal equal, Op op) {
-  const index_t size = detail::checked_size(first, last);
+Out scan_by_key(const Policy& policy, Keys first, const range_end<Keys>& last, In values, Out out, const Init* init,
+                scan_kind kind, Equal equal, Op op) {
+  const device_size size = detail::checked_range<Policy>(first, last);
   if constexpr (is_valid_scan<Policy, In, Init, Op, Equal>()) {
     detail::warn_if_init_is_narrow<In, Init, value_t<Out>, Op>();
     using rules = accumulation<is_host_policy_v<Policy>, Init, value_t<Out>, Op>;
-    if (size == 0) {
+    if (size.most() == 0) {
       return out;
     }
     const region keys = detail::region_of("keys_first", first, size);
@@ -52,21 +54,21 @@ Out scan_by_key(const Policy& policy, Keys first, Keys last, In values, Out out,
                               converted_init<typename rules::type>(init).get(), kind, rules::combiner_for(op));
     });
   }
-  return out + size;
+  return out + size.most();
 }
 
 // What the two forms of reduce by key share. They differ in execute_with(memory, work), which calls
 // work(strategy, call, count_out) with their own place for the number of runs.
 template <class Policy, class Keys, class In, class KeysOut, class ValuesOut, class Equal, class Op, class Execute>
-void reduce_runs(Keys first, index_t size, In values, KeysOut keys_out, ValuesOut values_out,
+void reduce_runs(Keys first, const device_size& size, In values, KeysOut keys_out, ValuesOut values_out,
                  const region& count_output, Equal equal, Op op, Execute execute_with) {
   if constexpr (can_call<Policy, Equal, Op>()) {
     using rules = accumulation<is_host_policy_v<Policy>, value_t<In>, value_t<ValuesOut>, Op>;
     const region keys = detail::region_of("keys_first", first, size);
     const region input = detail::region_of("values", values, size);
     // The outputs' length is not known yet, so only their first elements can be checked.
-    const region key_output = detail::region_of("keys_out", keys_out, min_of<index_t>(size, 1));
-    const region value_output = detail::region_of("values_out", values_out, min_of<index_t>(size, 1));
+    const region key_output = detail::region_of("keys_out", keys_out, min_of<index_t>(size.most(), 1));
+    const region value_output = detail::region_of("values_out", values_out, min_of<index_t>(size.most(), 1));
     for (const region& output : {key_output, value_output, count_output}) {
       detail::require_apart(output, keys);
       detail::require_apart(output, input);
@@ -76,7 +78,7 @@ void reduce_runs(Keys first, index_t size, In values, KeysOut keys_out, ValuesOu
     detail::require_apart(count_output, value_output);
 
     execute_with({keys, input, key_output, value_output, count_output}, [&](auto strategy, auto& call, auto count_out) {
-      if (size == 0) {
+      if (size.most() == 0) {
         detail::fill(call, count_out, 1, index_t{0});
       } else {
         using outputs = run_outputs<decltype(detail::as_output(keys_out)), decltype(detail::as_output(values_out)),
@@ -92,10 +94,10 @@ void reduce_runs(Keys first, index_t size, In values, KeysOut keys_out, ValuesOu
 
 // Gives the number of runs.
 template <class Policy, class Keys, class In, class KeysOut, class ValuesOut, class Equal, class Op>
-index_t dispatch_reduce_by_key(const Policy& policy, Keys first, Keys last, In values, KeysOut keys_out,
-                               ValuesOut values_out, Equal equal, Op op) {
+index_t dispatch_reduce_by_key(const Policy& policy, Keys first, const range_end<Keys>& last, In values,
+                               KeysOut keys_out, ValuesOut values_out, Equal equal, Op op) {
   index_t count = 0;
-  if (const index_t size = detail::checked_size(first, last); size > 0) {
+  if (const device_size size = detail::checked_range<Policy>(first, last); size.most() > 0) {
     detail::reduce_runs<Policy>(
         first, size, values, keys_out, values_out, {}, equal, op,
         [&](regions memory, auto work) { detail::execute_for_value(policy, memory, count, work); });
@@ -104,13 +106,13 @@ index_t dispatch_reduce_by_key(const Policy& policy, Keys first, Keys last, In v
 }
 
 template <class Policy, class Keys, class In, class KeysOut, class ValuesOut, class CountOut, class Equal, class Op>
-void dispatch_reduce_by_key_into(const Policy& policy, Keys first, Keys last, In values, KeysOut keys_out,
-                                 ValuesOut values_out, CountOut count_out, Equal equal, Op op) {
+void dispatch_reduce_by_key_into(const Policy& policy, Keys first, const range_end<Keys>& last, In values,
+                                 KeysOut keys_out, ValuesOut values_out, CountOut count_out, Equal equal, Op op) {
   const auto execute_with = [&](regions memory, auto work) {
     detail::execute(policy, memory,
                     [&](auto strategy, auto& call) { work(strategy, call, detail::as_output(count_out)); });
   };
-  detail::reduce_runs<Policy>(first, detail::checked_size(first, last), values, keys_out, values_out,
+  detail::reduce_runs<Policy>(first, detail::checked_range<Policy>(first, last), values, keys_out, values_out,
                               detail::region_of("count_out", count_out, 1), equal, op, execute_with);
 }
 

@@ -17,8 +17,9 @@ inline namespace GPUPRIM_ABI {
 // Calls visit(begin, size) for each run, once its end is known, so that the output may overwrite its keys.
 template <class Runs, class Visit>
 void for_each_run(const Runs& runs, Visit visit) {
-  for (index_t begin = 0, end = 1; end <= runs.size; ++end) {
-    if (end == runs.size || runs.is_head(end)) {
+  const index_t size = runs.size.now();
+  for (index_t begin = 0, end = 1; end <= size; ++end) {
+    if (end == size || runs.is_head(end)) {
       visit(begin, end - begin);
       begin = end;
     }

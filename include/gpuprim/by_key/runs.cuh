@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/iterators/access.cuh>
 
 namespace gpuprim::detail {
@@ -9,7 +10,7 @@ inline namespace GPUPRIM_ABI {
 
 template <class Keys, class Equal>
 struct key_runs {
-  index_t size;
+  device_size size;
   Keys keys;
   Equal equal;
 

@@ -99,7 +99,7 @@ void run_scan_by_key(tuned_strategy<Config> /*strategy*/, gpu_call& call, In val
     }
     detail::with_single_pass<scan_by_key_tuning, key_heads<Runs>, output>(call, runs.size, [&](const auto& pass) {
       const index_t marked_tiles =
-          may_overwrite_keys && runs.size > pass.tile_size() ? divide_up(runs.size, pass.tile_size()) : 0;
+          may_overwrite_keys && runs.size.most() > pass.tile_size() ? divide_up(runs.size.most(), pass.tile_size()) : 0;
       const scratch<mark> first_marks(call, marked_tiles);
       detail::for_each_index(call, marked_tiles, mark_key<Runs>{runs, first_marks.data(), pass.tile_size()});
       pass.launch(values, runs.size, {{}, runs, first_marks.data()}, output{out, detail::maybe_from(init), kind, op});

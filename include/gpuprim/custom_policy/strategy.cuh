@@ -1,9 +1,11 @@
-// A user's strategy behind the same run_ overloads as the built-in ones. What it lacks goes to its base.
+// A user's strategy behind the same run_ overloads as the built-in ones. What it lacks goes to its base, and so do
+// sizes that the host does not know.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/custom_policy/functions.cuh>
 #include <gpuprim/custom_policy/operands.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/scan_step.cuh>
 #include <gpuprim/functions/accumulator.cuh>
 #include <gpuprim/functions/source.cuh>
@@ -12,10 +14,10 @@
 #include <gpuprim/iterators/adapters.cuh>
 #include <gpuprim/reduce.cuh>
 #include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/matrix_shape.cuh>
 #include <gpuprim/scan.cuh>
 #include <gpuprim/transform.cuh>
 #include <gpuprim/transpose.cuh>
-#include <gpuprim/transpose/matrix_shape.cuh>
 #include <gpuprim/types/boxed.cuh>
 #include <gpuprim/types/convert.cuh>
 
@@ -34,50 +36,59 @@ struct custom_strategy {
 inline namespace GPUPRIM_ABI {
 
 template <class Strategy, class Base, class Out, class Op, class... Ins>
-void run_transform(custom_strategy<Strategy, Base> /*strategy*/, gpu_call& call, index_t size, Out out, Op op,
-                   Ins... ins) {
+void run_transform(custom_strategy<Strategy, Base> /*strategy*/, gpu_call& call, const device_size& size, Out out,
+                   Op op, Ins... ins) {
   if constexpr (has_transform_v<Strategy>) {
-    detail::call_transform<Strategy>(call, size, detail::indexable_output<value_t<Out>>(out), op,
-                                     detail::indexable_input(detail::source_of<value_t<Ins>>(ins))...);
-  } else {
-    detail::run_transform(Base{}, call, size, out, op, ins...);
+    if (size.is_known()) {
+      detail::call_transform<Strategy>(call, size.most(), detail::indexable_output<value_t<Out>>(out), op,
+                                       detail::indexable_input(detail::source_of<value_t<Ins>>(ins))...);
+      return;
+    }
   }
+  detail::run_transform(Base{}, call, size, out, op, ins...);
 }
 
 template <class Strategy, class Base, class Source, class Out, class T, class Op>
-void run_reduce(custom_strategy<Strategy, Base> /*strategy*/, gpu_call& call, Source source, index_t size, Out out,
-                const T& init, Op op) {
+void run_reduce(custom_strategy<Strategy, Base> /*strategy*/, gpu_call& call, Source source, const device_size& size,
+                Out out, const T& init, Op op) {
   if constexpr (has_reduce_v<Strategy>) {
-    detail::call_reduce<Strategy>(call, detail::indexable_input(source), size, detail::indexable_output<T>(out),
-                                  detail::convert<unboxed_t<T>>(init), detail::on_unboxed(op));
-  } else {
-    detail::run_reduce(Base{}, call, source, size, out, init, op);
+    if (size.is_known()) {
+      detail::call_reduce<Strategy>(call, detail::indexable_input(source), size.most(),
+                                    detail::indexable_output<T>(out), detail::convert<unboxed_t<T>>(init),
+                                    detail::on_unboxed(op));
+      return;
+    }
   }
+  detail::run_reduce(Base{}, call, source, size, out, init, op);
 }
 
 template <class Strategy, class Base, class Source, class Out, class T, class Op>
-void run_scan(custom_strategy<Strategy, Base> /*strategy*/, gpu_call& call, Source source, index_t size, Out out,
-              const T* init, scan_kind kind, Op op) {
+void run_scan(custom_strategy<Strategy, Base> /*strategy*/, gpu_call& call, Source source, const device_size& size,
+              Out out, const T* init, scan_kind kind, Op op) {
   if constexpr (has_scan_v<Strategy>) {
-    detail::call_scan<Strategy>(call, detail::indexable_input(source), size, detail::indexable_output<T>(out),
-                                converted_init<unboxed_t<T>>(init).get(), kind == scan_kind::exclusive,
-                                detail::on_unboxed(op));
-  } else {
-    detail::run_scan(Base{}, call, source, size, out, init, kind, op);
+    if (size.is_known()) {
+      detail::call_scan<Strategy>(call, detail::indexable_input(source), size.most(), detail::indexable_output<T>(out),
+                                  converted_init<unboxed_t<T>>(init).get(), kind == scan_kind::exclusive,
+                                  detail::on_unboxed(op));
+      return;
+    }
   }
+  detail::run_scan(Base{}, call, source, size, out, init, kind, op);
 }
 
 template <class Strategy, class Base, class Job, class Bins>
 void run_histogram(custom_strategy<Strategy, Base> /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
-  if constexpr (has_histogram_v<Strategy>) {
-    const bin_or_none<decltype(job.samples), Bins> bin_of{job.samples, {bins}, job.bin_count};
-    detail::call_histogram<Strategy>(call, detail::computed_by<index_t>(bin_of),
-                                     detail::indexable_input(detail::source_of<typename Job::sum_type>(job.weights)),
-                                     job.size, reinterpret_cast<unboxed_t<typename Job::sum_type>*>(job.sums),
-                                     job.bin_count);
-  } else {
-    detail::run_histogram(Base{}, call, job, bins);
+  if constexpr (has_histogram_v<Strategy> && !starts_empty_v<typename Job::sum_type>) { // not those of reduce_by_bin
+    if (job.limit.is_known()) {
+      const bin_or_none<decltype(job.samples), Bins> bin_of{job.samples, {bins}, job.bin_count};
+      detail::call_histogram<Strategy>(call, detail::computed_by<index_t>(bin_of),
+                                       detail::indexable_input(detail::source_of<typename Job::sum_type>(job.weights)),
+                                       job.size, reinterpret_cast<unboxed_t<typename Job::sum_type>*>(job.sums),
+                                       job.bin_count);
+      return;
+    }
   }
+  detail::run_histogram(Base{}, call, job, bins);
 }
 
 template <class Strategy, class Base, class In, class Out>

@@ -40,4 +40,25 @@ private:
   unsigned reciprocal_;
 };
 
+// The same for 64 bits. The divisor is 2 or more.
+class long_divisor {
+public:
+  explicit long_divisor(index_t value) {
+    while (static_cast<std::uint64_t>(value - 1) >> (shift_ + 1) > 0) {
+      ++shift_;
+    }
+    reciprocal_ =
+        static_cast<std::uint64_t>(divide_up(unsigned_128{1} << (64 + shift_), static_cast<std::uint64_t>(value)));
+  }
+
+  [[nodiscard]] __host__ __device__ std::uint64_t divide(index_t dividend) const {
+    return static_cast<std::uint64_t>(unsigned_128{static_cast<std::uint64_t>(dividend)} * reciprocal_ >> 64U) >>
+           shift_;
+  }
+
+private:
+  std::uint64_t reciprocal_ = 0;
+  unsigned shift_ = 0;
+};
+
 } // namespace gpuprim::detail

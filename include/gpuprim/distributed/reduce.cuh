@@ -3,6 +3,7 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/maybe.cuh>
 #include <gpuprim/distributed/communicator.cuh>
 #include <gpuprim/distributed/policy.cuh>
@@ -17,28 +18,13 @@
 #include <gpuprim/runtime/scratch.cuh>
 #include <gpuprim/types/boxed.cuh>
 #include <gpuprim/types/convert.cuh>
-
-#include <limits>
+#include <gpuprim/types/exact_sum.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-// A shard's total must leave `init` out, but every strategy takes one. A standard operator gets its identity.
-template <class T, operation Kind>
-T identity_of() {
-  using limits = std::numeric_limits<T>;
-  if constexpr (Kind == operation::minimum) {
-    return limits::has_infinity ? limits::infinity() : (limits::max)();
-  } else if constexpr (Kind == operation::maximum) {
-    return limits::has_infinity ? static_cast<T>(-limits::infinity()) : limits::lowest();
-  } else if constexpr (Kind == operation::bit_and) {
-    return static_cast<T>(-1);
-  } else {
-    return static_cast<T>(Kind == operation::multiplies ? 1 : -0.0); // 0.0 + -0.0 would lose the sign
-  }
-}
-
-// No identity is known for any other operator, so it is wrapped to work on totals that may be empty.
+// A shard's total must leave `init` out, but every strategy takes one. A standard operator gets its identity. None is
+// known for any other, so that is wrapped to work on totals that may be empty.
 template <class Op>
 struct skip_empty {
   Op op;
@@ -72,6 +58,8 @@ template <class Local, class Source, class T, class Op>
 void reduce_shard(Local local, gpu_call& call, Source source, index_t size, maybe<T>* total, Op op) {
   if (size == 0) {
     call.clear(total, sizeof(maybe<T>));
+  } else if constexpr (is_exact_sum_v<T>) {
+    detail::run_reduce(local, call, source, size, detail::sink_into(store_as_present<T>{total}), T{}, op);
   } else if constexpr (Op::kind != operation::unknown) {
     detail::run_reduce(local, call, source, size, detail::sink_into(store_as_present<T>{total}),
                        identity_of<T, Op::kind>(), op);
@@ -104,11 +92,11 @@ struct fold_totals {
 };
 
 template <class Local, class Source, class Out, class T, class Op>
-void run_reduce(across_ranks<Local> strategy, gpu_call& call, Source source, index_t size, Out out, const T& init,
-                Op op) {
+void run_reduce(across_ranks<Local> strategy, gpu_call& call, Source source, const device_size& size, Out out,
+                const T& init, Op op) {
   const nccl_link& link = strategy.link;
   const scratch<maybe<T>> totals(call, link.ranks());
-  detail::reduce_shard(strategy.local, call, source, size, totals.data() + link.rank(), op);
+  detail::reduce_shard(strategy.local, call, source, size.most(), totals.data() + link.rank(), op);
   link.all_gather(call, totals.data(), 1);
   detail::for_each_index(call, 1, fold_totals<T, Out, Op>{totals.data(), link.ranks(), {init, true}, out, op});
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/scan_step.cuh>
 #include <gpuprim/distributed/communicator.cuh>
@@ -31,8 +32,9 @@ struct after_earlier_shards {
 };
 
 template <class Local, class Source, class Out, class T, class Op>
-void run_scan(across_ranks<Local> strategy, gpu_call& call, Source source, index_t size, Out out, const T* init,
-              scan_kind kind, Op op) {
+void run_scan(across_ranks<Local> strategy, gpu_call& call, Source source, const device_size& known, Out out,
+              const T* init, scan_kind kind, Op op) {
+  const index_t size = known.most();
   const nccl_link& link = strategy.link;
   const scratch<maybe<T>> totals(call, link.ranks());
   maybe<T>* const own = totals.data() + link.rank();

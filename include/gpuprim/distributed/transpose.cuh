@@ -10,11 +10,11 @@
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/checks.cuh>
 #include <gpuprim/runtime/execute.cuh>
+#include <gpuprim/runtime/matrix_shape.cuh>
 #include <gpuprim/runtime/scratch.cuh>
 #include <gpuprim/transform.cuh>
 #include <gpuprim/transpose.cuh>
 #include <gpuprim/transpose/dispatch.cuh>
-#include <gpuprim/transpose/matrix_shape.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {

@@ -6,6 +6,7 @@
 #include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/types/convert.cuh>
+#include <gpuprim/types/exact_sum.cuh>
 
 // Compilers say nothing about system headers, which an installed gpuprim usually is. This line marker makes the rest of
 // the file an ordinary header again, so that the warning shows.
@@ -54,7 +55,7 @@ void warn_if_init_is_narrow() {
 GPUPRIM_CALLS_HOST_OR_DEVICE
 template <class T, class Result>
 __host__ __device__ T to_accumulator(const Result& result) {
-  detail::warn_if_cut_short<Result, T>();
+  detail::warn_if_cut_short<Result, summand_t<T>>();
   return detail::convert<T>(result);
 }
 

@@ -9,6 +9,7 @@
 #include <gpuprim/iterators/adapters.cuh>
 #include <gpuprim/types/boxed.cuh>
 #include <gpuprim/types/convert.cuh>
+#include <gpuprim/types/exact_sum.cuh>
 
 namespace gpuprim::detail {
 
@@ -70,8 +71,8 @@ auto transformed(In in, [[maybe_unused]] Unary unary) {
   if constexpr (std::is_same_v<Unary, identity>) {
     return detail::carried_input<OnHost>(in);
   } else {
-    return detail::computed_by<T>(
-        transformed_element<T, input_t<In>, user_function<OnHost, Unary>>{detail::as_input(in), {unary}});
+    return detail::computed_by<summand_t<T>>(
+        transformed_element<summand_t<T>, input_t<In>, user_function<OnHost, Unary>>{detail::as_input(in), {unary}});
   }
 }
 

@@ -8,6 +8,8 @@
 #include <gpuprim/types/convert.cuh>
 #include <gpuprim/types/foreign_names.cuh>
 
+#include <limits>
+
 namespace gpuprim::detail {
 
 // `minimum` and `maximum` pass NaN on.
@@ -108,6 +110,30 @@ inline constexpr operation operation_v = operator_traits<Op>::kind;
 
 template <class Op, class T>
 using stand_in_t = typename operator_traits<Op>::template on<T>;
+
+template <class Op>
+inline constexpr bool is_marked_v = false;
+template <class Op>
+inline constexpr bool is_marked_v<marked_commutative<Op>> = true;
+
+template <class Op>
+inline constexpr bool is_exact_plus_v =
+    std::is_same_v<Op, exact_plus> || std::is_same_v<Op, marked_commutative<exact_plus>>;
+
+// The number that changes no other under a standard operator.
+template <class T, operation Kind>
+constexpr T identity_of() {
+  using limits = std::numeric_limits<T>;
+  if constexpr (Kind == operation::minimum) {
+    return limits::has_infinity ? limits::infinity() : (limits::max)();
+  } else if constexpr (Kind == operation::maximum) {
+    return limits::has_infinity ? static_cast<T>(-limits::infinity()) : limits::lowest();
+  } else if constexpr (Kind == operation::bit_and) {
+    return static_cast<T>(-1);
+  } else {
+    return static_cast<T>(Kind == operation::multiplies ? 1 : -0.0); // 0.0 + -0.0 would lose the sign
+  }
+}
 
 struct identity {
   GPUPRIM_CALLS_HOST_OR_DEVICE

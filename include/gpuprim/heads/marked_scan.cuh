@@ -6,6 +6,7 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/scan_step.cuh>
 #include <gpuprim/device/segment_total.cuh>
@@ -48,7 +49,7 @@ struct marked_element {
 
 // Calls take(i, the scan's result at i) for every element.
 template <class Strategy, class In, class T, class Op, class Take>
-void scan_marked(Strategy strategy, gpu_call& call, In in, const mark* marks, index_t size, const T* init,
+void scan_marked(Strategy strategy, gpu_call& call, In in, const mark* marks, const device_size& size, const T* init,
                  scan_kind kind, Op op, Take take) {
   using total = segment_total<T, index_t>;
 
@@ -76,8 +77,8 @@ struct store_prefix {
 
 // Writes every element's result.
 template <class Strategy, class In, class Out, class T, class Op>
-void scan_marked_into(Strategy strategy, gpu_call& call, In in, const mark* marks, index_t size, Out out, const T* init,
-                      scan_kind kind, Op op) {
+void scan_marked_into(Strategy strategy, gpu_call& call, In in, const mark* marks, const device_size& size, Out out,
+                      const T* init, scan_kind kind, Op op) {
   detail::scan_marked(
       strategy, call, in, marks, size, init, kind, op,
       store_prefix<Out, T>{out, marks, detail::maybe_from(kind == scan_kind::exclusive ? init : nullptr)});

@@ -3,6 +3,7 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/histogram/bins_access.cuh>
 #include <gpuprim/histogram/host.cuh>
 #include <gpuprim/histogram/image.cuh>
@@ -23,6 +24,7 @@
 #include <gpuprim/runtime/strided_view.cuh>
 #include <gpuprim/types/boxed.cuh>
 #include <gpuprim/types/convert.cuh>
+#include <gpuprim/up_to.cuh>
 
 #include <vector>
 
@@ -81,16 +83,14 @@ std::vector<Sum> own_sums(host_call& /*call*/, index_t count) {
   return std::vector<Sum>(count, zero<Sum>());
 }
 
-template <old_sums Old, class Strategy, class Call, class In, class Weights, class Bins, class Out>
-void histogram_into(Strategy strategy, Call& call, In samples, Weights weights, index_t size, const Bins& bins,
-                    index_t bin_count, Out out) {
-  // Narrow floats add up in float, as they do in reduce.
-  using plain_sum = accumulator_type_t<unboxed_t<sum_t<Weights, Out>>>;
-  using sum = carried_t<is_host_call_v<Call>, plain_sum>;
+template <old_sums Old, class Sum, class Strategy, class Call, class In, class Weights, class Bins, class Out>
+void histogram_into(Strategy strategy, Call& call, In samples, Weights weights, const device_size& size,
+                    const Bins& bins, index_t bin_count, Out out) {
+  using sum = carried_t<is_host_call_v<Call>, Sum>;
   constexpr bool is_contiguous = std::is_same_v<Out, sum*>;
   auto own = detail::own_sums<sum>(call, is_contiguous ? 0 : bin_count);
   // NOLINTNEXTLINE(misc-const-correctness): it may change below
-  histogram_job<In, Weights, sum> job{samples, weights, size, bin_count, own.data(), {}};
+  histogram_job<In, Weights, sum> job{samples, weights, size.most(), bin_count, own.data(), {}, size};
 
   if constexpr (is_contiguous) {
     job.sums = out;
@@ -134,31 +134,42 @@ index_t checked_bin_count([[maybe_unused]] Bins& bins, [[maybe_unused]] index_t 
   }
 }
 
+// Checks the memory, and calls work(strategy, call).
+template <class Policy, class Bins, class Work>
+void execute_histogram(const Policy& policy, const region& samples, const region& weights, const Bins& bins,
+                       const region& output, Work work) {
+  const region edges = bins_access::memory_of(bins);
+  for (const region& input : {samples, weights, edges}) {
+    detail::require_apart(output, input);
+  }
+  detail::execute(policy, {samples, weights, edges, output}, [&](auto strategy, auto& call) {
+    if constexpr (is_host_policy_v<Policy>) {
+      bins_access::require_rising_edges(bins);
+    }
+    work(strategy, call);
+  });
+}
+
 // There are `size` samples, which lie in `sample_memory`.
 template <old_sums Old, class Policy, class In, class Weights, class Bins, class Out>
-Out histogram_of(const Policy& policy, In samples, index_t size, const region& sample_memory, Weights weights,
-                 const Bins& bins, index_t bin_count, Out out) {
+Out histogram_of(const Policy& policy, In samples, const device_size& size, const region& sample_memory,
+                 Weights weights, const Bins& bins, index_t bin_count, Out out) {
   if constexpr (has_count_v<Bins> && has_valid_sums<Weights, Out>()) {
+    using sum = accumulator_type_t<sum_t<Weights, Out>>; // narrow floats add up in float, as they do in reduce
     const region output = detail::region_of(std::is_same_v<Weights, unit_weights> ? "counts" : "sums", out, bin_count);
-    const region weighting = detail::region_of("weights", weights, size);
-    const region edges = bins_access::memory_of(bins);
-    for (const region& input : {sample_memory, weighting, edges}) {
-      detail::require_apart(output, input);
-    }
-    detail::execute(policy, {sample_memory, weighting, edges, output}, [&](auto strategy, auto& call) {
-      if constexpr (is_host_policy_v<Policy>) {
-        bins_access::require_rising_edges(bins);
-      }
-      detail::histogram_into<Old>(strategy, call, samples, detail::carried_input<is_host_policy_v<Policy>>(weights),
-                                  size, bins, bin_count, detail::as_output(out));
-    });
+    detail::execute_histogram(policy, sample_memory, detail::region_of("weights", weights, size), bins, output,
+                              [&](auto strategy, auto& call) {
+                                detail::histogram_into<Old, sum>(
+                                    strategy, call, samples, detail::carried_input<is_host_policy_v<Policy>>(weights),
+                                    size, bins, bin_count, detail::as_output(out));
+                              });
   }
   return out + bin_count;
 }
 
 template <old_sums Old, class Policy, class In, class Weights, class Bins, class Out>
-Out dispatch_histogram(const Policy& policy, In first, In last, Weights weights, Bins bins, Out out) {
-  const index_t size = detail::checked_size(first, last);
+Out dispatch_histogram(const Policy& policy, In first, const range_end<In>& last, Weights weights, Bins bins, Out out) {
+  const device_size size = detail::checked_range<Policy>(first, last);
   const index_t bin_count = detail::checked_bin_count(bins, INT64_MAX);
   return detail::histogram_of<Old>(policy, detail::carried_input<is_host_policy_v<Policy>>(first), size,
                                    detail::region_of("first", first, size), weights, bins, bin_count, out);

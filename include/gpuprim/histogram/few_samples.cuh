@@ -38,10 +38,11 @@ struct few_samples_tuning {
 template <bool HasTable, class Job, class Bins, class Partial = typename Job::partial_type>
 __global__ void __launch_bounds__(few_samples_tuning<Partial>::most_threads)
     few_samples_kernel(Job job, Bins bins, bool matches, [[maybe_unused]] unsigned slot_count, Partial zero) {
+  const index_t size = job.size_now();
   const auto merge_into = [&](auto add) {
 #pragma unroll 1
-    for (index_t i = grid_rank(); i - lane_index() < job.size; i += grid_size()) {
-      const index_t place = min_of(i, job.size - 1);
+    for (index_t i = grid_rank(); i - lane_index() < size; i += grid_size()) {
+      const index_t place = min_of(i, size - 1);
       auto weight = detail::convert<Partial>(detail::load(job.weights, place));
       const bin_t bin = i == place ? detail::bin_at(job.samples, callable<false, bin_t, Bins>{bins}, i) : ~bin_t{0};
       wait_for_previous_kernel();
@@ -59,6 +60,7 @@ __global__ void __launch_bounds__(few_samples_tuning<Partial>::most_threads)
     kept.hand_in();
   } else {
     merge_into([&](bin_t bin, const Partial& total) { job.add_in_a_crowd(static_cast<index_t>(bin), total, zero); });
+    wait_for_previous_kernel(); // for the blocks that had no sample
   }
 }
 

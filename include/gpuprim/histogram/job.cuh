@@ -4,6 +4,8 @@
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/atomic.cuh>
+#include <gpuprim/device/device_size.cuh>
+#include <gpuprim/device/exact_atomics.cuh> // exported
 #include <gpuprim/device/packed.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/tile.cuh>
@@ -39,9 +41,12 @@ struct histogram_job {
   index_t bin_count;
   Sum* sums;
   atomic_adder<Sum> adder;
+  device_size limit = {};    // which may turn out below `size`
   Sum* spare_sums = nullptr; // uninitialised room for more copies of the bins, if the hardware cannot add a Sum
   int spare_copies = 0;
   bool is_being_cleared = false; // by the previous kernel, which the first of the strategy may overlap
+
+  [[nodiscard]] __host__ __device__ index_t size_now() const { return limit.clamp(size); }
 
   __device__ void add(index_t bin, const partial_type& partial) const {
     adder(sums + bin, detail::convert<Sum>(partial));
@@ -53,7 +58,7 @@ struct histogram_job {
 
   GPUPRIM_CALLS_HOST_OR_DEVICE
   [[nodiscard]] __host__ __device__ histogram_job slice(index_t first, index_t count) const {
-    return {samples + first, weights + first, count, bin_count, sums, adder};
+    return {samples + first, weights + first, count, bin_count, sums, adder, limit.after(first)};
   }
 
   [[nodiscard]] index_t input_bytes() const {
@@ -146,11 +151,12 @@ __device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit
   constexpr int threads = Block::threads;
   using layout = tile_layout<threads, run, items / run>;
 
-  const index_t head = min_of<index_t>(detail::elements_before_boundary(job.samples), job.size);
+  const index_t size = job.size_now();
+  const index_t head = min_of<index_t>(detail::elements_before_boundary(job.samples), size);
   // Takes the input in as many whole tiles of a layout as it has, and gives where those end.
   const auto take_tiles = [&](auto tile) {
     using tile_type = decltype(tile);
-    const index_t end = detail::tiles_to_take<Job>((job.size - head) / tile_type::size, part.count) * tile_type::size;
+    const index_t end = detail::tiles_to_take<Job>((size - head) / tile_type::size, part.count) * tile_type::size;
     for (index_t first = index_t{part.index} * tile_type::size; first < end;
          first += index_t{part.count} * tile_type::size) {
       const auto samples = detail::load_tile<tile_type>(job.samples + (head + first), thread_index(), whole_tile{});
@@ -172,17 +178,17 @@ __device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit
   constexpr bool has_small_tiles = run > Job::least_per_thread && run < items;
   const index_t all_threads = index_t{part.count} * threads;
   index_t tiled = 0;
-  if (job.size > all_threads * (has_small_tiles ? 2 * run : Job::least_per_thread)) {
+  if (size > all_threads * (has_small_tiles ? 2 * run : Job::least_per_thread)) {
     tiled = take_tiles(layout{});
   } else if constexpr (has_small_tiles) {
-    tiled = job.size > all_threads * Job::least_per_thread ? take_tiles(tile_layout<threads, run, 1>{}) : 0;
+    tiled = size > all_threads * Job::least_per_thread ? take_tiles(tile_layout<threads, run, 1>{}) : 0;
   }
 
   // What lies before and after the whole tiles goes to the last blocks, which have the fewest of those.
   constexpr int batch = min_of(int{Job::least_per_thread}, int{layout::items});
   using short_tile =
       std::conditional_t<How == visiting::neighbours, tile_layout<threads, batch, 1>, tile_layout<threads, 1, batch>>;
-  const index_t rest = job.size - tiled;
+  const index_t rest = job.size_now() - tiled; // read again, which spares the loop above two registers
   for (index_t first = index_t{part.count - 1 - part.index} * threads * batch; first < rest;
        first += index_t{part.count} * threads * batch) {
     const auto place_of = [&](int item) { return first + short_tile::position(thread_index(), item); };

@@ -122,10 +122,12 @@ struct glimpse {
 
   template <class Job, class Rule>
   __device__ glimpse(const Job& job, const Rule& rule) : bin_count(static_cast<unsigned>(job.bin_count)) {
+    const index_t size = job.size_now();
     const auto bin_near = [&](unsigned draw, int offset) {
       constexpr unsigned golden_fraction = 0x9e3779b9; // of 2^32; its multiples are evenly spread, and have no period
-      const auto start = static_cast<index_t>(signed_128{job.size} * ((draw + 1) * golden_fraction) >> 32);
-      return static_cast<unsigned>(detail::bin_at(job.samples, rule, min_of(start + offset, job.size - 1)));
+      const auto start = static_cast<index_t>(signed_128{size} * ((draw + 1) * golden_fraction) >> 32);
+      return size > 0 ? static_cast<unsigned>(detail::bin_at(job.samples, rule, min_of(start + offset, size - 1)))
+                      : bin_count;
     };
     anywhere = bin_near(thread_index(), 0);
     const unsigned neighbour = bin_near(warp_index(), lane_index());

@@ -20,7 +20,7 @@ inline namespace GPUPRIM_ABI {
 
 template <int Threads, class Job, class Bins>
 __global__ void __launch_bounds__(Threads) naive_histogram_kernel(Job job, Bins bins) {
-  for (index_t i = grid_rank(); i < job.size; i += grid_size()) {
+  for (index_t i = grid_rank(), size = job.size_now(); i < size; i += grid_size()) {
     const bin_t bin = detail::bin_at(job.samples, callable<false, bin_t, Bins>{bins}, i);
     if (bin < static_cast<bin_t>(job.bin_count)) {
       job.add(static_cast<index_t>(bin), detail::convert<typename Job::partial_type>(detail::load(job.weights, i)));
@@ -31,7 +31,7 @@ __global__ void __launch_bounds__(Threads) naive_histogram_kernel(Job job, Bins 
 template <class Config, class Job, class Bins>
 void run_histogram(naive_strategy<Config> /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
   detail::launch(call, naive_histogram_kernel<element_threads<Config>, Job, Bins>,
-                 detail::thread_per_element<Config>(job.size), job, bins);
+                 detail::thread_per_element<Config>(job.limit.at_most(job.size)), job, bins);
 }
 
 } // namespace GPUPRIM_ABI

@@ -161,7 +161,7 @@ owned_windows owned_windows_for(const gpu_call& call, const Job& job) {
 template <class Job, class Bins>
 bool try_owned_bins(gpu_call& call, const Job& job, const Bins& bins, old_sums old) {
   using sum = typename Job::sum_type;
-  if (job.size == 0 || job.bin_count >= INT32_MAX) {
+  if (job.size == 0 || !job.limit.is_known() || job.bin_count >= INT32_MAX) {
     return false;
   }
   const owned_windows windows = detail::owned_windows_for(call, job);

@@ -145,7 +145,7 @@ __global__ void __launch_bounds__(Split::threads, min_of(2, detail::blocks_that_
   unsigned* const notes = reinterpret_cast<unsigned*>(places + split.tile_size) + thread_index();
   const unsigned my_copy = threadIdx.x & ((1U << copy_bits) - 1);
   const auto note_of = [&](unsigned bin) { return split.note_of(bin, bin_count, copy_bits, my_copy); };
-  const tiled_range input{0, job.size, split.tile_size};
+  const tiled_range input{0, job.size_now(), split.tile_size};
   let_next_kernel_start();
   if (split.summary->is_called_off != 0) {
     return;
@@ -153,7 +153,8 @@ __global__ void __launch_bounds__(Split::threads, min_of(2, detail::blocks_that_
 
   unsigned in_my_windows[split_summary::most_windows / threads] = {};
   for (int tile = block_index(); input.count_of(tile) > 0; tile += block_count()) {
-    const Job of_tile = job.slice(input.first_of(tile), input.count_of(tile));
+    Job of_tile = job.slice(input.first_of(tile), input.count_of(tile));
+    of_tile.limit = {}; // which has been applied
     if (thread_index() == 0) {
       input.prefetch_tile(job.samples, tile);
     }

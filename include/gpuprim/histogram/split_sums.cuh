@@ -162,6 +162,9 @@ __global__ void __launch_bounds__(window_threads<Partial>)
                       Partial zero) {
   constexpr int threads = window_threads<Partial>;
   wait_for_previous_kernel();
+  if (!job.limit.is_known()) {
+    tiles = divide_up(static_cast<int>(job.size_now()), split.tile_size);
+  }
   const run_reader<threads, Job> runs{split, tiles, detail::share_of_block<threads>(*split.summary, per_block)};
   if (runs.work.window < 0) {
     return;

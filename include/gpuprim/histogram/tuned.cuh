@@ -1,5 +1,6 @@
 // Histogram by sample type and bin count. choice.cuh says where each kernel takes over.
 //
+// - Exact sums have a kernel of their own (exact_bins.cuh).
 // - A few weights that the hardware cannot add go to blocks that own their bins (owned_bins.cuh).
 // - Many samples in very many bins are first split by window, if there is scratch for that (split.cuh).
 // - A few samples go to global memory, through a small table that merges them (few_samples.cuh).
@@ -14,6 +15,7 @@
 #include <gpuprim/histogram/block_rule.cuh>
 #include <gpuprim/histogram/bytes.cuh>
 #include <gpuprim/histogram/choice.cuh>
+#include <gpuprim/histogram/exact_bins.cuh>
 #include <gpuprim/histogram/few_samples.cuh>
 #include <gpuprim/histogram/job.cuh>
 #include <gpuprim/histogram/many_bins.cuh>
@@ -24,6 +26,7 @@
 #include <gpuprim/histogram/weights.cuh>
 #include <gpuprim/histogram/window_sums.cuh>
 #include <gpuprim/runtime/call.cuh>
+#include <gpuprim/types/exact_sum.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -41,8 +44,8 @@ bool try_split(gpu_call& call, const Job& job, const Bins& bins) {
   return true;
 }
 
-template <class Tuning = histogram_tuning, class Config, class Job, class Bins>
-void run_histogram(tuned_strategy<Config> /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
+template <class Tuning, class Config, class Job, class Bins>
+void add_by_best_kernel(gpu_call& call, const Job& job, const Bins& bins) {
   using block = histogram_block<Config, Tuning::threads>;
   if constexpr (can_split_v<Job> && !has_numbers_as_edges_v<Bins, typename Job::sample_type>) {
     if (detail::suits_split<Tuning>(call, job) && detail::try_split<block>(call, job, bins)) {
@@ -61,6 +64,15 @@ void run_histogram(tuned_strategy<Config> /*strategy*/, gpu_call& call, const Jo
     detail::add_weights<Config>(call, job, bins);
   } else {
     detail::run_histogram(shared_memory_strategy<Config>{}, call, job, bins);
+  }
+}
+
+template <class Tuning = histogram_tuning, class Config, class Job, class Bins>
+void run_histogram(tuned_strategy<Config> /*strategy*/, gpu_call& call, const Job& job, const Bins& bins) {
+  if constexpr (is_exact_sum_v<typename Job::sum_type>) {
+    detail::add_exactly(call, job, bins);
+  } else {
+    detail::add_by_best_kernel<Tuning, Config>(call, job, bins);
   }
 }
 

@@ -56,8 +56,9 @@ __global__ void __launch_bounds__(Block::threads)
   const auto total_of = detail::add_up_window<Block::threads>(
       windows, own_bins, zero,
       [&] {
-        const index_t place = (index_t{part.index} * Block::threads + thread_index()) % job.size;
-        return rule(detail::load(job.samples, place)) - first_bin;
+        const index_t size = job.size_now();
+        const index_t rank = index_t{part.index} * Block::threads + thread_index();
+        return size > 0 ? rule(detail::load(job.samples, rank % size)) - first_bin : own_bins;
       },
       [&](auto take) {
         const auto slot_of = [&](const typename Job::sample_type& sample) -> unsigned {

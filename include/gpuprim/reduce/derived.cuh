@@ -2,8 +2,8 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
-#include <gpuprim/device/maybe.cuh>
-#include <gpuprim/device/packed.cuh>
+#include <gpuprim/device/device_size.cuh>
+#include <gpuprim/device/extremes.cuh>
 #include <gpuprim/functions/accumulator.cuh>
 #include <gpuprim/functions/callable.cuh>
 #include <gpuprim/functions/narrowing.cuh>
@@ -21,6 +21,7 @@
 #include <gpuprim/traits.cuh>
 #include <gpuprim/types/boxed.cuh>
 #include <gpuprim/types/convert.cuh>
+#include <gpuprim/up_to.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -36,103 +37,14 @@ struct equals_value {
   }
 };
 
-// An element and its index. Only the placeholder that serves as `init` has a negative index.
-template <class T>
-struct located {
-  T value;
-  index_t index;
-
-  GPUPRIM_CALLS_HOST_OR_DEVICE
-  __host__ __device__ located(const T& element, index_t position) : value(element), index{position} {}
-
-  __device__ void move_by(index_t offset) { index += offset; }
-
-  __device__ static located earlier(const located& a, const located& b) {
-    return detail::either(a.index < b.index, a, b);
-  }
-};
-
-// Reduce keeps the order of its operands, so the left one wins ties without a look at the indices.
-template <bool Largest, class Less>
-struct first_extreme {
-  Less less;
-
-  GPUPRIM_CALLS_HOST_OR_DEVICE
-  template <class T>
-  __host__ __device__ located<T> operator()(const located<T>& left, const located<T>& right) const {
-    if (left.index < 0 || beats(right.value, left.value)) {
-      return right;
-    }
-    return left;
-  }
-
-  // In the default order the first NaN is both extremes, as in NumPy.
-  GPUPRIM_CALLS_HOST_OR_DEVICE
-  template <class T>
-  [[nodiscard]] __host__ __device__ bool beats(const T& later, const T& earlier) const {
-    if constexpr (is_floating_v<T> && std::is_same_v<decltype(less.function.function), detail::less>) {
-      const auto x = detail::convert<promoted_t<T>>(later);
-      const auto best = detail::convert<promoted_t<T>>(earlier);
-      return !(Largest ? x <= best : x >= best) && best == best; // NOLINT(misc-redundant-expression)
-    } else {
-      return Largest ? less(earlier, later) : less(later, earlier);
-    }
-  }
-};
-
-template <class T>
-struct located_extremes {
-  located<T> smallest;
-  located<T> largest;
-
-  GPUPRIM_CALLS_HOST_OR_DEVICE
-  __host__ __device__ located_extremes(const T& element, index_t position)
-      : smallest(element, position), largest(element, position) {}
-
-  __device__ void move_by(index_t offset) {
-    smallest.move_by(offset);
-    largest.move_by(offset);
-  }
-
-  __device__ static located_extremes earlier(located_extremes a, const located_extremes& b) {
-    a.smallest = located<T>::earlier(a.smallest, b.smallest);
-    a.largest = located<T>::earlier(a.largest, b.largest);
-    return a;
-  }
-};
-
-template <class Less>
-struct first_extremes {
-  Less less;
-
-  GPUPRIM_CALLS_HOST_OR_DEVICE
-  template <class T>
-  __host__ __device__ located_extremes<T> operator()(located_extremes<T> left, const located_extremes<T>& right) const {
-    left.smallest = first_extreme<false, Less>{less}(left.smallest, right.smallest);
-    left.largest = first_extreme<true, Less>{less}(left.largest, right.largest);
-    return left;
-  }
-};
-
-template <class Less>
-using first_smallest = first_extreme<false, Less>;
-template <class Less>
-using first_largest = first_extreme<true, Less>;
-
-// The range is not empty. There is no placeholder for a type that may own memory, so then the first element is the
-// init.
+// The range has room for an element, but its count may be zero. The index is then negative.
 template <template <class> class Found, template <class> class Op, class Policy, class In, class Less>
-auto find_extremes(const Policy& policy, In first, In last, Less less) {
+auto find_extremes(const Policy& policy, In first, const range_end<In>& last, Less less) {
   constexpr bool on_host = is_host_policy_v<Policy>;
-  using element = carried_t<on_host, value_t<In>>;
-  const auto init = [&] {
-    if constexpr (std::is_trivially_copyable_v<element>) {
-      return Found<element>(blank<element>(), -1);
-    } else {
-      detail::require_host_can_reach(detail::region_of("first", first, detail::checked_size(first, last)));
-      return Found<element>(detail::load(first, 0), 0);
-    }
-  }();
+  if constexpr (!std::is_trivially_copyable_v<carried_t<on_host, value_t<In>>>) { // the next line reads one
+    detail::require_host_can_reach(detail::region_of("first", first, detail::checked_size(first, last.last)));
+  }
+  const auto init = detail::nothing_found<Found, on_host>(first);
   if constexpr (can_call<Policy, Less>()) {
     return detail::reduce_to_value(policy, first, last, with_index{}, init, Op<callable<on_host, bool, Less>>{{less}});
   } else {
@@ -140,14 +52,19 @@ auto find_extremes(const Policy& policy, In first, In last, Less less) {
   }
 }
 
+template <class In, class T>
+In place_of_found(In first, const range_end<In>& end, const located<T>& found) {
+  return found.index < 0 ? end.last : first + found.index;
+}
+
 template <class Policy, class In, class Predicate>
-difference_type_t<In> count_matches(const Policy& policy, In first, In last, Predicate predicate) {
+difference_type_t<In> count_matches(const Policy& policy, In first, const range_end<In>& last, Predicate predicate) {
   if constexpr (can_call<Policy, Predicate>()) {
     const callable<is_host_policy_v<Policy>, bool, Predicate> matches{predicate};
     if constexpr (is_zip_v<In>) {
       const auto flags = detail::computed_by<bool>(transformed_element<bool, In, decltype(matches)>{first, matches});
       return static_cast<difference_type_t<In>>(detail::reduce_to_value(
-          policy, flags, flags + detail::checked_size(first, last), identity{}, index_t{0}, plus{}));
+          policy, flags, {flags + detail::checked_size(first, last.last), last.count}, identity{}, index_t{0}, plus{}));
     } else {
       return static_cast<difference_type_t<In>>(
           detail::reduce_to_value(policy, first, last, matches, index_t{0}, plus{}));
@@ -184,17 +101,17 @@ struct product_at {
 };
 
 template <class Policy, class In1, class In2, class Init, class Op, class Product>
-Init dispatch_inner_product(const Policy& policy, In1 first1, In1 last1, In2 first2, const Init& init, Op op,
-                            Product product) {
+Init dispatch_inner_product(const Policy& policy, In1 first1, const range_end<In1>& last1, In2 first2, const Init& init,
+                            Op op, Product product) {
   using rules = accumulation<is_host_policy_v<Policy>, Init, void, Op>;
   using accumulator = typename rules::type;
-  const index_t size = detail::checked_size(first1, last1);
+  const device_size size = detail::checked_range<Policy>(first1, last1);
   auto total = detail::convert<accumulator>(init);
   if constexpr (std::is_same_v<Product, product_in<accumulator_type_t<Init>>>) { // another may well be narrower
     detail::warn_if_cut_short<value_t<In1>, accumulator_type_t<Init>>();
   }
   if constexpr (can_call<Policy, Op, Product>()) {
-    if (size > 0) {
+    if (size.most() > 0) {
       using at =
           product_at<input_t<In1>, input_t<In2>, accumulator, callable<is_host_policy_v<Policy>, accumulator, Product>>;
       const auto products =

@@ -3,8 +3,8 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
-#include <gpuprim/functions/accumulator.cuh>
-#include <gpuprim/functions/narrowing.cuh>
+#include <gpuprim/device/device_size.cuh>
+#include <gpuprim/functions/reduction.cuh>
 #include <gpuprim/functions/source.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/iterators/zip_view.cuh>
@@ -20,17 +20,18 @@
 #include <gpuprim/runtime/fill.cuh>
 #include <gpuprim/runtime/misuse.cuh>
 #include <gpuprim/types/convert.cuh>
+#include <gpuprim/up_to.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
 // These two are defined in custom_policy/ and distributed/.
 template <class Strategy, class Base, class Source, class Out, class T, class Op>
-void run_reduce(custom_strategy<Strategy, Base> strategy, gpu_call& call, Source source, index_t size, Out out,
-                const T& init, Op op);
+void run_reduce(custom_strategy<Strategy, Base> strategy, gpu_call& call, Source source, const device_size& size,
+                Out out, const T& init, Op op);
 template <class Local, class Source, class Out, class T, class Op>
-void run_reduce(across_ranks<Local> strategy, gpu_call& call, Source source, index_t size, Out out, const T& init,
-                Op op);
+void run_reduce(across_ranks<Local> strategy, gpu_call& call, Source source, const device_size& size, Out out,
+                const T& init, Op op);
 
 // Kernels load the elements in wide words, and then apply the function. A zip iterator is the exception: its function
 // may leave some parts unread, so it reads for itself.
@@ -44,35 +45,36 @@ auto reduce_source(In first, Unary unary) {
 }
 
 template <class Policy, class In, class Out, class Unary, class Init, class Op>
-void reduce_to_memory(const Policy& policy, In first, In last, Out out, Unary unary, const Init& init, Op op) {
+void reduce_to_memory(const Policy& policy, In first, const range_end<In>& last, Out out, Unary unary, const Init& init,
+                      Op op) {
   if constexpr (is_valid_reduce<Policy, In, Init, Unary, Op>()) {
-    detail::warn_if_init_is_narrow<In, Init, value_t<Out>, Op, Unary>();
-    using rules = accumulation<is_host_policy_v<Policy>, Init, value_t<Out>, Op>;
+    using rules = reduction<is_host_policy_v<Policy>, In, Unary, Init, value_t<Out>, Op>;
+    rules::warn();
     using accumulator = typename rules::type;
-    const index_t size = detail::checked_size(first, last);
+    const device_size size = detail::checked_range<Policy>(first, last);
     const region input = detail::region_of("first", first, size);
     const region output = detail::region_of("out", out, 1);
     detail::require_apart(output, input);
 
     detail::execute(policy, {input, output}, [&](auto strategy, auto& call) {
-      if (size == 0 && !spans_ranks_v<Policy>) {
-        detail::fill(call, detail::as_output(out), 1, detail::convert<accumulator>(init));
+      if (size.most() == 0 && !spans_ranks_v<Policy>) {
+        detail::fill(call, rules::output_for(out), 1, detail::convert<accumulator>(init));
       } else {
         detail::run_reduce(strategy, call, detail::reduce_source<is_host_policy_v<Policy>, accumulator>(first, unary),
-                           size, detail::as_output(out), detail::convert<accumulator>(init), rules::combiner_for(op));
+                           size, rules::output_for(out), detail::convert<accumulator>(init), rules::combiner_for(op));
       }
     });
   }
 }
 
 template <class Policy, class In, class Unary, class Init, class Op>
-Init reduce_to_value(const Policy& policy, In first, In last, Unary unary, const Init& init, Op op) {
+Init reduce_to_value(const Policy& policy, In first, const range_end<In>& last, Unary unary, const Init& init, Op op) {
   if constexpr (is_valid_reduce<Policy, In, Init, Unary, Op>()) {
-    detail::warn_if_init_is_narrow<In, Init, void, Op, Unary>();
-    using rules = accumulation<is_host_policy_v<Policy>, Init, void, Op>;
+    using rules = reduction<is_host_policy_v<Policy>, In, Unary, Init, void, Op>;
+    rules::warn();
     using accumulator = typename rules::type;
-    const index_t size = detail::checked_size(first, last);
-    if (size == 0 && !spans_ranks_v<Policy>) {
+    const device_size size = detail::checked_range<Policy>(first, last);
+    if (size.most() == 0 && !spans_ranks_v<Policy>) {
       return init;
     }
 
@@ -82,7 +84,7 @@ Init reduce_to_value(const Policy& policy, In first, In last, Unary unary, const
           detail::run_reduce(strategy, call, detail::reduce_source<is_host_policy_v<Policy>, accumulator>(first, unary),
                              size, cell, total, rules::combiner_for(op));
         });
-    return detail::convert<Init>(total);
+    return rules::result_of(total);
   } else {
     return init;
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
@@ -22,14 +23,18 @@ void store_cell(gpu_call& call, const Cell* cell, Out out) {
 }
 
 template <class T, class Out, class Op>
-__global__ void store_total_kernel(T init, const T* total, Out out, Op op) {
-  detail::store(out, 0, op(init, *total));
+__global__ void store_total_kernel(T init, const T* total, pass_size count, Out out, Op op) {
+  if (count.now() > 0) {
+    detail::store(out, 0, op(init, *total));
+  } else {
+    detail::store(out, 0, init);
+  }
 }
 
-// *out = op(init, *total).
+// *out = op(init, *total), or init if the count of totals turns out to be zero.
 template <class T, class Out, class Op>
-void store_total(gpu_call& call, const T& init, const T* total, Out out, Op op) {
-  detail::launch(call, detail::store_total_kernel<T, Out, Op>, {1, 1}, init, total, out, op);
+void store_total(gpu_call& call, const T& init, const T* total, const pass_size& count, Out out, Op op) {
+  detail::launch(call, detail::store_total_kernel<T, Out, Op>, {1, 1}, init, total, count, out, op);
 }
 
 } // namespace GPUPRIM_ABI

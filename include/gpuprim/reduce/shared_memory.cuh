@@ -23,6 +23,7 @@
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/atomic.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/items.cuh>
 #include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/shared.cuh>
@@ -41,12 +42,12 @@ inline namespace GPUPRIM_ABI {
 // input[i] is an element, converted to T. `results` is the one cell of the atomics, or has a place for each block.
 template <int Threads, int Items, class Input, class T, class Op, class Result>
 __global__ void __launch_bounds__(Threads)
-    shared_memory_reduce_kernel(Input input, index_t size, index_t per_block, Op op, Result* results) {
+    shared_memory_reduce_kernel(Input input, pass_size size, index_t per_block, Op op, Result* results) {
   using layout = reduce_layout<Threads, Items, Input, Op>; // which thread takes which elements of a tile
   T* const values = shared_array<T>();                     // extern __shared__, with a place for each thread
   const int thread = static_cast<int>(threadIdx.x);
   const index_t block = blockIdx.x;
-  const index_t end = min_of((block + 1) * per_block, size);
+  const index_t end = min_of((block + 1) * per_block, size.now());
 
   maybe<T> mine; // a total that is empty at first; append(x, op) adds x to it
   maybe<T> total;
@@ -93,20 +94,20 @@ int most_reducing_blocks(const gpu_call& call) {
 
 // Launches the kernel, and gives the number of blocks.
 template <class Config, class Input, class Op, class Result>
-index_t reduce_by_blocks(gpu_call& call, Input input, index_t size, Op op, Result* results) {
+pass_size reduce_by_blocks(gpu_call& call, Input input, const pass_size& size, Op op, Result* results) {
   using T = typename Op::value_type;
   constexpr int threads = detail::threads_that_fit(Config::threads_or(256), size_of<T>); // fewer if T is very large
   constexpr int items = items_per_thread<Config, Input>;                                 // 64 bytes of them
-  const index_t per_block = round_up(divide_up(size, most_reducing_blocks<Config>(call)), threads * items);
-  const index_t blocks = divide_up(size, per_block);
+  const index_t per_block = round_up(divide_up(size.most(), most_reducing_blocks<Config>(call)), threads * items);
+  const pass_size blocks = size.in_parts_of(per_block);
   detail::launch(call, detail::shared_memory_reduce_kernel<threads, items, Input, T, Op, Result>,
-                 {blocks, threads, threads * sizeof(T)}, input, size, per_block, op, results);
+                 {blocks.most(), threads, threads * sizeof(T)}, input, size, per_block, op, results);
   return blocks;
 }
 
 template <class Config, class Input, class Out, class T, class Op>
-void run_reduce(shared_memory_strategy<Config> /*strategy*/, gpu_call& call, Input input, index_t size, Out out,
-                const T& init, Op op) {
+void run_reduce(shared_memory_strategy<Config> /*strategy*/, gpu_call& call, Input input, const device_size& size,
+                Out out, const T& init, Op op) {
   if constexpr (has_atomic_v<T, Op::kind>) {
     using cell_type = atomic_cell_t<T, Op::kind>; // double or a 64-bit integer
     const scratch<cell_type> cell(call, 1);
@@ -114,15 +115,15 @@ void run_reduce(shared_memory_strategy<Config> /*strategy*/, gpu_call& call, Inp
     detail::reduce_by_blocks<Config>(call, input, size, op, cell.data());
     detail::store_cell<T>(call, cell.data(), out);
   } else { // each pass reduces the totals that the pass before has left
-    const index_t most_totals = min_of<index_t>(size, most_reducing_blocks<Config>(call));
+    const index_t most_totals = min_of<index_t>(size.most(), most_reducing_blocks<Config>(call));
     const scratch<T> buffers(call, 2 * most_totals);
     T* totals = buffers.data();
     T* spare = totals + most_totals;
-    index_t count = detail::reduce_by_blocks<Config>(call, input, size, op, totals);
-    for (; count > 1; std::swap(totals, spare)) {
+    pass_size count = detail::reduce_by_blocks<Config>(call, input, size, op, totals);
+    for (; count.most() > 1; std::swap(totals, spare)) {
       count = detail::reduce_by_blocks<Config>(call, source<T, const T*>{totals, {}}, count, op, spare);
     }
-    detail::store_total(call, init, totals, out, op);
+    detail::store_total(call, init, totals, count, out, op);
   }
 }
 

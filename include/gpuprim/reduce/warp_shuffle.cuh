@@ -22,6 +22,7 @@
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/atomic.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/items.cuh>
 #include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/packed.cuh>
@@ -41,11 +42,11 @@ inline namespace GPUPRIM_ABI {
 // input[i] is an element, converted to T. `results` is the one cell of the atomics, or has a place for each warp.
 template <int Threads, int Items, class Input, class T, class Op, class Result>
 __global__ void __launch_bounds__(Threads)
-    warp_shuffle_reduce_kernel(Input input, index_t size, index_t per_warp, Op op, Result* results) {
+    warp_shuffle_reduce_kernel(Input input, pass_size size, index_t per_warp, Op op, Result* results) {
   using layout = reduce_layout<warp_size, Items, Input, Op>; // which lane takes which elements of a tile
   const int lane = static_cast<int>(threadIdx.x % warp_size);
   const index_t warp = (index_t{blockIdx.x} * Threads + threadIdx.x) / warp_size;
-  const index_t end = min_of((warp + 1) * per_warp, size);
+  const index_t end = min_of((warp + 1) * per_warp, size.now());
 
   maybe<T> mine; // a total that is empty at first; append(x, op) adds x to it
   maybe<T> total;
@@ -89,19 +90,19 @@ inline int most_reducing_warps(const gpu_call& call) { return call.multiprocesso
 
 // Launches the kernel, and gives the number of warps that have a share.
 template <class Config, class Input, class Op, class Result>
-index_t reduce_by_warps(gpu_call& call, Input input, index_t size, Op op, Result* results) {
+pass_size reduce_by_warps(gpu_call& call, Input input, const pass_size& size, Op op, Result* results) {
   constexpr int threads = Config::threads_or(256);
   constexpr int items = items_per_thread<Config, Input>; // 64 bytes of them
-  const index_t per_warp = round_up(divide_up(size, most_reducing_warps(call)), warp_size * items);
-  const index_t warps = divide_up(size, per_warp);
+  const index_t per_warp = round_up(divide_up(size.most(), most_reducing_warps(call)), warp_size * items);
+  const pass_size warps = size.in_parts_of(per_warp);
   detail::launch(call, detail::warp_shuffle_reduce_kernel<threads, items, Input, typename Op::value_type, Op, Result>,
-                 {divide_up(warps * warp_size, threads), threads}, input, size, per_warp, op, results);
+                 {divide_up(warps.most() * warp_size, threads), threads}, input, size, per_warp, op, results);
   return warps;
 }
 
 template <class Config, class Input, class Out, class T, class Op>
-void run_reduce(warp_shuffle_strategy<Config> /*strategy*/, gpu_call& call, Input input, index_t size, Out out,
-                const T& init, Op op) {
+void run_reduce(warp_shuffle_strategy<Config> /*strategy*/, gpu_call& call, Input input, const device_size& size,
+                Out out, const T& init, Op op) {
   if constexpr (has_atomic_v<T, Op::kind>) {
     using cell_type = atomic_cell_t<T, Op::kind>; // double or a 64-bit integer
     const scratch<cell_type> cell(call, 1);
@@ -109,15 +110,15 @@ void run_reduce(warp_shuffle_strategy<Config> /*strategy*/, gpu_call& call, Inpu
     detail::reduce_by_warps<Config>(call, input, size, op, cell.data());
     detail::store_cell<T>(call, cell.data(), out);
   } else { // each pass reduces the totals that the pass before has left
-    const index_t most_totals = min_of<index_t>(divide_up(size, warp_size), most_reducing_warps(call));
+    const index_t most_totals = min_of<index_t>(divide_up(size.most(), warp_size), most_reducing_warps(call));
     const scratch<T> buffers(call, 2 * most_totals);
     T* totals = buffers.data();
     T* spare = totals + most_totals;
-    index_t count = detail::reduce_by_warps<Config>(call, input, size, op, totals);
-    for (; count > 1; std::swap(totals, spare)) {
+    pass_size count = detail::reduce_by_warps<Config>(call, input, size, op, totals);
+    for (; count.most() > 1; std::swap(totals, spare)) {
       count = detail::reduce_by_warps<Config>(call, source<T, const T*>{totals, {}}, count, op, spare);
     }
-    detail::store_total(call, init, totals, out, op);
+    detail::store_total(call, init, totals, count, out, op);
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/error.cuh>
 #include <gpuprim/iterators/access.cuh>
 
@@ -53,6 +54,11 @@ struct region {
   const void* start = nullptr;
   std::size_t bytes = 0;
   std::size_t element_bytes = 0;
+  device_size size = 0; // which may lie in memory too
+
+  [[nodiscard]] region of_count() const {
+    return {"count", size.count(), static_cast<std::size_t>(size.count_bytes())};
+  }
 
   [[nodiscard]] std::string describe() const {
     char address[24];
@@ -80,14 +86,15 @@ inline region checked_region(const char* name, const void* start, index_t size, 
 }
 
 template <class Iterator>
-region region_of([[maybe_unused]] const char* name, [[maybe_unused]] Iterator iterator, [[maybe_unused]] index_t size) {
+region region_of([[maybe_unused]] const char* name, [[maybe_unused]] Iterator iterator, const device_size& size) {
   using unwrapped = input_t<Iterator>;
+  region memory;
   if constexpr (std::is_pointer_v<unwrapped>) {
-    return detail::checked_region(name, detail::as_input(iterator), size, sizeof(value_t<unwrapped>),
-                                  alignof(value_t<unwrapped>));
-  } else {
-    return {};
+    memory = detail::checked_region(name, detail::as_input(iterator), size.most(), sizeof(value_t<unwrapped>),
+                                    alignof(value_t<unwrapped>));
   }
+  memory.size = size;
+  return memory;
 }
 
 inline bool overlap(const region& a, const region& b) {
@@ -97,12 +104,15 @@ inline bool overlap(const region& a, const region& b) {
 }
 
 inline void require_apart(const region& output, const region& input) {
-  if (detail::overlap(output, input)) {
-    detail::refuse(output.describe() + " overlaps " + input.describe());
+  for (const region& read : {input, input.of_count()}) {
+    if (detail::overlap(output, read)) {
+      detail::refuse(output.describe() + " overlaps " + read.describe());
+    }
   }
 }
 
 inline void require_apart_or_in_place(const region& output, const region& input) {
+  detail::require_apart(output, input.of_count());
   if (detail::overlap(output, input) && (output.start != input.start || output.element_bytes != input.element_bytes)) {
     detail::refuse(output.describe() + " overlaps " + input.describe() +
                    "; to work in place they must start together and have elements of one size");

@@ -30,6 +30,7 @@ void execute(const Policy& given, regions memory, Work work, [[maybe_unused]] re
   if constexpr (is_host_policy_v<Policy>) {
     for (const region& argument : memory) {
       detail::require_host_can_reach(argument);
+      detail::require_host_can_reach(argument.of_count());
     }
     if (options.has_stream && cuda_driver_is_loaded()) { // the host waits for the stream's earlier work
       gpu_call(detail::stream_of(options), {}, true).wait();
@@ -41,6 +42,7 @@ void execute(const Policy& given, regions memory, Work work, [[maybe_unused]] re
     gpu_call call(detail::stream_of(options), options.resource, waits);
     for (const region& argument : memory) {
       detail::require_gpu_can_reach(argument, call.device(), call.is_capturing());
+      detail::require_gpu_can_reach(argument.of_count(), call.device(), call.is_capturing());
     }
     detail::policy_access::visit_strategy(policy, [&](auto strategy) { work(strategy, call); });
     if (waits) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
@@ -10,22 +11,22 @@ namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
 template <class Function>
-__global__ void for_each_index_kernel(index_t size, Function function) {
-  for (index_t i = grid_rank(); i < size; i += grid_size()) {
+__global__ void for_each_index_kernel(device_size size, Function function) {
+  for (index_t i = grid_rank(), end = size.now(); i < end; i += grid_size()) {
     function(i);
   }
 }
 
 template <class Function>
-void for_each_index(gpu_call& call, index_t size, Function function) {
-  if (size > 0) {
+void for_each_index(gpu_call& call, const device_size& size, Function function) {
+  if (size.most() > 0) {
     detail::launch(call, for_each_index_kernel<Function>, detail::thread_per_element(size), size, function);
   }
 }
 
 template <class Function>
-void for_each_index(host_call& /*call*/, index_t size, Function function) {
-  for (index_t i = 0; i < size; ++i) {
+void for_each_index(host_call& /*call*/, const device_size& size, Function function) {
+  for (index_t i = 0, end = size.now(); i < end; ++i) {
     function(i);
   }
 }

@@ -3,6 +3,7 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/error.cuh>
 #include <gpuprim/runtime/call.cuh>
@@ -10,6 +11,8 @@
 namespace gpuprim::detail {
 
 inline constexpr index_t max_blocks = INT32_MAX;
+// Even a block that finds no work takes about a nanosecond of the card.
+inline constexpr index_t most_blocks_for_unknown_size = 12 * 1024;
 inline constexpr std::size_t shared_bytes_without_opting_in = std::size_t{48} * 1024;
 
 struct grid {
@@ -34,8 +37,9 @@ inline constexpr int element_threads = detail::large_block(Config::threads_or(25
 
 // A thread for each of `size` elements, for a kernel that strides over them should the grid be too small.
 template <class Config = block_config<>>
-grid thread_per_element(index_t size) {
-  return {min_of(divide_up(size, element_threads<Config> * Config::items_or(1)), max_blocks), element_threads<Config>};
+grid thread_per_element(const pass_size& size) {
+  const index_t blocks = divide_up(size.most(), element_threads<Config> * Config::items_or(1));
+  return {min_of(blocks, size.is_known() ? max_blocks : most_blocks_for_unknown_size), element_threads<Config>};
 }
 
 } // namespace GPUPRIM_ABI

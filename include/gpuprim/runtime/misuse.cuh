@@ -2,10 +2,12 @@
 // the rest of the call, so that the message is the only error.
 #pragma once
 
+#include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/operators.cuh>
 #include <gpuprim/policy/basic_policy.cuh>
 #include <gpuprim/types/convert.cuh>
+#include <gpuprim/types/exact_sum.cuh>
 #include <gpuprim/types/foreign_names.cuh>
 
 namespace gpuprim::detail {
@@ -54,20 +56,30 @@ inline constexpr bool looks_like_operator_v =
 
 template <class Policy, class... Functions>
 constexpr bool can_call() {
+  constexpr bool has_exact_plus = (is_exact_plus_v<Functions> || ...);
+  static_assert(!has_exact_plus,
+                "gpuprim: exact_plus is only for reduce, transform_reduce, and those by segment, along axes or by bin");
   constexpr bool suits_host = !is_host_policy_v<Policy> || !(is_device_lambda_v<Functions> || ...);
   constexpr bool suits_gpu = is_host_policy_v<Policy> || !(is_host_lambda_v<Functions> || ...);
   static_assert(suits_host,
                 "gpuprim::host cannot call a __device__ lambda: make it __host__ __device__, or use a GPU policy");
   static_assert(suits_gpu, "gpuprim: a lambda that runs on the GPU needs __device__, as in [] __device__(float x) "
                            "{ ... }, and nvcc needs --extended-lambda");
-  return suits_host && suits_gpu;
+  return suits_host && suits_gpu && !has_exact_plus;
 }
 
 template <class Policy, class In, class Init, class Unary, class Op>
 constexpr bool is_valid_reduce() {
   constexpr bool in_order = !looks_like_operator_v<Init, value_t<In>> && !looks_like_value_v<Op, value_t<In>>;
   static_assert(in_order, "gpuprim: reduce takes init first and then the operator; it cannot take an operator alone");
-  return in_order && can_call<Policy, Unary, Op>();
+  if constexpr (is_exact_plus_v<Op>) {
+    constexpr bool are_floating = is_ieee_v<Init> && (is_ieee_v<value_t<In>> || !std::is_same_v<Unary, identity>);
+    static_assert(are_floating,
+                  "gpuprim: exact_plus takes elements and an init that are half, bfloat16, float or double, as 0.0 is");
+    return in_order && are_floating && can_call<Policy, Unary>();
+  } else {
+    return in_order && can_call<Policy, Unary, Op>();
+  }
 }
 
 template <class Policy, class In, class Init, class Op, class... Functions>

@@ -3,6 +3,7 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/scan_step.cuh>
 #include <gpuprim/functions/accumulator.cuh>
 #include <gpuprim/functions/narrowing.cuh>
@@ -19,17 +20,18 @@
 #include <gpuprim/scan/shared_memory.cuh>
 #include <gpuprim/scan/tuned.cuh>
 #include <gpuprim/scan/warp_shuffle.cuh>
+#include <gpuprim/up_to.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
 // These two are defined in custom_policy/ and distributed/.
 template <class Strategy, class Base, class Source, class Out, class T, class Op>
-void run_scan(custom_strategy<Strategy, Base> strategy, gpu_call& call, Source source, index_t size, Out out,
+void run_scan(custom_strategy<Strategy, Base> strategy, gpu_call& call, Source source, const device_size& size, Out out,
               const T* init, scan_kind kind, Op op);
 template <class Local, class Source, class Out, class T, class Op>
-void run_scan(across_ranks<Local> strategy, gpu_call& call, Source source, index_t size, Out out, const T* init,
-              scan_kind kind, Op op);
+void run_scan(across_ranks<Local> strategy, gpu_call& call, Source source, const device_size& size, Out out,
+              const T* init, scan_kind kind, Op op);
 
 // A null pointer to the type of unary(element), in which a scan without an init accumulates. If the host cannot know
 // that type, the output's stands in, or else the element's.
@@ -44,13 +46,14 @@ auto* result_pointer() {
 
 // Without an init, `init` is a null pointer to the type of the transformed elements.
 template <class Policy, class In, class Out, class Init, class Op, class Unary = identity>
-Out scan(const Policy& policy, In first, In last, Out out, const Init* init, scan_kind kind, Op op, Unary unary = {}) {
-  const index_t size = detail::checked_size(first, last);
+Out scan(const Policy& policy, In first, const range_end<In>& last, Out out, const Init* init, scan_kind kind, Op op,
+         Unary unary = {}) {
+  const device_size size = detail::checked_range<Policy>(first, last);
   if constexpr (is_valid_scan<Policy, In, Init, Op, Unary>()) {
     detail::warn_if_init_is_narrow<In, Init, value_t<Out>, Op, Unary>();
     using rules = accumulation<is_host_policy_v<Policy>, Init, value_t<Out>, Op>;
     using accumulator = typename rules::type;
-    if (size == 0 && !spans_ranks_v<Policy>) {
+    if (size.most() == 0 && !spans_ranks_v<Policy>) {
       return out;
     }
     const region input = detail::region_of("first", first, size);
@@ -64,7 +67,7 @@ Out scan(const Policy& policy, In first, In last, Out out, const Init* init, sca
                        kind, rules::combiner_for(op));
     });
   }
-  return out + size;
+  return out + size.most();
 }
 
 } // namespace GPUPRIM_ABI

@@ -17,6 +17,7 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/scan_step.cuh>
 #include <gpuprim/iterators/access.cuh>
@@ -30,9 +31,10 @@ inline namespace GPUPRIM_ABI {
 // Each thread takes one element, unless there are more elements than the grid has threads.
 template <int Threads, class Input, class T, class Op>
 __global__ void __launch_bounds__(Threads)
-    naive_scan_pass_kernel(Input from, index_t size, index_t distance, T* to, Op op) {
+    naive_scan_pass_kernel(Input from, device_size size, index_t distance, T* to, Op op) {
+  const index_t end = size.now();
   const index_t grid_threads = index_t{gridDim.x} * Threads;
-  for (index_t i = index_t{blockIdx.x} * Threads + threadIdx.x; i < size; i += grid_threads) {
+  for (index_t i = index_t{blockIdx.x} * Threads + threadIdx.x; i < end; i += grid_threads) {
     to[i] = i >= distance ? op(from[i - distance], from[i]) : from[i];
   }
 }
@@ -40,9 +42,10 @@ __global__ void __launch_bounds__(Threads)
 // An exclusive scan is the inclusive one, moved one place to the right.
 template <int Threads, class T, class Out, class Op>
 __global__ void __launch_bounds__(Threads)
-    naive_scan_output_kernel(const T* scanned, index_t size, Out out, maybe<T> init, scan_kind kind, Op op) {
+    naive_scan_output_kernel(const T* scanned, device_size size, Out out, maybe<T> init, scan_kind kind, Op op) {
+  const index_t end = size.now();
   const index_t grid_threads = index_t{gridDim.x} * Threads;
-  for (index_t i = index_t{blockIdx.x} * Threads + threadIdx.x; i < size; i += grid_threads) {
+  for (index_t i = index_t{blockIdx.x} * Threads + threadIdx.x; i < end; i += grid_threads) {
     maybe<T> result = init; // a total that may be empty; append(x, op) adds x to it
     if (const index_t last = kind == scan_kind::exclusive ? i - 1 : i; last >= 0) {
       result.append(scanned[last], op);
@@ -53,17 +56,17 @@ __global__ void __launch_bounds__(Threads)
 
 // input[i] is an element, converted to T. `init` is null if there is none.
 template <class Config, class Input, class Out, class T, class Op>
-void run_scan(naive_strategy<Config> /*strategy*/, gpu_call& call, Input input, index_t size, Out out, const T* init,
-              scan_kind kind, Op op) {
+void run_scan(naive_strategy<Config> /*strategy*/, gpu_call& call, Input input, const device_size& size, Out out,
+              const T* init, scan_kind kind, Op op) {
   constexpr int threads = element_threads<Config>;
   const grid launched = detail::thread_per_element<Config>(size);
-  const scratch<T> first_buffer(call, size);
-  const scratch<T> second_buffer(call, size);
+  const scratch<T> first_buffer(call, size.most());
+  const scratch<T> second_buffer(call, size.most());
   T* scanned = first_buffer.data();
   T* spare = second_buffer.data();
 
   detail::launch(call, detail::naive_scan_pass_kernel<threads, Input, T, Op>, launched, input, size, 1, scanned, op);
-  for (index_t distance = 2; distance < size; distance *= 2) {
+  for (index_t distance = 2; distance < size.most(); distance *= 2) {
     detail::launch(call, detail::naive_scan_pass_kernel<threads, const T*, T, Op>, launched, scanned, size, distance,
                    spare, op);
     std::swap(scanned, spare);

@@ -21,6 +21,7 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/items.cuh>
 #include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/scan_step.cuh>
@@ -37,14 +38,17 @@ inline namespace GPUPRIM_ABI {
 // input[i] is an element, converted to T. A maybe<T> is a total that may be empty, and append(x, op) adds x to it.
 template <int Threads, int Items, class Input, class T, class Out, class Op>
 __global__ void __launch_bounds__(Threads)
-    shared_memory_scan_kernel(Input input, index_t size, index_t per_block, T* totals, [[maybe_unused]] Out out,
+    shared_memory_scan_kernel(Input input, pass_size size, index_t per_block, T* totals, [[maybe_unused]] Out out,
                               maybe<T> init, [[maybe_unused]] scan_kind kind, Op op) {
   using layout = in_order_layout<Threads, Items>; // each thread takes Items neighbouring elements of a tile
   constexpr bool has_output = !std::is_same_v<Out, absent>;
   T* const values = shared_array<T>(); // extern __shared__, with a place for each thread
   const int thread = static_cast<int>(threadIdx.x);
   const index_t block = blockIdx.x;
-  const index_t end = min_of((block + 1) * per_block, size);
+  const index_t end = min_of((block + 1) * per_block, size.now());
+  if (block * per_block >= end) {
+    return;
+  }
 
   // The total of everything before the current tile.
   maybe<T> carry = has_output && block > 0 ? maybe<T>{totals[block - 1], true} : init;
@@ -92,29 +96,29 @@ template <class Config, class T>
 inline constexpr int scanning_threads = detail::threads_that_fit(Config::threads_or(256), size_of<T>);
 
 template <class Config, class Input, class T, class Out, class Op>
-void scan_by_blocks(gpu_call& call, Input input, index_t size, index_t per_block, T* totals, Out out,
+void scan_by_blocks(gpu_call& call, Input input, const pass_size& size, index_t per_block, T* totals, Out out,
                     const maybe<T>& init, scan_kind kind, Op op) {
   constexpr int threads = scanning_threads<Config, T>;
   constexpr int items = items_per_scanning_thread<Config, Input>; // 64 bytes of totals
   detail::launch(call, detail::shared_memory_scan_kernel<threads, items, Input, T, Out, Op>,
-                 {divide_up(size, per_block), threads, threads * sizeof(T)}, input, size, per_block, totals, out, init,
-                 kind, op);
+                 {divide_up(size.most(), per_block), threads, threads * sizeof(T)}, input, size, per_block, totals, out,
+                 init, kind, op);
 }
 
 // `init` is null if there is none.
 template <class Config, class Input, class Out, class T, class Op>
-void run_scan(shared_memory_strategy<Config> /*strategy*/, gpu_call& call, Input input, index_t size, Out out,
-              const T* init, scan_kind kind, Op op) {
+void run_scan(shared_memory_strategy<Config> /*strategy*/, gpu_call& call, Input input, const device_size& size,
+              Out out, const T* init, scan_kind kind, Op op) {
   const int most_blocks = call.multiprocessors() * Config::blocks_like(16, 256);
-  const index_t per_block =
-      round_up(divide_up(size, most_blocks), scanning_threads<Config, T> * items_per_scanning_thread<Config, Input>);
-  const index_t blocks = divide_up(size, per_block);
+  const index_t per_block = round_up(divide_up(size.most(), most_blocks),
+                                     scanning_threads<Config, T> * items_per_scanning_thread<Config, Input>);
+  const index_t blocks = divide_up(size.most(), per_block);
   const scratch<T> totals(call, blocks > 1 ? blocks : 0);
   if (blocks > 1) {
     const source<T, const T*> all_totals{totals.data(), {}};
     detail::scan_by_blocks<Config>(call, input, size, per_block, totals.data(), absent{}, maybe<T>{}, kind, op);
-    detail::scan_by_blocks<Config>(call, all_totals, blocks, blocks, totals.data(), totals.data(),
-                                   detail::maybe_from(init), scan_kind::inclusive, op);
+    detail::scan_by_blocks<Config>(call, all_totals, pass_size(size).in_parts_of(per_block), blocks, totals.data(),
+                                   totals.data(), detail::maybe_from(init), scan_kind::inclusive, op);
   }
   detail::scan_by_blocks<Config>(call, input, size, per_block, totals.data(), out, detail::maybe_from(init), kind, op);
 }

@@ -15,6 +15,7 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/scan_step.cuh>
 #include <gpuprim/functions/source.cuh>
@@ -49,8 +50,8 @@ struct scan_tuning : single_pass_tuning {
 };
 
 template <class Config, class In, class Out, class T, class Op>
-void run_scan(tuned_strategy<Config> /*strategy*/, gpu_call& call, source<T, In> input, index_t size, Out out,
-              const T* init, scan_kind kind, Op op) {
+void run_scan(tuned_strategy<Config> /*strategy*/, gpu_call& call, source<T, In> input, const device_size& size,
+              Out out, const T* init, scan_kind kind, Op op) {
   if constexpr (sizeof(T) > largest_staged_bytes) {
     detail::run_scan(warp_shuffle_strategy<Config>{}, call, input, size, out, init, kind, op);
   } else {

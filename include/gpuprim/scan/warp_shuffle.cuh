@@ -21,6 +21,7 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/items.cuh>
 #include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/packed.cuh>
@@ -38,13 +39,13 @@ inline namespace GPUPRIM_ABI {
 // input[i] is an element, converted to T. A maybe<T> is a total that may be empty, and append(x, op) adds x to it.
 template <int Threads, int Items, class Input, class T, class Out, class Op>
 __global__ void __launch_bounds__(Threads)
-    warp_shuffle_scan_kernel(Input input, index_t size, index_t per_warp, T* totals, [[maybe_unused]] Out out,
+    warp_shuffle_scan_kernel(Input input, pass_size size, index_t per_warp, T* totals, [[maybe_unused]] Out out,
                              maybe<T> init, [[maybe_unused]] scan_kind kind, Op op) {
   using layout = in_order_layout<warp_size, Items>; // each lane takes Items neighbouring elements of a tile
   constexpr bool has_output = !std::is_same_v<Out, absent>;
   const int lane = static_cast<int>(threadIdx.x % warp_size);
   const index_t warp = (index_t{blockIdx.x} * Threads + threadIdx.x) / warp_size;
-  const index_t end = min_of((warp + 1) * per_warp, size);
+  const index_t end = min_of((warp + 1) * per_warp, size.now());
   if (warp * per_warp >= end) {
     return;
   }
@@ -92,28 +93,29 @@ __global__ void __launch_bounds__(Threads)
 }
 
 template <class Config, class Input, class T, class Out, class Op>
-void scan_by_warps(gpu_call& call, Input input, index_t size, index_t per_warp, T* totals, Out out,
+void scan_by_warps(gpu_call& call, Input input, const pass_size& size, index_t per_warp, T* totals, Out out,
                    const maybe<T>& init, scan_kind kind, Op op) {
   constexpr int threads = Config::threads_or(128);
   constexpr int items = items_per_scanning_thread<Config, Input>; // 64 bytes of totals
   detail::launch(call, detail::warp_shuffle_scan_kernel<threads, items, Input, T, Out, Op>,
-                 {divide_up(divide_up(size, per_warp) * warp_size, threads), threads}, input, size, per_warp, totals,
-                 out, init, kind, op);
+                 {divide_up(divide_up(size.most(), per_warp) * warp_size, threads), threads}, input, size, per_warp,
+                 totals, out, init, kind, op);
 }
 
 // `init` is null if there is none.
 template <class Config, class Input, class Out, class T, class Op>
-void run_scan(warp_shuffle_strategy<Config> /*strategy*/, gpu_call& call, Input input, index_t size, Out out,
+void run_scan(warp_shuffle_strategy<Config> /*strategy*/, gpu_call& call, Input input, const device_size& size, Out out,
               const T* init, scan_kind kind, Op op) {
   const int most_warps = call.multiprocessors() * 32;
-  const index_t per_warp = round_up(divide_up(size, most_warps), warp_size * items_per_scanning_thread<Config, Input>);
-  const index_t warps = divide_up(size, per_warp);
+  const index_t per_warp =
+      round_up(divide_up(size.most(), most_warps), warp_size * items_per_scanning_thread<Config, Input>);
+  const index_t warps = divide_up(size.most(), per_warp);
   const scratch<T> totals(call, warps > 1 ? warps : 0);
   if (warps > 1) {
     const source<T, const T*> all_totals{totals.data(), {}};
     detail::scan_by_warps<Config>(call, input, size, per_warp, totals.data(), absent{}, maybe<T>{}, kind, op);
-    detail::scan_by_warps<Config>(call, all_totals, warps, warps, totals.data(), totals.data(),
-                                  detail::maybe_from(init), scan_kind::inclusive, op);
+    detail::scan_by_warps<Config>(call, all_totals, pass_size(size).in_parts_of(per_warp), warps, totals.data(),
+                                  totals.data(), detail::maybe_from(init), scan_kind::inclusive, op);
   }
   detail::scan_by_warps<Config>(call, input, size, per_warp, totals.data(), out, detail::maybe_from(init), kind, op);
 }

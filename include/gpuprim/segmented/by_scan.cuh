@@ -21,7 +21,7 @@ struct mark_outside {
 
   __device__ void operator()(index_t i) const {
     const bool covered =
-        i >= detail::clamped_offset(segments, 0) && i < detail::clamped_offset(segments, segments.count);
+        i >= detail::clamped_offset(segments, 0) && i < detail::clamped_offset(segments.now(), segments.count);
     marks[i] = covered ? mark::inside : mark::outside;
   }
 };
@@ -33,7 +33,7 @@ struct mark_head {
 
   __device__ void operator()(index_t segment) const {
     if (const index_t begin = detail::clamped_offset(segments, segment);
-        begin < detail::clamped_offset(segments, segment + 1)) {
+        begin < detail::clamped_offset(segments.now(), segment + 1)) {
       marks[begin] = mark::head;
     }
   }
@@ -41,7 +41,7 @@ struct mark_head {
 
 template <class Bounds>
 void write_marks(gpu_call& call, const Bounds& segments, mark* marks) {
-  detail::for_each_index(call, segments.size + 1, mark_outside<Bounds>{segments, marks});
+  detail::for_each_index(call, detail::elements_in_range(segments).after(-1), mark_outside<Bounds>{segments, marks});
   detail::for_each_index(call, segments.count, mark_head<Bounds>{segments, marks});
 }
 
@@ -50,7 +50,7 @@ void run_segmented_scan(Strategy strategy, gpu_call& call, In in, const Bounds& 
                         scan_kind kind, Op op) {
   const scratch<mark> marks(call, segments.size + 1);
   detail::write_marks(call, segments, marks.data());
-  detail::scan_marked_into(strategy, call, in, marks.data(), segments.size, out, init, kind, op);
+  detail::scan_marked_into(strategy, call, in, marks.data(), detail::elements_in_range(segments), out, init, kind, op);
 }
 
 template <class Bounds, class Out, class T>
@@ -84,8 +84,8 @@ void run_segmented_reduce(Strategy strategy, gpu_call& call, In in, const Bounds
                           Op op) {
   const scratch<mark> marks(call, segments.size + 1);
   detail::write_marks(call, segments, marks.data());
-  detail::scan_marked(strategy, call, in, marks.data(), segments.size, &init, scan_kind::inclusive, op,
-                      store_segment<Bounds, Out, T>{segments, out, marks.data()});
+  detail::scan_marked(strategy, call, in, marks.data(), detail::elements_in_range(segments), &init,
+                      scan_kind::inclusive, op, store_segment<Bounds, Out, T>{segments, out, marks.data()});
   if constexpr (Bounds::may_be_empty) {
     detail::for_each_index(call, segments.count, store_if_empty<Bounds, Out, T>{segments, out, init});
   }

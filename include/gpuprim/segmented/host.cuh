@@ -13,8 +13,9 @@ namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
 template <class In, class Bounds, class Out, class T, class Op>
-void run_segmented_reduce(host_strategy strategy, host_call& call, In in, const Bounds& segments, Out out,
-                          const T& init, Op op) {
+void run_segmented_reduce(host_strategy strategy, host_call& call, In in, const Bounds& given, Out out, const T& init,
+                          Op op) {
+  const Bounds segments = given.now();
   for (index_t segment = 0; segment < segments.count; ++segment) {
     const index_t begin = segments.offset(segment);
     detail::run_reduce(strategy, call, detail::source_of<T>(in + begin), segments.offset(segment + 1) - begin,
@@ -23,8 +24,9 @@ void run_segmented_reduce(host_strategy strategy, host_call& call, In in, const 
 }
 
 template <class In, class Bounds, class Out, class T, class Op>
-void run_segmented_scan(host_strategy strategy, host_call& call, In in, const Bounds& segments, Out out, const T* init,
+void run_segmented_scan(host_strategy strategy, host_call& call, In in, const Bounds& given, Out out, const T* init,
                         scan_kind kind, Op op) {
+  const Bounds segments = given.now();
   for (index_t segment = 0; segment < segments.count; ++segment) {
     const index_t begin = segments.offset(segment);
     if (const index_t size = segments.offset(segment + 1) - begin; size > 0) {

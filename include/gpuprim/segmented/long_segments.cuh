@@ -9,9 +9,9 @@
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/equal_bounds.cuh>
 #include <gpuprim/runtime/launch.cuh>
 #include <gpuprim/segmented/segment_warps.cuh>
-#include <gpuprim/segmented/segments.cuh>
 #include <gpuprim/single_pass/status_scratch.cuh>
 #include <gpuprim/single_pass/tile_status.cuh>
 
@@ -27,6 +27,8 @@ struct long_segments_tuning {
   static constexpr int least_blocks = 4;
   static constexpr int most_blocks = 16;
   static constexpr int tiles_for_more_blocks(bool commutes) { return commutes ? 4 : 16; }
+  // Elements for each multiprocessor. For fewer, the general kernel is faster if segments start within a word.
+  static constexpr int least_between_words = 32 * 1024;
 };
 
 template <class Warps>
@@ -38,7 +40,8 @@ struct shared_segments_storage {
 
 template <class In, class Out, class T, class Op, class Warps = segment_warps<T, In, Op>>
 __global__ void __launch_bounds__(Warps::threads)
-    long_segments_kernel(In in, equal_bounds segments, Warps warps, Out out, T init, Op op) {
+    long_segments_kernel(In in, equal_bounds given, Warps warps, Out out, T init, Op op) {
+  const equal_bounds segments = given.now();
   const index_t segment = grid_rank() / warp_size >> warps.bits;
   const index_t start = segments.offset(segment);
   const maybe<T> total =
@@ -50,10 +53,12 @@ __global__ void __launch_bounds__(Warps::threads)
 
 template <class In, class Out, class T, class Op, class Warps = segment_warps<T, In, Op>>
 __global__ void __launch_bounds__(Warps::threads)
-    shared_segments_kernel(In in, equal_bounds segments, int blocks_each, Out out, T init, Op op,
+    shared_segments_kernel(In in, equal_bounds given, int blocks_each, Out out, T init, Op op,
                            tile_status_array<T> totals) {
+  const equal_bounds segments = given.now();
   auto& shared = shared_storage<shared_segments_storage<Warps>>();
-  const int index = detail::take_tile(totals.memory, shared.index, [&](int probable) { totals.prefetch(probable); });
+  const int index =
+      detail::take_tile(totals.memory, shared.index, block_count(), [&](int probable) { totals.prefetch(probable); });
   const int segment = index / blocks_each;
   const Warps warps{Warps::most_bits, {index % blocks_each, blocks_each}};
   const index_t start = segments.offset(segment);
@@ -87,7 +92,12 @@ bool try_long_segments(gpu_call& call, In in, const equal_bounds& segments, Out 
   const index_t tiles = segments.length / warps::tile_size;
   const auto warps_per_multiprocessor = [&](int bits) { return (segments.count << bits) / call.multiprocessors(); };
   int bits = 0;
-  while (2 << bits <= min_of<index_t>(divide_up(segments.length, warps::tile_size), warps::warps) &&
+  // While the card is nearly empty, a warp that has no tile costs less than one that has two.
+  const auto most_warps = [&] {
+    const index_t all_tiles = divide_up(segments.length, warps::tile_size);
+    return warps_per_multiprocessor(bits) < warps::warps ? 2 * all_tiles - 1 : all_tiles;
+  };
+  while (2 << bits <= min_of<index_t>(most_warps(), warps::warps) &&
          warps_per_multiprocessor(bits) < tuning::wanted_warps_per_multiprocessor) {
     ++bits;
   }
@@ -109,6 +119,10 @@ bool try_long_segments(gpu_call& call, In in, const equal_bounds& segments, Out 
   const index_t wanted = max_of(blocks_each_for(tuning::least_blocks, 1),
                                 blocks_each_for(tuning::most_blocks, tuning::tiles_for_more_blocks(Op::commutes)));
   if (bits == warps::most_bits && wanted > 1) {
+    if (segments.length * size_of<value_t<In>> % 4 != 0 &&
+        segments.size / call.multiprocessors() < tuning::least_between_words) {
+      return false;
+    }
     const auto each =
         static_cast<int>(min_of<index_t>(wanted, warps::threads * tile_status_array<T>::collected_at_once));
     const status_scratch statuses(call, blocks * each * tile_status_array<T>::bytes_each);

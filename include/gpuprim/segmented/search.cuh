@@ -4,6 +4,7 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/device/thread.cuh>
+#include <gpuprim/runtime/equal_bounds.cuh>
 #include <gpuprim/segmented/segments.cuh>
 #include <gpuprim/types/boxed.cuh>
 

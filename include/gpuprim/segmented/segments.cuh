@@ -2,43 +2,17 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/error.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/checks.cuh>
+#include <gpuprim/runtime/equal_bounds.cuh>
 #include <gpuprim/types/convert.cuh>
 
 namespace gpuprim {
 namespace detail {
 
 struct segments_access;
-
-// Segments as the strategies see them. Segment s is [offset(s), offset(s + 1)).
-struct equal_bounds {
-  static constexpr bool may_be_empty = false;
-
-  index_t size;
-  index_t count;
-  index_t length;
-
-  [[nodiscard]] __host__ __device__ index_t offset(index_t segment) const { return min_of(segment * length, size); }
-  [[nodiscard]] __host__ __device__ index_t segment_at(index_t position) const { return position / length; }
-
-  // Where a segment and those after it end, as distances from a position within it. Distances are capped at `most`.
-  // unchecked() is faster, and is for an end that is known to be near.
-  struct near_ends {
-    int first;
-    int step;
-    int most;
-
-    [[nodiscard]] __device__ int checked(int ahead) const { return min_of(first + ahead * step, most); }
-    [[nodiscard]] __device__ int unchecked(int ahead) const { return checked(ahead); }
-  };
-
-  [[nodiscard]] __device__ near_ends ends_from(index_t segment, index_t position, int most) const {
-    const auto at_most = [&](index_t distance) { return static_cast<int>(min_of<index_t>(distance, most)); };
-    return {at_most((segment + 1) * length - position), at_most(length), at_most(size - position)};
-  }
-};
 
 // Offsets may hold anything, so whatever is derived from them is clamped before it reaches memory.
 template <class Offsets>
@@ -48,6 +22,10 @@ struct offset_bounds {
   index_t size;
   index_t count;
   Offsets offsets;
+  device_size limit = {}; // which may turn out below `size`
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  [[nodiscard]] __host__ __device__ offset_bounds now() const { return {limit.clamp(size), count, offsets}; }
 
   GPUPRIM_CALLS_HOST_OR_DEVICE
   [[nodiscard]] __host__ __device__ index_t offset(index_t segment) const {
@@ -85,6 +63,11 @@ struct offset_bounds {
 
   [[nodiscard]] __host__ __device__ index_t segment_at(index_t position) const { return search(position, 0, count); }
 };
+
+template <class Bounds>
+device_size elements_in_range(const Bounds& segments) {
+  return segments.limit.at_most(segments.size);
+}
 
 template <class Bounds>
 __host__ __device__ index_t clamped_offset(const Bounds& segments, index_t segment) {
@@ -128,14 +111,14 @@ private:
 namespace detail {
 
 struct segments_access {
-  static equal_bounds bounds_of(const equal_segments& segments, index_t size) {
-    const index_t length = min_of(segments.length_, max_of<index_t>(size, 1));
-    return {size, divide_up(size, length), length};
+  static equal_bounds bounds_of(const equal_segments& segments, const device_size& size) {
+    const index_t length = min_of(segments.length_, max_of<index_t>(size.most(), 1));
+    return {size.most(), divide_up(size.most(), length), length, size};
   }
 
   template <class Offsets>
-  static offset_bounds<input_t<Offsets>> bounds_of(const offset_segments<Offsets>& segments, index_t size) {
-    return {size, segments.count_, segments.offsets_};
+  static offset_bounds<input_t<Offsets>> bounds_of(const offset_segments<Offsets>& segments, const device_size& size) {
+    return {size.most(), segments.count_, segments.offsets_, size};
   }
 };
 

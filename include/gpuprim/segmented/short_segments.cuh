@@ -10,12 +10,14 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/device/bulk_copy.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/shared.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/tile.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/iterators/underlying.cuh>
 #include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/equal_bounds.cuh>
 #include <gpuprim/runtime/launch.cuh>
 #include <gpuprim/segmented/lane_choice.cuh>
 #include <gpuprim/segmented/segment_lanes.cuh>
@@ -32,8 +34,10 @@ struct short_segments_tuning {
   static constexpr int most_direct_elements = 16 * 1024;
   static constexpr int longest_direct = 256;
   static constexpr int direct_per_lane = 4; // half as many large totals in a small input
+  // Each time that lanes meet, most apply the operator in vain. Twice as many if their loads would share a bank.
+  static constexpr int most_lanes_if_large = 8;
 
-  static constexpr int longest_staged = 255; // unless the elements are narrow, for which the other kernels are slower
+  static constexpr int longest_staged = 255; // from a fancy iterator, unless its elements are narrow
   static constexpr int most_sharing_banks =
       192 * 1024; // elements for each multiprocessor, if all segments start in one bank
   static constexpr int tile_bytes = 24 * 1024;
@@ -42,7 +46,8 @@ struct short_segments_tuning {
 
 template <class In, class Out, class T, class Op>
 __global__ void __launch_bounds__(short_segments_tuning::threads)
-    direct_segments_kernel(In in, int size, int length, segment_lanes lanes, Out out, T init, Op op) {
+    direct_segments_kernel(In in, device_size bound, int length, segment_lanes lanes, Out out, T init, Op op) {
+  const auto size = static_cast<int>(bound.now());
   const int segment = (block_index() * short_segments_tuning::threads + thread_index()) >> lanes.bits;
   const int start = min_of(segment * length, size);
   lanes.reduce<T>(in + start, min_of(length, size - start), op,
@@ -51,13 +56,16 @@ __global__ void __launch_bounds__(short_segments_tuning::threads)
 
 template <class In, class Out, class T, class Op>
 __global__ void __launch_bounds__(short_segments_tuning::threads)
-    staged_segments_kernel(In in, index_t size, int length, int per_block, segment_lanes lanes, Out out, T init,
+    staged_segments_kernel(In in, device_size size, int length, int per_block, segment_lanes lanes, Out out, T init,
                            Op op) {
   using element = value_t<In>;
   constexpr int threads = short_segments_tuning::threads;
   using coalesced = tile_layout<threads, 1, elements_in(short_segments_tuning::tile_bytes / threads, size_of<element>)>;
-  const tiled_range input{0, size, per_block * length};
+  const tiled_range input{0, size.now(), per_block * length};
   const int count = input.count_of(block_index());
+  if (count == 0) {
+    return;
+  }
   // Words of narrow elements are copied as they are if they start at the same places in both memories. Others stay
   // aligned, so that the compiler reads them in wide words.
   int skew = 0; // NOLINT(misc-const-correctness): for narrow elements it changes
@@ -94,16 +102,19 @@ bool try_short_segments(gpu_call& call, In in, const equal_bounds& segments, Out
   const bool stages_badly =
       grows_into_v<T, In> && (!fits_tile || (length & (length - 1)) == 0) && segments.size < INT32_MAX / 2;
   if ((is_small || stages_badly) && length <= tuning::longest_direct) {
-    const auto lanes = segment_lanes::with_about(
-        is_small && sizeof(T) > 8 ? tuning::direct_per_lane / 2 : tuning::direct_per_lane, length);
+    const int small_each = sizeof(T) > 8 ? tuning::direct_per_lane / 2 : tuning::direct_per_lane;
+    const int most_lanes = (length & (length - 1)) == 0 ? 2 * tuning::most_lanes_if_large : tuning::most_lanes_if_large;
+    const int large_each =
+        max_of(tuning::direct_per_lane * (length < warp_size ? 1 : 2), divide_up(length, most_lanes));
+    const auto lanes = segment_lanes::with_about(is_small ? small_each : large_each, length);
     detail::launch(call, direct_segments_kernel<In, Out, T, Op>,
                    {divide_up(segments.count << lanes.bits, tuning::threads), tuning::threads}, in,
-                   static_cast<int>(segments.size), length, lanes, out, init, op);
+                   detail::elements_in_range(segments), length, lanes, out, init, op);
     return true;
   }
   const bool shares_banks = std::is_pointer_v<In> && element_bytes == 4 && length % warp_size == 0 &&
                             segments.size / call.multiprocessors() > tuning::most_sharing_banks;
-  if (shares_banks || !fits_tile || (element_bytes >= 4 && length > tuning::longest_staged)) {
+  if (shares_banks || !fits_tile || (!std::is_pointer_v<In> && element_bytes >= 4 && length > tuning::longest_staged)) {
     return false;
   }
   const auto lanes = detail::lanes_for_staged(length, element_bytes);
@@ -116,8 +127,8 @@ bool try_short_segments(gpu_call& call, In in, const equal_bounds& segments, Out
   const int per_block = fitting - fitting % (fitting >= at_once ? at_once : least_segments);
   const std::size_t shared_bytes = 2 * line_bytes + sizeof(value_t<In>) * per_block * length;
   detail::launch(call, staged_segments_kernel<In, Out, T, Op>,
-                 {divide_up(segments.count, per_block), tuning::threads, shared_bytes}, in, segments.size, length,
-                 per_block, lanes, out, init, op);
+                 {divide_up(segments.count, per_block), tuning::threads, shared_bytes}, in,
+                 detail::elements_in_range(segments), length, per_block, lanes, out, init, op);
   return true;
 }
 

@@ -137,7 +137,8 @@ public:
   template <class Bounds>
   segment_teams(const gpu_call& call, const Bounds& segments) {
     const index_t multiprocessors = call.multiprocessors();
-    if (segments.count == 0 || segments.size / segments.count > tile_size * tuning::most_tiles_in_mean_segment ||
+    if (!segments.limit.is_known() || segments.count == 0 ||
+        segments.size / segments.count > tile_size * tuning::most_tiles_in_mean_segment ||
         segments.size / multiprocessors > tile_size * tuning::most_tiles<T, In>) {
       return;
     }

@@ -20,6 +20,7 @@
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/equal_bounds.cuh>
 #include <gpuprim/runtime/launch.cuh>
 #include <gpuprim/segmented/by_scan.cuh>
 #include <gpuprim/segmented/long_segments.cuh>
@@ -62,6 +63,27 @@ struct segmented_reduce_storage {
   int index;
 };
 
+template <class Tuning, class T>
+struct stretch_grid {
+  int blocks;
+  index_t steps_per_warp;
+  index_t resident_blocks;
+
+  // If the host did not know the size, there may be fewer steps, which are shared out anew.
+  template <class Bounds>
+  [[nodiscard]] __device__ stretch_grid now(const Bounds& given) const {
+    using storage = segmented_reduce_storage<Tuning, T>;
+    if (given.limit.is_known()) {
+      return *this;
+    }
+    const Bounds segments = given.now();
+    const index_t steps = max_of<index_t>(detail::steps_to<Bounds>(segments.size, segments.count), 1);
+    const index_t each = min_of(
+        steps_per_warp, round_up(divide_up(steps, resident_blocks * storage::block::warps), storage::tile::size));
+    return {static_cast<int>(divide_up(steps, each * storage::block::warps)), each, resident_blocks};
+  }
+};
+
 // The block's part of the total of the segment that is open at its end.
 template <int Warps, class T, class Op>
 __device__ T trailing_total(const raw_array<loose_ends<T>, Warps>& loose, const Op& op) {
@@ -90,25 +112,38 @@ __device__ void store_first_segments(const raw_array<loose_ends<T>, Warps>& loos
 template <class Tuning, class In, class Bounds, class Out, class T, class Op>
 __global__ void __launch_bounds__(Tuning::threads, min_of(Tuning::template resident_blocks<T>,
                                                           detail::blocks_that_fill(Tuning::threads)))
-    segmented_reduce_kernel(In in, Bounds segments, spread_test spread, index_t steps_per_warp, Out out, T init, Op op,
-                            tile_status_array<T> statuses) {
+    segmented_reduce_kernel(In in, Bounds given, spread_test spread, stretch_grid<Tuning, T> planned, Out out, T init,
+                            Op op, tile_status_array<T> statuses) {
   using storage_type = segmented_reduce_storage<Tuning, T>;
   using tile = typename storage_type::tile;
   using block = typename storage_type::block;
-  if (spread.leaves_no_work(segments)) {
+  if (spread.leaves_no_work(given)) {
+    return;
+  }
+  const auto at_start = planned.now(given);
+  if (block_index() >= at_start.blocks) {
     return;
   }
   auto& storage = shared_storage<storage_type>();
-  const int index =
-      detail::take_tile(statuses.memory, storage.index, [&](int probable) { statuses.prefetch(probable); });
+  const int index = detail::take_tile(statuses.memory, storage.index, at_start.blocks,
+                                      [&](int probable) { statuses.prefetch(probable); });
 
-  const index_t steps_before = (index_t{index} * block::warps + warp_index()) * steps_per_warp;
-  const path_stretch stretch = detail::warp_stretch_at(segments, steps_before, steps_per_warp);
-  warp_stretch<tile, Bounds, Out, T, Op>{
-      storage.tiles[warp_index()], storage.loose[warp_index()], segments, out, init, op, stretch.start, stretch.end}
+  const index_t steps = at_start.steps_per_warp;
+  const Bounds segments = given.now();
+  const path_stretch stretch =
+      detail::warp_stretch_at(segments, (index_t{index} * block::warps + warp_index()) * steps, steps);
+  warp_stretch<tile, Bounds, Out, T, Op>{storage.tiles[warp_index()],
+                                         storage.loose[warp_index()],
+                                         Bounds::may_be_empty ? given : segments,
+                                         out,
+                                         init,
+                                         op,
+                                         stretch.start,
+                                         stretch.end}
       .reduce(in);
   __syncthreads();
-  if (thread_index() == 0 && block_count() > 1) {
+  const auto at_end = planned.now(given); // again, which spares the warps' loop registers
+  if (thread_index() == 0 && at_end.blocks > 1) {
     statuses.publish(index, tile_state::aggregate, detail::trailing_total(storage.loose, op));
   }
 
@@ -117,8 +152,9 @@ __global__ void __launch_bounds__(Tuning::threads, min_of(Tuning::template resid
   if (last.first_segment == segment && !last.ends_first) { // no segment ends here
     return;
   }
-  const index_t steps_to_segment = detail::steps_to<Bounds>(detail::clamped_offset(segments, segment), segment);
-  const auto first_block = static_cast<int>(min_of<index_t>(steps_to_segment / (steps_per_warp * block::warps), index));
+  const index_t steps_to_segment = detail::steps_to<Bounds>(detail::clamped_offset(given, segment), segment);
+  const auto first_block =
+      static_cast<int>(min_of<index_t>(steps_to_segment / (at_end.steps_per_warp * block::warps), index));
   maybe<T> earlier;
   if (first_block < index) {
     earlier = {statuses.collect(block{storage.warp_totals}, first_block, index - first_block, op), true};
@@ -146,8 +182,9 @@ void reduce_in_stretches(gpu_call& call, In in, const Bounds& segments, Out out,
   const status_scratch statuses(call, blocks > 1 ? blocks * tile_status_array<T>::bytes_each : 0);
   const bool overlaps = launch_earlier();
   detail::launch(call, segmented_reduce_kernel<Tuning, In, Bounds, Out, T, Op>,
-                 {blocks, Tuning::threads, sizeof(storage), overlaps}, in, segments, spread, steps_per_warp, out, init,
-                 op, tile_status_array<T>{statuses.get()});
+                 {blocks, Tuning::threads, sizeof(storage), overlaps}, in, segments, spread,
+                 stretch_grid<Tuning, T>{static_cast<int>(blocks), steps_per_warp, min_of(wave, blocks)}, out, init, op,
+                 tile_status_array<T>{statuses.get()});
 }
 
 template <class Tuning = segmented_reduce_tuning, class Config, class In, class Bounds, class Out, class T, class Op>

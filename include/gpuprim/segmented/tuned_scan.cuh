@@ -15,6 +15,7 @@
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/segmented/by_scan.cuh>
 #include <gpuprim/segmented/segment_heads.cuh>
+#include <gpuprim/segmented/segments.cuh>
 #include <gpuprim/segmented/whole_segments.cuh>
 #include <gpuprim/single_pass/kernel.cuh>
 #include <gpuprim/single_pass/outputs.cuh>
@@ -48,7 +49,7 @@ void run_segmented_scan(tuned_strategy<Config> /*strategy*/, gpu_call& call, In 
     using output = scan_output<In, Out, T, Op>;
     detail::with_single_pass<single_pass_tuning, segment_heads<Bounds>, output>(
         call, segments.size, [&](const auto& pass) {
-          pass.launch(in, segments.size, {{}, segments, simpler.spread},
+          pass.launch(in, detail::elements_in_range(segments), {{}, segments, simpler.spread},
                       output{out, detail::maybe_from(init), kind, op},
                       detail::longest_tile_for(segments, pass.tile_size()), launch_simpler);
         });

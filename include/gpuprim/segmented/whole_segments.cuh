@@ -131,7 +131,8 @@ class whole_segments : public simpler_grid {
 public:
   template <class Bounds>
   whole_segments(const gpu_call& call, const Bounds& segments) {
-    if (segments.count == 0 || segments.size / segments.count > tile_size * tuning::most_tiles_in_mean_segment) {
+    if (!segments.limit.is_known() || segments.count == 0 ||
+        segments.size / segments.count > tile_size * tuning::most_tiles_in_mean_segment) {
       return;
     }
     const index_t filling = tile_size * (Bounds::may_be_empty ? tuning::percent_of_tile_between_offsets : 100) / 100;

@@ -70,9 +70,10 @@ __device__ index_t claim_place(shared_memory_strategy<Config> /*strategy*/, appe
 
 template <class Strategy, class Selection, class Out>
 __global__ void append_kernel(Selection selected, Out out, append_counter* counter) {
-  for (index_t first = grid_rank() - thread_index(); first < selected.size; first += grid_size()) {
+  const index_t size = selected.size.now();
+  for (index_t first = grid_rank() - thread_index(); first < size; first += grid_size()) {
     const index_t i = first + thread_index();
-    const bool keeps = i < selected.size && selected.keeps(i);
+    const bool keeps = i < size && selected.keeps(i);
     const index_t place = detail::claim_place(Strategy{}, counter, keeps);
     if (keeps) {
       detail::store(out, place, detail::load(selected.in, i));

@@ -4,12 +4,14 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/scan_step.cuh>
 #include <gpuprim/functions/accumulator.cuh>
 #include <gpuprim/functions/source.cuh>
 #include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/iterators/adapters.cuh>
+#include <gpuprim/runtime/fill.cuh>
 #include <gpuprim/runtime/for_each.cuh>
 #include <gpuprim/runtime/scratch.cuh>
 #include <gpuprim/scan.cuh>
@@ -28,7 +30,7 @@ struct flag_element {
 template <class In, class Out, class CountOut>
 struct store_flagged {
   In in;
-  index_t size;
+  device_size size;
   const bool* flags;
   Out out;
   CountOut count_out;
@@ -38,7 +40,7 @@ struct store_flagged {
     if (flags[i]) {
       detail::store(out, kept_so_far - 1, detail::load(in, i));
     }
-    if (i == size - 1) {
+    if (i == size.now() - 1) {
       detail::store(count_out, 0, kept_so_far);
     }
   }
@@ -47,12 +49,13 @@ struct store_flagged {
 template <class Strategy, class Call, class Selection, class Out, class CountOut>
 void run_copy_if(Strategy strategy, Call& call, const Selection& selected, Out out, CountOut count_out) {
   const index_t* const no_init = nullptr;
-  const scratch<bool, Call> flags(call, selected.size);
+  const scratch<bool, Call> flags(call, selected.size.most());
   detail::for_each_index(call, selected.size, flag_element<Selection>{selected, flags.data()});
   const store_flagged<decltype(selected.in), Out, CountOut> take{selected.in, selected.size, flags.data(), out,
                                                                  count_out};
   detail::run_scan(strategy, call, detail::source_of<index_t>(detail::as_input(flags.data())), selected.size,
                    detail::sink_into(take), no_init, scan_kind::inclusive, combiner<index_t, plus, true>{});
+  detail::store_zero_if_empty(call, selected.size, count_out);
 }
 
 } // namespace GPUPRIM_ABI

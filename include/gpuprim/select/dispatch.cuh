@@ -3,6 +3,7 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/functions/callable.cuh>
 #include <gpuprim/functions/source.cuh>
 #include <gpuprim/functions/standard_operators.cuh>
@@ -19,12 +20,13 @@
 #include <gpuprim/select/by_scan.cuh>
 #include <gpuprim/select/selection.cuh>
 #include <gpuprim/select/tuned.cuh>
+#include <gpuprim/up_to.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
 template <class Policy, class In, class Stencil, class Predicate>
-auto selection_of(In first, index_t size, Stencil stencil, Predicate predicate) {
+auto selection_of(In first, const device_size& size, Stencil stencil, Predicate predicate) {
   constexpr bool on_host = is_host_policy_v<Policy>;
   using function = callable<on_host, bool, Predicate>;
   const auto in = detail::carried_input<on_host>(first);
@@ -39,10 +41,10 @@ auto selection_of(In first, index_t size, Stencil stencil, Predicate predicate) 
 
 // The output's length is not known yet, so only its first element can be checked.
 template <class In, class Stencil, class Out>
-std::array<region, 3> checked_selection(In first, index_t size, Stencil stencil, Out out) {
+std::array<region, 3> checked_selection(In first, const device_size& size, Stencil stencil, Out out) {
   const region input = detail::region_of("first", first, size);
   const region judged = detail::region_of("stencil", stencil, size);
-  const region output = detail::region_of("out", out, min_of<index_t>(size, 1));
+  const region output = detail::region_of("out", out, min_of<index_t>(size.most(), 1));
   detail::require_apart(output, input);
   detail::require_apart(output, judged);
   return {input, judged, output};
@@ -61,11 +63,12 @@ struct flag_any_kept {
 };
 
 template <bool InOrder, class Policy, class In, class Stencil, class Out, class Predicate>
-Out dispatch_copy_if(const Policy& policy, In first, In last, Stencil stencil, Out out, Predicate predicate) {
-  const index_t size = detail::checked_size(first, last);
+Out dispatch_copy_if(const Policy& policy, In first, const range_end<In>& last, Stencil stencil, Out out,
+                     Predicate predicate) {
+  const device_size size = detail::checked_range<Policy>(first, last);
   index_t kept = 0;
   if constexpr (can_call<Policy, Predicate>()) {
-    if (size == 0) {
+    if (size.most() == 0) {
       return out;
     }
     const auto selected = detail::selection_of<Policy>(first, size, stencil, predicate);
@@ -102,9 +105,9 @@ Out dispatch_copy_if(const Policy& policy, In first, In last, Stencil stencil, O
 }
 
 template <class Policy, class In, class Stencil, class Out, class CountOut, class Predicate>
-void dispatch_copy_if_into(const Policy& policy, In first, In last, Stencil stencil, Out out, CountOut count_out,
-                           Predicate predicate) {
-  const index_t size = detail::checked_size(first, last);
+void dispatch_copy_if_into(const Policy& policy, In first, const range_end<In>& last, Stencil stencil, Out out,
+                           CountOut count_out, Predicate predicate) {
+  const device_size size = detail::checked_range<Policy>(first, last);
   if constexpr (can_call<Policy, Predicate>()) {
     const auto memory = detail::checked_selection(first, size, stencil, out);
     const region count_output = detail::region_of("count_out", count_out, 1);
@@ -112,7 +115,7 @@ void dispatch_copy_if_into(const Policy& policy, In first, In last, Stencil sten
       detail::require_apart(count_output, other);
     }
     detail::execute(policy, {memory[0], memory[1], memory[2], count_output}, [&](auto strategy, auto& call) {
-      if (size == 0) {
+      if (size.most() == 0) {
         detail::fill(call, detail::as_output(count_out), 1, index_t{0});
       } else {
         detail::run_copy_if(detail::scanner_of(strategy), call,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/iterators/adapters.cuh>
 
@@ -14,7 +15,7 @@ struct selection {
   using element = value_t<In>;
   static constexpr bool has_stencil = !std::is_same_v<Stencil, absent>;
 
-  index_t size;
+  device_size size;
   In in;
   Stencil stencil;
   Predicate predicate;

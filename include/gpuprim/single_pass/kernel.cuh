@@ -16,12 +16,13 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/device/bulk_copy.cuh>
+#include <gpuprim/device/device_size.cuh>
+#include <gpuprim/device/divisor.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/card.cuh>
 #include <gpuprim/runtime/launch.cuh>
-#include <gpuprim/single_pass/device_size.cuh>
 #include <gpuprim/single_pass/status_scratch.cuh>
 #include <gpuprim/single_pass/steps.cuh>
 #include <gpuprim/single_pass/tile_status.cuh>
@@ -33,10 +34,18 @@ inline namespace GPUPRIM_ABI {
 template <class Steps, class In, class Flags, class Output>
 __global__ void __launch_bounds__(Steps::geometry::threads, min_of(Steps::geometry::least_resident_blocks,
                                                                    detail::blocks_that_fill(Steps::geometry::threads)))
-    single_pass_kernel(In in, device_size size, int tile_size, Flags flags, Output output, status_memory memory,
-                       [[maybe_unused]] first_wave wave) {
+    single_pass_kernel(In in, device_size size, int tile_size, long_divisor by_tile_size, Flags flags, Output output,
+                       status_memory memory, [[maybe_unused]] first_wave wave) {
   if (flags.leaves_no_work()) {
     return;
+  }
+  const tiled_range input{0, size.now(), tile_size};
+  int blocks = block_count();
+  if (!size.is_known()) { // the grid may have turned out too large
+    if (block_index() > 0 && input.count_of(block_index()) == 0) {
+      return;
+    }
+    blocks = static_cast<int>(by_tile_size.divide(max_of<index_t>(input.end - 1, 0))) + 1;
   }
   const Steps steps(output, memory);
   tiled_range covered = flags.covered({0, size.most(), tile_size});
@@ -44,19 +53,18 @@ __global__ void __launch_bounds__(Steps::geometry::threads, min_of(Steps::geomet
   // 1. Take the next tile.
   int index = block_index(); // NOLINT(misc-const-correctness): it changes in most passes
   if constexpr (Steps::looks_back) {
-    index = detail::take_tile(memory, steps.shared.index, [&](int probable) {
+    index = detail::take_tile(memory, steps.shared.index, blocks, [&](int probable) {
       if constexpr (Steps::tuning::staggered_blocks > 0) {
         wave.wait_for_turn();
       }
-      const tiled_range certain{0, size.least(), tile_size};
-      flags.prefetch(certain, probable);
-      certain.prefetch_tile(in, probable);
+      flags.prefetch(input, probable);
+      input.prefetch_tile(in, probable);
       steps.prefetch_statuses(probable);
     });
   }
   covered.end = size.clamp(covered.end);
   const auto tile = steps.tile_at(covered, index);
-  if (tile.count == 0) { // the input has turned out shorter than the grid
+  if (tile.count == 0) { // the input is empty, or its segments end early
     if constexpr (Output::compacts) {
       if (index == 0 && thread_index() == 0) {
         detail::store(output.count_out, 0, index_t{0});
@@ -114,7 +122,7 @@ public:
     const bool overlaps = launch_earlier();
     detail::launch(call_, detail::single_pass_kernel<steps, In, Flags, Output>,
                    {tiles, geometry::threads, static_cast<std::size_t>(shared_bytes), overlaps}, in, size, per_tile,
-                   flags, output, statuses.get(), wave);
+                   long_divisor(per_tile), flags, output, statuses.get(), wave);
   }
 
 private:
@@ -134,9 +142,10 @@ private:
 
 // Calls use(a single_pass), with small tiles if `size` elements would leave most multiprocessors without a large one.
 template <class Tuning, class Flags, class Output, class Use>
-void with_single_pass(gpu_call& call, index_t size, Use use) {
+void with_single_pass(gpu_call& call, const device_size& size, Use use) {
   const single_pass<for_small_inputs<Tuning>, Flags, Output> with_small_tiles(call);
-  if (size <= index_t{with_small_tiles.tile_size()} * call.multiprocessors() * Tuning::small_tiles_per_multiprocessor) {
+  if (size.most() <=
+      index_t{with_small_tiles.tile_size()} * call.multiprocessors() * Tuning::small_tiles_per_multiprocessor) {
     use(with_small_tiles);
   } else {
     use(single_pass<Tuning, Flags, Output>(call));

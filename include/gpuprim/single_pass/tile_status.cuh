@@ -31,22 +31,22 @@ struct status_memory {
 };
 
 // Tickets number the blocks in the order in which they start, which blockIdx does not promise. A block may wait only
-// for lower tickets, because those blocks are known to be running. One thread of each block calls this once. The last
-// ticket sets the counter back to zero.
-__device__ inline int draw_ticket(const status_memory& memory) {
-  return static_cast<int>(atomicInc(memory.ticket_counter, gridDim.x - 1));
+// for lower tickets, because those blocks are known to be running. One thread of each of so many blocks calls this
+// once. The last ticket sets the counter back to zero.
+__device__ inline int draw_ticket(const status_memory& memory, int blocks) {
+  return static_cast<int>(atomicInc(memory.ticket_counter, blocks - 1U));
 }
 
 // The whole block calls this, and gets its ticket. Tickets mostly follow blockIdx, so one thread first calls
 // prefetch(blockIdx): this block or another is about to want that tile.
 template <class Prefetch>
-__device__ int take_tile(const status_memory& memory, int& shared_slot, Prefetch prefetch) {
-  if (block_count() == 1) {
+__device__ int take_tile(const status_memory& memory, int& shared_slot, int blocks, Prefetch prefetch) {
+  if (blocks == 1) {
     return 0;
   }
   if (thread_index() == 0) {
     prefetch(block_index());
-    shared_slot = detail::draw_ticket(memory);
+    shared_slot = detail::draw_ticket(memory, blocks);
   }
   __syncthreads();
   return shared_slot;
@@ -64,10 +64,11 @@ struct tile_status {
   T value;
 };
 
-template <class T>
+// Statuses of different blocks that share a sector slow each other down, so each takes a multiple of Spacing bytes.
+template <class T, int Spacing = sector_bytes>
 struct tile_status_array {
-  // Statuses that share a sector slow each other down.
-  static constexpr int bytes_each = round_up(packed<T>::word_count * 8, sector_bytes);
+  static constexpr int bytes_each =
+      round_up(packed<T>::word_count * 8, max_of(Spacing, packed<T>::word_count > 1 ? widest_access : 1));
   static constexpr int collected_at_once = 4; // by each thread, at most
 
   status_memory memory;
@@ -116,10 +117,9 @@ struct tile_status_array {
                         op);
   }
 
-private:
-  // The whole warp calls this, each lane for its own tiles.
+  // The whole warp calls this, each lane for its own tiles, which lie `step` apart.
   template <class Op>
-  [[nodiscard]] __device__ maybe<T> wait_and_fold(int first, int count, const Op& op) const {
+  [[nodiscard]] __device__ maybe<T> wait_and_fold(int first, int count, const Op& op, int step = 1) const {
     constexpr int batch = min_of(elements_in(64, size_of<T>), int{collected_at_once});
     maybe<T> total;
     for (int done = 0; done < count;) {
@@ -127,7 +127,7 @@ private:
       bool complete = true;
 #pragma unroll
       for (int i = 0; i < batch; ++i) {
-        seen[i] = read(first + min_of(done + i, count - 1));
+        seen[i] = read(first + min_of(done + i, count - 1) * step);
         complete &= seen[i].state != tile_state::not_ready;
       }
       if (!complete) {
@@ -145,6 +145,7 @@ private:
     return total;
   }
 
+private:
   // Two words in one request. Each is still read in one piece.
   __device__ static void read_words(const volatile std::uint64_t* words, std::uint64_t (&pair)[2], bool both) {
 #ifdef __CUDA_ARCH__

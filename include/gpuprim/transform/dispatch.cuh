@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/functions/callable.cuh>
 #include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/iterators/access.cuh>
@@ -24,10 +25,11 @@ inline namespace GPUPRIM_ABI {
 
 // Defined in custom_policy/.
 template <class Strategy, class Base, class Out, class Op, class... Ins>
-void run_transform(custom_strategy<Strategy, Base> strategy, gpu_call& call, index_t size, Out out, Op op, Ins... ins);
+void run_transform(custom_strategy<Strategy, Base> strategy, gpu_call& call, const device_size& size, Out out, Op op,
+                   Ins... ins);
 
 template <class Out>
-region checked_output(Out out, index_t size, regions inputs) {
+region checked_output(Out out, const device_size& size, regions inputs) {
   const region output = detail::region_of("out", out, size);
   for (const region& input : inputs) {
     detail::require_apart_or_in_place(output, input);
@@ -41,7 +43,7 @@ applied_at<Function, In1, In2> apply_at(Function function, In1 first, In2 second
 }
 
 template <bool OnHost, class Strategy, class Call, class Out, class Op, class... Ins>
-void transform_ranges(Strategy strategy, Call& call, index_t size, Out out, Op op, Ins... ins) {
+void transform_ranges(Strategy strategy, Call& call, const device_size& size, Out out, Op op, Ins... ins) {
   const user_function<OnHost, Op> function{op};
   if constexpr ((is_zip_v<Ins> || ...)) {
     detail::run_transform(strategy, call, size, out, detail::apply_at(function, ins...), indices());
@@ -51,10 +53,10 @@ void transform_ranges(Strategy strategy, Call& call, index_t size, Out out, Op o
 }
 
 template <class Policy, class Out, class Op, class... Ins>
-Out dispatch_transform(const Policy& policy, index_t size, const region& input1, const region& input2, Out out, Op op,
-                       Ins... ins) {
+Out dispatch_transform(const Policy& policy, const device_size& size, const region& input1, const region& input2,
+                       Out out, Op op, Ins... ins) {
   if constexpr (can_call<Policy, Op>()) {
-    if (size == 0) {
+    if (size.most() == 0) {
       return out;
     }
     detail::execute(policy, {input1, input2, detail::checked_output(out, size, {input1, input2})},
@@ -63,7 +65,7 @@ Out dispatch_transform(const Policy& policy, index_t size, const region& input1,
                                                                          op, detail::as_input(ins)...);
                     });
   }
-  return out + size;
+  return out + size.most();
 }
 
 // transform_if copies the stencil to this output, which gets each element of it, or its index if the stencil is a zip.
@@ -103,10 +105,10 @@ struct store_if_accepted {
 };
 
 template <class Policy, class In1, class In2, class Stencil, class Out, class Op, class Predicate>
-Out dispatch_transform_if(const Policy& policy, index_t size, In1 first1, In2 first2, Stencil stencil, Out out, Op op,
-                          Predicate predicate) {
+Out dispatch_transform_if(const Policy& policy, const device_size& size, In1 first1, In2 first2, Stencil stencil,
+                          Out out, Op op, Predicate predicate) {
   if constexpr (can_call<Policy, Op, Predicate>()) {
-    if (size == 0) {
+    if (size.most() == 0) {
       return out;
     }
     constexpr bool on_host = is_host_policy_v<Policy>;
@@ -127,7 +129,7 @@ Out dispatch_transform_if(const Policy& policy, index_t size, In1 first1, In2 fi
       }
     });
   }
-  return out + size;
+  return out + size.most();
 }
 
 } // namespace GPUPRIM_ABI

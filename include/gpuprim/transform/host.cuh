@@ -3,15 +3,17 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
 
 namespace gpuprim::detail {
 
 template <class Out, class Op, class... Ins>
-void run_transform(host_strategy /*strategy*/, host_call& /*call*/, index_t size, Out out, Op op, Ins... ins) {
+void run_transform(host_strategy /*strategy*/, host_call& /*call*/, const device_size& size, Out out, Op op,
+                   Ins... ins) {
 
-  for (index_t i = 0; i < size; ++i) {
+  for (index_t i = 0, end = size.now(); i < end; ++i) {
     detail::store(out, i, op(detail::load(ins, i)...));
   }
 }

@@ -6,6 +6,7 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
@@ -15,15 +16,16 @@ namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
 template <int Threads, class Out, class Op, class... Ins>
-__global__ void __launch_bounds__(Threads) naive_transform_kernel(index_t size, Out out, Op op, Ins... ins) {
+__global__ void __launch_bounds__(Threads) naive_transform_kernel(device_size size, Out out, Op op, Ins... ins) {
 #pragma unroll 1 // there is seldom a second turn
-  for (index_t i = grid_rank(); i < size; i += grid_size()) {
+  for (index_t i = grid_rank(), end = size.now(); i < end; i += grid_size()) {
     detail::store(out, i, op(detail::load(ins, i)...));
   }
 }
 
 template <class Config, class Out, class Op, class... Ins>
-void run_transform(naive_strategy<Config> /*strategy*/, gpu_call& call, index_t size, Out out, Op op, Ins... ins) {
+void run_transform(naive_strategy<Config> /*strategy*/, gpu_call& call, const device_size& size, Out out, Op op,
+                   Ins... ins) {
   detail::launch(call, naive_transform_kernel<element_threads<Config>, Out, Op, Ins...>,
                  detail::thread_per_element<Config>(size), size, out, op, ins...);
 }

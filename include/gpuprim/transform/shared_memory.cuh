@@ -8,6 +8,7 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/shared.cuh>
 #include <gpuprim/device/staging.cuh>
 #include <gpuprim/device/thread.cuh>
@@ -52,7 +53,7 @@ struct staging_mover {
 };
 
 template <class Config, class Out, class Op, class... Ins>
-void run_transform(shared_memory_strategy<Config> /*strategy*/, gpu_call& call, index_t size, Out out, Op op,
+void run_transform(shared_memory_strategy<Config> /*strategy*/, gpu_call& call, const device_size& size, Out out, Op op,
                    Ins... ins) {
   detail::transform_tiles<staging_mover<Config, largest_element_bytes<Out, Ins...>()>>(call, size, 0, out, op, ins...);
 }

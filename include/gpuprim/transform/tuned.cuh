@@ -10,6 +10,7 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/tile.cuh>
 #include <gpuprim/runtime/call.cuh>
@@ -47,15 +48,13 @@ struct direct_mover {
   }
 };
 
-template <class Iterator>
-inline constexpr bool is_odd_struct_v = std::is_pointer_v<Iterator> && widest_access % element_bytes_v<Iterator> != 0;
-
 // Such as float3, which takes fewer shuffles than it would accesses to shared memory.
 template <class Iterator>
 inline constexpr bool is_three_words_v = is_shuffled<Iterator>() && element_bytes_v<Iterator> == 12;
 
 template <class Tuning = transform_tuning, class Config, class Out, class Op, class... Ins>
-void run_transform(tuned_strategy<Config> /*strategy*/, gpu_call& call, index_t size, Out out, Op op, Ins... ins) {
+void run_transform(tuned_strategy<Config> /*strategy*/, gpu_call& call, const device_size& size, Out out, Op op,
+                   Ins... ins) {
   constexpr int threads = Config::threads_or(Tuning::threads);
   constexpr int widest_run = elements_in(widest_access, largest_element_bytes<Out, Ins...>());
   // In the last tile each byte takes a register, and two words of them would leave room for too few threads.
@@ -69,7 +68,7 @@ void run_transform(tuned_strategy<Config> /*strategy*/, gpu_call& call, index_t 
     constexpr bool is_plain = !(is_odd_struct_v<Out> || ... || is_odd_struct_v<Ins>);
     const index_t most_small = min_of(Tuning::most_with_thread_each * (is_plain ? 1 : 2),
                                       Tuning::most_small_bytes / largest_element_bytes<Out, Ins...>());
-    if (size <= call.multiprocessors() * most_small) {
+    if (size.most() <= call.multiprocessors() * most_small) {
       detail::run_transform(naive_strategy<>{}, call, size, out, op, ins...);
       return;
     }

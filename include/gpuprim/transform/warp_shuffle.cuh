@@ -10,6 +10,7 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/packed.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/tile.cuh>
@@ -143,7 +144,7 @@ struct shuffling_mover {
 };
 
 template <class Config, class Out, class Op, class... Ins>
-void run_transform(warp_shuffle_strategy<Config> /*strategy*/, gpu_call& call, index_t size, Out out, Op op,
+void run_transform(warp_shuffle_strategy<Config> /*strategy*/, gpu_call& call, const device_size& size, Out out, Op op,
                    Ins... ins) {
   detail::transform_tiles<shuffling_mover<Config, largest_element_bytes<Out, Ins...>()>>(call, size, 0, out, op,
                                                                                          ins...);

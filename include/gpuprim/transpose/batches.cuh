@@ -11,8 +11,8 @@
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/card.cuh>
 #include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/runtime/matrix_shape.cuh>
 #include <gpuprim/transpose/matrix_lines.cuh>
-#include <gpuprim/transpose/matrix_shape.cuh>
 #include <gpuprim/transpose/tiny_matrices.cuh>
 #include <gpuprim/transpose/words.cuh>
 

@@ -8,10 +8,10 @@
 #include <gpuprim/policy/basic_policy.cuh>
 #include <gpuprim/runtime/checks.cuh>
 #include <gpuprim/runtime/execute.cuh>
+#include <gpuprim/runtime/matrix_shape.cuh>
 #include <gpuprim/runtime/strided_view.cuh>
 #include <gpuprim/runtime/view_checks.cuh>
 #include <gpuprim/transpose/host.cuh>
-#include <gpuprim/transpose/matrix_shape.cuh>
 #include <gpuprim/transpose/naive.cuh>
 #include <gpuprim/transpose/panels.cuh>
 #include <gpuprim/transpose/shared_memory.cuh>
@@ -29,21 +29,6 @@ matrix_shape checked_shape(Rows given_rows, Cols given_cols) {
     detail::refuse("rows x cols overflows: " + std::to_string(rows) + " x " + std::to_string(cols));
   }
   return {rows, cols};
-}
-
-// Each axis of `out` is given beside the axis of `in` that it comes from. Whatever the user called them, the columns
-// become the axis along which the input is best read, and the rows the one along which the output is best written.
-inline matrix_shape shape_of(axis_list<3> in, axis_list<3> out) {
-  detail::sort_axes(in, out);
-  if (detail::merge_axes(in, out) == 3 && out[0].stride < out[1].stride) {
-    std::swap(in[0], in[1]);
-    std::swap(out[0], out[1]);
-  }
-  return {in[1].extent,
-          in[2].extent,
-          in[0].extent,
-          {in[0].stride, in[1].stride, in[2].stride},
-          {out[0].stride, out[1].stride, out[2].stride}};
 }
 
 inline namespace GPUPRIM_ABI {

@@ -9,7 +9,7 @@
 #include <gpuprim/device/tile.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
-#include <gpuprim/transpose/matrix_shape.cuh>
+#include <gpuprim/runtime/matrix_shape.cuh>
 
 #include <cmath>
 

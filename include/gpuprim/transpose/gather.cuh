@@ -8,7 +8,7 @@
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
-#include <gpuprim/transpose/matrix_shape.cuh>
+#include <gpuprim/runtime/matrix_shape.cuh>
 #include <gpuprim/transpose/tiny_matrices.cuh>
 #include <gpuprim/types/boxed.cuh>
 
@@ -36,7 +36,7 @@ struct gather_tuning {
   }
 
   // A dense batch of any size, if its matrices are this small or thin.
-  static constexpr int most_elements_in_matrix = is_power_of_two ? 0 : 256 / ElementBytes;
+  static constexpr int most_elements_in_matrix = is_power_of_two ? 0 : ElementBytes == 12 ? 80 : 256 / ElementBytes;
   static constexpr int most_rows = is_power_of_two ? (ElementBytes == widest_access ? 2 : 0) : 4;
   static constexpr int most_cols = is_power_of_two || ElementBytes > 12 ? 0 : 4;
   static constexpr int longest_side = 4096; // it is read again and again, from the cache

@@ -5,7 +5,7 @@
 #include <gpuprim/base/strategies.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
-#include <gpuprim/transpose/matrix_shape.cuh>
+#include <gpuprim/runtime/matrix_shape.cuh>
 
 namespace gpuprim::detail {
 

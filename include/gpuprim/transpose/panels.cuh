@@ -15,9 +15,9 @@
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/matrix_shape.cuh>
 #include <gpuprim/runtime/scratch.cuh>
 #include <gpuprim/transpose/host.cuh>
-#include <gpuprim/transpose/matrix_shape.cuh>
 #include <gpuprim/transpose/naive.cuh>
 #include <gpuprim/transpose/shared_memory.cuh>
 #include <gpuprim/transpose/slots.cuh>

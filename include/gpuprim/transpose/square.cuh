@@ -12,7 +12,7 @@
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
-#include <gpuprim/transpose/matrix_shape.cuh>
+#include <gpuprim/runtime/matrix_shape.cuh>
 #include <gpuprim/transpose/panels.cuh>
 #include <gpuprim/transpose/word_tiles.cuh>
 #include <gpuprim/transpose/words.cuh>

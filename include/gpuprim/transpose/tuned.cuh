@@ -19,11 +19,11 @@
 #include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/matrix_shape.cuh>
 #include <gpuprim/transform.cuh>
 #include <gpuprim/transpose/batches.cuh>
 #include <gpuprim/transpose/fitted_tiles.cuh>
 #include <gpuprim/transpose/gather.cuh>
-#include <gpuprim/transpose/matrix_shape.cuh>
 #include <gpuprim/transpose/naive.cuh>
 #include <gpuprim/transpose/narrow.cuh>
 #include <gpuprim/transpose/shared_memory.cuh>
@@ -45,6 +45,7 @@ struct transpose_tuning {
   static constexpr index_t most_small_elements = index_t{1} << (ElementBytes >= 4 ? 22 : 21);
   static constexpr int shortest_small_side = 16;
   static constexpr int shortest_shuffled_side = 10;
+  static constexpr int most_naive_cols = 4; // of small matrices of structs
   // Of a batch; it would leave a large tile mostly empty.
   static constexpr int most_elements_in_small_matrix = 4096;
   static constexpr int most_bytes_in_small_matrix = ElementBytes >= 4 ? 64 * 1024 : 0; // unless it is narrow
@@ -139,9 +140,19 @@ void run_transpose(tuned_strategy<Config> /*strategy*/, gpu_call& call, In in, O
       return;
     }
   }
-  if constexpr (sizeof(value_t<In>) == 12) {
-    if (has_plain_rows && short_side >= tuning::shortest_shuffled_side) {
+  if constexpr (sizeof(value_t<In>) == 12 || sizeof(value_t<In>) == 24) {
+    const bool fills_warps = sizeof(value_t<In>) == 12 ? short_side >= tuning::shortest_shuffled_side
+                                                       : takes_whole_matrices && shape.rows >= 8 && shape.cols >= 4;
+    if (has_plain_rows && fills_warps) {
       detail::run_transpose(warp_shuffle_strategy<>{}, call, in, out, shape);
+      return;
+    }
+  }
+  if constexpr (are_word_structs_v<In, Out> && sizeof(value_t<In>) < sector_bytes) {
+    // Turning such structs in shared memory takes more instructions than the card has time for.
+    if (takes_whole_matrices && shape.cols <= tuning::most_naive_cols && shape.cols % 2 == 0 &&
+        shape.rows > shape.cols) {
+      detail::run_transpose(naive_strategy<>{}, call, in, out, shape);
       return;
     }
   }

@@ -14,7 +14,7 @@
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
-#include <gpuprim/transpose/matrix_shape.cuh>
+#include <gpuprim/runtime/matrix_shape.cuh>
 #include <gpuprim/types/boxed.cuh>
 
 namespace gpuprim::detail {

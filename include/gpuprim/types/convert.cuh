@@ -98,13 +98,17 @@ __host__ __device__ To convert(const From& value) {
   }
 }
 
+// For the library's own sums, whose zero is T{}.
+template <class T>
+inline constexpr bool starts_empty_v = false;
+
 // The default init. A type such as std::string would take 0 for a null pointer, so it is default-constructed instead.
 template <class T>
 T zero() {
   if constexpr (is_boxed_v<T>) {
     return detail::convert<T>(zero<unboxed_t<T>>());
-  } else if constexpr (is_number_v<T> ||
-                       (std::is_constructible_v<T, int> && !std::is_constructible_v<T, const char*>)) {
+  } else if constexpr (is_number_v<T> || (!starts_empty_v<T> && std::is_constructible_v<T, int> &&
+                                          !std::is_constructible_v<T, const char*>)) {
     return detail::convert<T>(0);
   } else {
     return T{};

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/runtime/strided_view.cuh>
+
+#include <utility>
 
 namespace gpuprim::detail {
 
@@ -69,6 +72,21 @@ struct matrix_shape {
             static_cast<int>(min_of<index_t>(cols - col, tile_cols))};
   }
 };
+
+// Each axis of `out` is given beside the axis of `in` that it comes from. Whatever the user called them, the columns
+// become the axis along which the input is best read, and the rows the one along which the output is best written.
+inline matrix_shape shape_of(axis_list<3> in, axis_list<3> out) {
+  detail::sort_axes(in, out);
+  if (detail::merge_axes(in, out) == 3 && out[0].stride < out[1].stride) {
+    std::swap(in[0], in[1]);
+    std::swap(out[0], out[1]);
+  }
+  return {in[1].extent,
+          in[2].extent,
+          in[0].extent,
+          {in[0].stride, in[1].stride, in[2].stride},
+          {out[0].stride, out[1].stride, out[2].stride}};
+}
 
 // The longest side, a power of two up to `preferred`, of a square tile that fits in `bytes`.
 constexpr int side_that_fits(int preferred, int bytes, int element_bytes) {

@@ -1,0 +1,100 @@
+// reduce_by_bin, against a serial loop.
+#include "../support/test.cuh"
+
+#include <gpuprim/histogram.cuh>
+
+#include <functional>
+
+using namespace test;
+
+namespace {
+
+struct sum_and_count {
+  unsigned sum;
+  unsigned count;
+
+  __host__ __device__ explicit sum_and_count(unsigned value) : sum(value), count(1) {}
+};
+
+// It has no identity that a kernel could know, and refuses what no element could have made.
+struct add_counted {
+  __host__ __device__ sum_and_count operator()(sum_and_count a, const sum_and_count& b) const {
+    a.sum += a.count == 0 || b.count == 0 ? 0xbad : b.sum;
+    a.count += b.count;
+    return a;
+  }
+};
+
+struct add_modulo {
+  unsigned modulus;
+
+  __host__ __device__ unsigned operator()(unsigned a, unsigned b) const { return (a + b) % modulus; }
+};
+
+template <class Value, class T, class Policy, class Op>
+void check_by_bin(const Policy& policy, T init, Op op) {
+  test::random generator;
+  for (const auto& shape : std::vector<std::pair<int64_t, int64_t>>{{0, 3},
+                                                                    {1, 1},
+                                                                    {300, 1000},
+                                                                    {sized(3000, 30'000), 2},
+                                                                    {sized(14'000, 1'000'000), 300},
+                                                                    {sized(14'000, 2'000'000), sized(9000, 200'000)}}) {
+    const int64_t size = shape.first;
+    const int64_t bins = shape.second;
+    INFO(size, " values in ", bins, " bins");
+    const std::vector<int> keys = generator.integers<int>(size, -1, bins);
+    const std::vector<Value> values = generator.integers<Value>(size, 1, 1000);
+    std::vector<T> expected(bins, init);
+    for (int64_t i = 0; i < size; ++i) {
+      if (keys[i] >= 0 && keys[i] < bins) {
+        expected[keys[i]] = op(expected[keys[i]], T(values[i]));
+      }
+    }
+    const buffer<int> samples(place_of(policy), keys, generator.misalignment());
+    const buffer<Value> in(place_of(policy), values, generator.misalignment());
+    const buffer<T> out(place_of(policy), bins);
+    CHECK(gpuprim::reduce_by_bin(policy, samples.begin(), samples.end(), in.begin(), gpuprim::index_bins(bins),
+                                 out.begin(), init, op) == out.end());
+    CHECK_HOLDS(out, expected);
+  }
+}
+
+void check_lambdas_by_bin(int limit) {
+  const buffer<int> keys(place::device, std::vector<int>{0, 1, 0, 1, 0, 1});
+  const buffer<int> values(place::device, std::vector<int>{1, 20, 3, 40, 5, 60});
+  const buffer<int> out(place::device, 2);
+  const auto check = [&](auto saturating) {
+    gpuprim::reduce_by_bin(keys.begin(), keys.end(), values.begin(), gpuprim::index_bins(2), out.begin(), 1,
+                           gpuprim::commutative(saturating));
+    CHECK_HOLDS(out, {10, 100});
+  };
+  check([limit] __device__(int a, int b) { return a + b < limit ? a + b : limit; });
+  check([limit] __host__ __device__(int a, int b) { return a + b < limit ? a + b : limit; });
+}
+
+} // namespace
+
+POLICY_TEST("reduce_by_bin applies a standard operator, and an empty bin gives init") {
+  check_by_bin<float>(policy, 900.F, gpuprim::minimum{});
+  check_by_bin<float>(policy, -0.F, std::plus<>{});
+}
+
+POLICY_TEST("reduce_by_bin gives a user's operator only values, and init once") {
+  check_by_bin<unsigned>(policy, sum_and_count(5), gpuprim::commutative(add_counted{}));
+}
+
+POLICY_TEST("reduce_by_bin keeps an operator's state") {
+  check_by_bin<unsigned>(policy, 5U, gpuprim::commutative(add_modulo{1009}));
+}
+
+GPU_TEST("reduce_by_bin keeps what a lambda captures") { check_lambdas_by_bin(100); }
+
+POLICY_TEST("reduce_by_bin refuses an output that overlaps its values") {
+  const buffer<int> samples(where, std::vector<int>{0, 1, 2});
+  const buffer<float> values(where, 3);
+  CHECK_REFUSED("overlaps values",
+                gpuprim::reduce_by_bin(policy, samples.begin(), samples.end(), values.begin(), gpuprim::index_bins(3),
+                                       values.begin(), 900.F, gpuprim::minimum{}));
+  CHECK(values.is_untouched());
+}
