@@ -37,8 +37,11 @@ struct algorithm {
   int default_rank = 0; // from 1 up if it runs when none is named
   int copies = 6;       // of the input that fit in memory: the operands, and as much again for measuring the limit
 
+  bool makes_own_data = false; // of one distribution, whatever the options say
+
   // The options that describe its workload.
   bool has_matrix = false;
+  bool has_axes = false;
   bool has_batch = false;
   bool has_bins = false;
   bool has_channels = false;

@@ -6,10 +6,10 @@ from pathlib import Path
 
 Row = dict[str, str]
 NAMED_POLICIES = ("naive", "shared_memory", "warp_shuffle")
-PEERS = ("Thrust", "CUB", "CUB fixed size", "CUB segmented", "cuBLAS", "atomics")
+PEERS = ("Thrust", "CUB", "CUB fixed size", "CUB segmented", "cuBLAS", "atomics", "known size")
 # Older files lack some of these.
 WORKLOAD_COLUMNS = ["gpu", "seed", "primitive", "type", "size", "rows", "batch", "bins", "data", "variant"]
-WORKLOAD_COLUMNS += ["channels", "segments", "length", "keep"]
+WORKLOAD_COLUMNS += ["channels", "segments", "length", "keep", "extents", "axes"]
 
 
 @dataclass

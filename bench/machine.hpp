@@ -34,6 +34,13 @@ public:
   }
   [[nodiscard]] int64_t bytes() const { return bytes_; }
 
+  // The first `count` bytes, which keep all alive.
+  [[nodiscard]] memory front(int64_t count) const {
+    memory part = *this;
+    part.bytes_ = count;
+    return part;
+  }
+
   void poison() const;
   void copy_from(const void* source) const;
   void copy_to(void* destination) const;

@@ -64,17 +64,29 @@ int64_t parse_count(const std::string& text, const std::string& what) {
   return static_cast<int64_t>(value);
 }
 
-matrix_size parse_shape(const std::string& text) {
-  const std::size_t cross = text.find_first_of("xX");
-  if (cross == std::string::npos) {
-    throw usage_error("--shape \"" + text + "\" is not rows and columns like 4096x3");
+std::vector<int64_t> parse_shape(const std::string& text) {
+  std::vector<int64_t> shape;
+  long double size = 1;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t cross = std::min(text.find_first_of("xX", start), text.size());
+    shape.push_back(parse_count(text.substr(start, cross - start), "--shape"));
+    size *= static_cast<long double>(shape.back());
+    start = cross + 1;
   }
-  const matrix_size shape{parse_count(text.substr(0, cross), "--shape"),
-                          parse_count(text.substr(cross + 1), "--shape")};
-  if (shape.rows > 0 && shape.cols > (int64_t{1} << 56) / shape.rows) {
+  if (size > 0x1p56L) {
     throw usage_error("--shape \"" + text + "\" is too large");
   }
   return shape;
+}
+
+std::vector<int64_t> parse_axes(const std::string& list) {
+  std::vector<int64_t> axes;
+  std::istringstream numbers(list + ",");
+  for (std::string number; std::getline(numbers, number, ',');) {
+    const bool is_negative = number.size() > 1 && number[0] == '-';
+    axes.push_back(is_negative ? -parse_count(number.substr(1), "--axes") : parse_count(number, "--axes"));
+  }
+  return axes;
 }
 
 void add_policies(std::vector<std::string>& policies, const std::string& list) {
@@ -101,7 +113,8 @@ void require_within(const std::optional<int64_t>& value, const std::string& name
 }
 
 void require_consistent(const options& chosen) {
-  const bool describes_derived = chosen.batch || chosen.channels || chosen.length || chosen.cut || chosen.keep;
+  const bool describes_derived =
+      chosen.batch || chosen.channels || chosen.length || chosen.cut || chosen.keep || chosen.axes;
   const bool describes_workload = describes_derived || chosen.type || chosen.shape || chosen.bins || chosen.spread ||
                                   chosen.input || chosen.explain;
   const bool names_host = std::count(chosen.policies.begin(), chosen.policies.end(), gpuprim::host.name()) > 0;
@@ -143,6 +156,7 @@ options parse_options(int argc, char** argv) {
   const option known[] = {{"type", required_argument, nullptr, 't'},
                           {"size", required_argument, nullptr, 'n'},
                           {"shape", required_argument, nullptr, 's'},
+                          {"axes", required_argument, nullptr, 'A'},
                           {"bins", required_argument, nullptr, 'b'},
                           {"batch", required_argument, nullptr, 'B'},
                           {"channels", required_argument, nullptr, 'C'},
@@ -176,6 +190,9 @@ options parse_options(int argc, char** argv) {
       break;
     case 's':
       chosen.shape = parse_shape(value);
+      break;
+    case 'A':
+      chosen.axes = parse_axes(value);
       break;
     case 'b':
       chosen.bins = parse_count(value, "--bins");

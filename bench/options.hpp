@@ -7,11 +7,6 @@
 
 namespace bench {
 
-struct matrix_size {
-  int64_t rows;
-  int64_t cols;
-};
-
 struct options {
   std::vector<std::string> arguments; // as they were given
   bool suite = false;
@@ -22,7 +17,8 @@ struct options {
   std::vector<std::string> policies; // all if empty
   std::optional<element> type;
   std::optional<int64_t> size;
-  std::optional<matrix_size> shape;
+  std::optional<std::vector<int64_t>> shape;
+  std::optional<std::vector<int64_t>> axes;
   std::optional<int64_t> bins;
   std::optional<int64_t> batch;
   std::optional<int64_t> channels;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace bench {
 namespace {
@@ -45,8 +46,11 @@ void require_fits(const workload& work) {
 element choose_type(const algorithm& kind, std::optional<element> wanted) {
   const std::vector<element>& types = kind.types;
   if (wanted && !types.empty() && std::count(types.begin(), types.end(), *wanted) == 0) {
-    throw usage_error(kind.name + " is timed on " + name_of(types.front()) +
-                      (types.size() > 1 ? " and " + name_of(types.back()) : "") + " only, not on " + name_of(*wanted));
+    std::string known = name_of(types.front());
+    for (std::size_t i = 1; i < types.size(); ++i) {
+      known += (i + 1 < types.size() ? ", " : " and ") + name_of(types[i]);
+    }
+    throw usage_error(kind.name + " is timed on " + known + " only, not on " + name_of(*wanted));
   }
   return wanted.value_or(kind.default_type);
 }
@@ -93,12 +97,44 @@ int64_t rows_in(const input_file& file, int64_t batch) {
   return file.shape[axis];
 }
 
+std::vector<int64_t> choose_extents(const workload& work, const options& chosen,
+                                    const std::optional<input_file>& file) {
+  const int64_t rows = squarest_rows(work.size);
+  std::vector<int64_t> extents =
+      chosen.shape.value_or(file && file->shape.size() > 1 ? file->shape : std::vector{rows, work.size / rows});
+  if (extents.size() > most_extents || work.size == 0) {
+    throw usage_error(work.kind->name + " is timed on arrays that have elements, and at most " +
+                      std::to_string(most_extents) + " axes");
+  }
+  return extents;
+}
+
+// By default the first axis; for a permute all of them, reversed.
+std::vector<int64_t> choose_axes(const workload& work, const options& chosen) {
+  const auto rank = static_cast<int64_t>(work.extents.size());
+  std::vector<int64_t> usual(is_for(work, "permute") ? rank : 1);
+  std::iota(usual.rbegin(), usual.rend(), 0);
+  std::vector<int64_t> axes;
+  for (const int64_t axis : chosen.axes.value_or(usual)) {
+    if (axis < -rank || axis >= rank || std::count(axes.begin(), axes.end(), (axis + rank) % rank) > 0) {
+      throw usage_error("--axes has " + std::to_string(axis) + ", which is repeated or not among the " +
+                        std::to_string(rank) + " axes of the shape");
+    }
+    axes.push_back((axis + rank) % rank);
+  }
+  if (axes.size() != usual.size() && !is_for(work, "reduce_along")) {
+    throw usage_error("--axes names " + std::to_string(axes.size()) + ", but " + work.kind->name + " takes " +
+                      std::to_string(usual.size()));
+  }
+  return axes;
+}
+
 // The parts of a workload that do not depend on its size.
 workload describe_one(const algorithm& kind, const options& chosen, const std::optional<input_file>& file) {
   workload work;
   work.kind = &kind;
   work.type = choose_type(kind, file ? file->type : chosen.type);
-  work.spread = chosen.spread.value_or(distribution::uniform);
+  work.spread = kind.makes_own_data ? distribution::uniform : chosen.spread.value_or(distribution::uniform);
   work.bins = kind.has_bins ? chosen.bins.value_or(default_bins) : 0;
   work.batch = kind.has_batch ? chosen.batch.value_or(1) : 1;
   work.keep = kind.has_predicate ? chosen.keep.value_or(default_keep) : 0;
@@ -116,7 +152,11 @@ workload plan_one(const algorithm& kind, const options& chosen, const std::optio
   workload work = describe_one(kind, chosen, file);
   const int64_t layers = work.batch * std::max<int64_t>(work.channels, 1); // each of --shape
   if (chosen.shape) {
-    work.size = chosen.shape->rows * chosen.shape->cols;
+    if (chosen.shape->size() != 2 && !kind.has_axes) {
+      throw usage_error("--shape is not rows and columns like 4096x3, which " + kind.name + " takes");
+    }
+    work.size = static_cast<int64_t>(
+        std::accumulate(chosen.shape->begin(), chosen.shape->end(), std::uint64_t{1}, std::multiplies<>{}));
     if (work.size > (int64_t{1} << 56) / layers) {
       throw usage_error("--shape is too large for " + std::to_string(layers) + " of it");
     }
@@ -137,8 +177,11 @@ workload plan_one(const algorithm& kind, const options& chosen, const std::optio
     throw usage_error(kind.name + " is timed on at most " + std::to_string(INT32_MAX) + " elements, as its peers are");
   }
 
-  if (kind.has_matrix && chosen.shape) {
-    work.rows = chosen.shape->rows;
+  if (kind.has_axes) {
+    work.extents = choose_extents(work, chosen, file);
+    work.axes = choose_axes(work, chosen);
+  } else if (kind.has_matrix && chosen.shape) {
+    work.rows = chosen.shape->front();
   } else if (kind.has_matrix) {
     work.rows = file && file->shape.size() > 1 ? rows_in(*file, work.batch) : squarest_rows(work.size / layers);
   }

@@ -38,6 +38,14 @@ std::string variant_of(const workload& work) {
          std::string(work.twist.name);
 }
 
+std::string joined(const std::vector<int64_t>& numbers, const char* separator) {
+  std::string text;
+  for (const int64_t number : numbers) {
+    text += (text.empty() ? "" : separator) + std::to_string(number);
+  }
+  return text;
+}
+
 void print_line(std::ostream& out, const std::string& name, const std::vector<std::string>& cells) {
   out << "  " << std::left << std::setw(14) << name << std::right;
   for (const std::string& cell : cells) {
@@ -127,7 +135,7 @@ void print_csv_rows(std::ostream& out, const table& result) {
         << (work.kind->has_segments ? name_of(work.cut) : "") << ',' << if_any(work.length) << ','
         << (work.kind->has_predicate ? std::to_string(work.keep) : "") << ','
         << csv_counters(line.profile, result.bytes_moved) << ',' << csv_quoted(gpu_name()) << ',' << work.seed << ','
-        << result.bytes_moved << '\n';
+        << result.bytes_moved << ',' << joined(work.extents, "x") << ',' << joined(work.axes, " ") << '\n';
   }
 }
 
@@ -142,8 +150,9 @@ std::string fixed(double value, int decimals) {
 std::string describe(const workload& work) {
   std::string text = work.kind->name + ", " + type_of(work) + ", ";
   text += work.batch > 1 ? std::to_string(work.batch) + " x " : "";
-  text += work.kind->has_matrix ? std::to_string(work.rows) + " x " + std::to_string(work.cols())
-                                : std::to_string(work.size) + " elements";
+  text += work.kind->has_axes     ? joined(work.extents, " x ") + ", axes " + joined(work.axes, " ")
+          : work.kind->has_matrix ? std::to_string(work.rows) + " x " + std::to_string(work.cols())
+                                  : std::to_string(work.size) + " elements";
   text += work.channels > 0 ? ", " + std::to_string(work.channels) + " channels" : "";
   text += work.kind->has_bins ? ", " + std::to_string(work.bins) + " bins" : "";
   text += work.kind->has_predicate ? ", keeping " + std::to_string(work.keep) + "%" : "";
@@ -195,7 +204,7 @@ void csv_file::write(const std::vector<table>& results) const {
   out << "primitive,type,size,rows,cols,bins,data,variant,contender,result,runs,median_us,spread,gb_per_s,limit,"
          "limit_gb_per_s,share_of_limit,vs_peer,batch,channels,segments,length,keep,kernels,"
          "sectors_per_load,sectors_per_store,dram_vs_minimum,bank_conflicts,global_atomics,shared_atomics,occupancy,"
-         "gpu,seed,bytes\n";
+         "gpu,seed,bytes,extents,axes\n";
   for (const table& result : results) {
     print_csv_rows(out, result);
   }

@@ -26,7 +26,10 @@ def count_text(text: str) -> str:
 
 def describe(row: Row) -> str:
     sides = [row[name] for name in ("batch", "rows", "cols") if row[name] not in ("", "1")]
-    parts = [row["type"], " x ".join(map(count_text, sides if row["cols"] and sides else [row["size"]]))]
+    sides = row["extents"].split("x") if row.get("extents") else sides if row["cols"] else []
+    parts = [row["type"], " x ".join(map(count_text, sides or [row["size"]]))]
+    parts += [f"axes {row['axes']}"] if row.get("axes") else []
+    parts += [f"{row['keep']}% in use"] if row["primitive"].endswith("up_to") else []
     parts += [f"{count_text(row['bins'])} bins"] if row["bins"] else []
     parts += [f"{row['segments'] or 'runs'} of {count_text(row['length'])}"] if row["length"] else []
     parts += ["mixed lengths"] if row["segments"] == "mixed" else []

@@ -1,25 +1,54 @@
 """Times PyTorch, eager and compiled, on the suite's rows where it is a strong peer. Prints CSV.
 
+    time_pytorch.py [primitive...]
+
 The method is that of scripts/compare: CUDA events, a cold L2 cache, and the median of 21 calls.
 """
 
 import statistics
+import sys
 from collections.abc import Callable
 from functools import partial
 
 import torch
 
 TYPES = {"u8": torch.uint8, "f16": torch.float16, "f32": torch.float32}
-SHAPES = [
-    ("f32", 1 << 26, 3),
-    ("f32", 3, 1 << 26),
-    ("f32", 1 << 23, 17),
-    ("f32", 17, 1 << 23),
-    ("u8", 1 << 26, 3),
-    ("u8", 16384, 16384),
-    ("f16", 16384, 16384),
-    ("u8", 16383, 16385),
+# The primitive, the type, the extents and the axes.
+ROWS = [
+    ("transpose", "f32", (1 << 26, 3), (1, 0)),
+    ("transpose", "f32", (3, 1 << 26), (1, 0)),
+    ("transpose", "f32", (1 << 23, 17), (1, 0)),
+    ("transpose", "f32", (17, 1 << 23), (1, 0)),
+    ("transpose", "u8", (1 << 26, 3), (1, 0)),
+    ("transpose", "u8", (16384, 16384), (1, 0)),
+    ("transpose", "f16", (16384, 16384), (1, 0)),
+    ("transpose", "u8", (16383, 16385), (1, 0)),
+    ("reduce_along", "f32", (16384, 16384), (0,)),
+    ("reduce_along", "f32", (1000, 1000, 250), (1,)),
+    ("reduce_along", "f32", (5, 1 << 25), (0,)),
+    ("reduce_along", "f32", (1 << 26, 3), (0,)),
+    ("reduce_along", "f16", (256, 256, 56, 56), (0, 2, 3)),
+    ("reduce_along", "f16", (256, 56, 56, 256), (0, 1, 2)),
+    ("max_element_along", "f32", (16384, 16384), (0,)),
+    ("max_element_along", "f32", (16384, 16384), (1,)),
+    ("max_element_along", "f32", (1 << 22, 32), (1,)),
+    ("scan_along", "f32", (16384, 16384), (0,)),
+    ("scan_along", "f32", (1 << 18, 512), (0,)),
+    ("scan_along", "f32", (64, 4096, 1024), (1,)),
+    ("scan_along", "f32", (1 << 20, 3), (0,)),
+    ("permute", "f16", (32, 2048, 32, 128), (0, 2, 1, 3)),
+    ("permute", "f32", (24, 25, 26, 27, 22, 23), (5, 3, 1, 4, 0, 2)),
+    ("permute", "f32", (640, 640, 640), (2, 1, 0)),
+    ("permute", "f32", (101, 103, 107, 109), (3, 1, 0, 2)),
+    ("permute", "u8", (128, 1080, 1920, 3), (0, 2, 1, 3)),
 ]
+CALLS: dict[str, Callable[[torch.Tensor, tuple[int, ...]], torch.Tensor]] = {
+    "transpose": lambda array, axes: array.permute(axes).contiguous(),
+    "permute": lambda array, axes: array.permute(axes).contiguous(),
+    "reduce_along": lambda array, axes: array.sum(axes, dtype=torch.float32),
+    "max_element_along": lambda array, axes: array.argmax(axes[0]),
+    "scan_along": lambda array, axes: array.cumsum(axes[0]),
+}
 
 
 def median_microseconds(call: Callable[[], object], other_data: torch.Tensor) -> float:
@@ -36,24 +65,21 @@ def median_microseconds(call: Callable[[], object], other_data: torch.Tensor) ->
     return statistics.median(times)
 
 
-def transpose(matrix: torch.Tensor) -> torch.Tensor:
-    return matrix.t().contiguous()
-
-
 def main() -> None:
     other_data = torch.ones(1 << 26, device="cuda")
-    print("primitive,type,rows,cols,contender,median_us,gb_per_s")
-    for name, rows, cols in SHAPES:
-        matrix = torch.randint(0, 256, (rows, cols), device="cuda", dtype=TYPES[name])
+    print("primitive,type,extents,axes,contender,median_us")
+    for primitive, name, extents, axes in ROWS:
+        if primitive not in (sys.argv[1:] or CALLS):
+            continue
+        # Small whole numbers that cancel, so that every order of a sum gives the same.
+        array = torch.randint(0 if name == "u8" else -4, 5, extents, device="cuda", dtype=TYPES[name])
+        eager = CALLS[primitive]
         torch.compiler.reset()
-        for mode, function in [("eager", transpose), ("compiled", torch.compile(transpose, dynamic=False))]:
-            if not torch.equal(function(matrix), matrix.t()):
-                raise SystemExit(f"PyTorch {mode} is wrong on {name} {rows} x {cols}")
-            time = median_microseconds(partial(function, matrix), other_data)
-            print(
-                f"transpose,{name},{rows},{cols},PyTorch {mode},{time:.1f},{2 * matrix.nbytes / time / 1000:.0f}",
-                flush=True,
-            )
+        for mode, function in [("eager", eager), ("compiled", torch.compile(eager, dynamic=False))]:
+            row = f"{primitive},{name},{'x'.join(map(str, extents))},{' '.join(map(str, axes))},PyTorch {mode}"
+            if not torch.equal(function(array, axes), eager(array, axes)):
+                raise SystemExit(f"Wrong result: {row}")
+            print(f"{row},{median_microseconds(partial(function, array, axes), other_data):.1f}", flush=True)
 
 
 if __name__ == "__main__":

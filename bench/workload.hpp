@@ -44,6 +44,7 @@ inline constexpr variation plain{""};
 inline constexpr variation misaligned{"misaligned"}; // each pointer a different number of elements past a boundary
 inline constexpr variation in_place{"in place"};
 inline constexpr variation wide_bins{"wide bins"}; // integer bins of a width that is not whole
+inline constexpr variation pairs{"pairs"};         // of floats, under a user's operator
 inline constexpr variation affine{"affine maps",
                                   true}; // x -> ax + b, which do not commute; the type is that of a and b
 inline constexpr variation own_operator{"own operator", true}; // a user's functor in place of plus
@@ -65,16 +66,20 @@ struct user_data {
   std::vector<char> bytes;
 };
 
+inline constexpr int most_extents = 8; // of an array
+
 struct workload {
   const algorithm* kind = nullptr;
   element type = element::f32;
   int64_t size = 0;
-  int64_t rows = 0;     // of a transpose
-  int64_t bins = 0;     // of a histogram
-  int64_t batch = 1;    // of transposes
-  int64_t channels = 0; // of an image
-  int64_t length = 0;   // of segments or runs of keys, unless they are mixed
-  int64_t keep = 0;     // percent of uniform data that a predicate accepts
+  int64_t rows = 0;             // of a transpose
+  int64_t bins = 0;             // of a histogram
+  int64_t batch = 1;            // of transposes
+  int64_t channels = 0;         // of an image
+  int64_t length = 0;           // of segments or runs of keys, unless they are mixed
+  int64_t keep = 0;             // percent of uniform data that a predicate accepts
+  std::vector<int64_t> extents; // of an array
+  std::vector<int64_t> axes;    // along which it is worked on, counted from the front
   segmentation cut = segmentation::offsets;
   distribution spread = distribution::uniform;
   variation twist = variant::plain;

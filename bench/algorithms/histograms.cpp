@@ -63,6 +63,16 @@ void add_weighted_rows(algorithm& weighted) {
   }
 }
 
+void add_by_bin_rows(algorithm& by_bin, algorithm& exact) {
+  for (const int64_t bins : {2, 256, 4096}) {
+    for (const distribution spread : {distribution::uniform, distribution::zipf}) {
+      by_bin.add_row(binned(by_bin.sized(element::f32, 1 << 26), bins, spread), of_limit(bins <= 256 ? 0.80 : 0.55));
+      by_bin.add_row(binned(by_bin.sized(element::f32, 1 << 26, variant::pairs), bins, spread), of_limit(0.50));
+      exact.add_row(binned(exact.sized(element::f32, 1 << 26), bins, spread), bins <= 256 ? of_peer(1.5) : goals{});
+    }
+  }
+}
+
 void describe_histograms(catalogue& all) {
   algorithm& histogram = all.add("histogram", "histogram");
   histogram.default_rank = 4;
@@ -75,6 +85,11 @@ void describe_histograms(catalogue& all) {
   weighted.copies = 4;
   weighted.has_bins = true;
   add_weighted_rows(weighted);
+
+  algorithm& by_bin = all.add("reduce_by_bin", "by_bin", {element::f32});
+  algorithm& exact = all.add("exact_sum_by_bin", "by_bin", {element::f32});
+  by_bin.has_bins = exact.has_bins = true;
+  add_by_bin_rows(by_bin, exact);
 
   algorithm& image = all.add("image_histogram", "histogram_variants", {element::u8, element::f32});
   image.copies = 2;

@@ -23,6 +23,9 @@ void describe_reduces(catalogue& all) {
     reduce.add_row(reduce.sized(element::f32, 1 << power, variant::whole_call), {{"CUB", 1}});
   }
 
+  algorithm& exact = all.add("exact_sum", "exact_sum", {element::f32, element::f64});
+  exact.makes_own_data = true;
+  exact.add_large_rows({element::f32, element::f64}, of_limit(0.90));
   all.add("inner_product", "reduce_variants", {element::f32}).add_large_rows({element::f32});
   all.add("max_element", "selection", {element::f32}).add_large_rows({element::f32}, of_limit(0.95));
   all.add("minmax_element", "selection", {element::f32}).add_large_rows({element::f32});

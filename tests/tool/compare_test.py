@@ -70,7 +70,15 @@ class CompareTest(unittest.TestCase):
         ]:
             rows = [row for row in self.rows("all", *options) if row["contender"] in POLICIES]
             self.assertEqual(len({row["primitive"] for row in rows}) * len(POLICIES), len(rows))
-            self.assertEqual(len(rows), 21 * len(POLICIES))
+            self.assertEqual(len(rows), 32 * len(POLICIES))
+
+    def test_an_array_has_any_rank(self):
+        row = self.rows("reduce_along", "--shape", "5x6x7x8", "--axes", "-1,1", "--type", "f16")[0]
+        self.assertEqual((row["size"], row["extents"], row["axes"]), ("1680", "5x6x7x8", "3 1"))
+        row = self.rows("permute", "--input", self.save(self.random.integers(0, 256, (9, 11, 4), "u1")))[0]
+        self.assertEqual((row["extents"], row["axes"]), ("9x11x4", "2 1 0"))
+        self.assert_refused("repeated or not among the 2", "reduce_along", "--shape", "5x6", "--axes", "2")
+        self.assert_refused("but scan_along takes 1", "scan_along", "--shape", "5x6", "--axes", "0,1")
 
     def test_an_image_has_its_channels_last(self):
         row = self.rows("image_histogram", "--input", self.save(self.random.integers(0, 256, (9, 11, 4), "u1")))[0]

@@ -37,6 +37,8 @@ TEST_CASE("each problem's check catches one wrong element, and the row is shown 
     work.channels = 3;
     work.length = 70;
     work.keep = 50;
+    work.extents = {60, 100};
+    work.axes = kind.name == "permute" ? std::vector<std::int64_t>{1, 0} : std::vector<std::int64_t>{0};
     bench::problem task = bench::set_up(work);
     task.contenders.push_back(task.contenders.front()); // not every problem has a peer on the host
     bench::contender& host = task.contenders.front();
