@@ -1,7 +1,6 @@
 // A batch of half-precision images goes from NHWC to NCHW, and each channel gets its mean and variance.
 // The calls are captured once in a CUDA graph, which is then replayed on each new batch.
-#include <gpuprim/segmented.cuh>
-#include <gpuprim/transpose.cuh>
+#include <gpuprim/axes.cuh>
 
 #include <cuda/std/mdspan>
 
@@ -10,9 +9,9 @@
 namespace {
 
 constexpr int images = 8;
-constexpr int pixels = 224 * 224;
+constexpr int side = 224;
 constexpr int channels = 3;
-constexpr int size = images * pixels * channels;
+constexpr int size = images * side * side * channels;
 
 struct moments {
   float count;
@@ -43,19 +42,15 @@ T* managed_array(int count) {
   return data;
 }
 
-void enqueue(cudaStream_t stream, const __half* nhwc, __half* nchw, moments* of_planes, moments* of_channels) {
+void enqueue(cudaStream_t stream, const __half* pixels_first, __half* channels_first, moments* of_channels) {
   const auto policy = gpuprim::tuned.on(stream);
-  gpuprim::transpose(policy, cuda::std::mdspan(nhwc, images, pixels, channels),
-                     cuda::std::mdspan(nchw, images, channels, pixels));
+  const cuda::std::mdspan nhwc(pixels_first, images, side, side, channels);
+  const cuda::std::mdspan nchw(channels_first, images, channels, side, side);
+  gpuprim::permute(policy, nhwc, nchw, gpuprim::axes{0, 3, 1, 2});
 
   const auto of_one = [] __device__(__half x) { return moments{1, __half2float(x), 0}; };
-  gpuprim::segmented_transform_reduce(policy, nchw, nchw + size, gpuprim::equal_segments(pixels), of_planes, of_one,
-                                      moments{}, merge{});
-
-  // Each channel's planes become neighbours, and then one segment.
-  gpuprim::transpose_in_place(policy, of_planes, images, channels);
-  gpuprim::segmented_reduce(policy, of_planes, of_planes + images * channels, gpuprim::equal_segments(images),
-                            of_channels, moments{}, merge{});
+  gpuprim::transform_reduce_along(policy, nchw, gpuprim::axes{0, 2, 3}, of_channels, of_one, moments{},
+                                  gpuprim::commutative(merge{}));
 }
 
 } // namespace
@@ -63,7 +58,6 @@ void enqueue(cudaStream_t stream, const __half* nhwc, __half* nchw, moments* of_
 int main() try {
   auto* const nhwc = managed_array<__half>(size);
   auto* const nchw = managed_array<__half>(size);
-  auto* const of_planes = managed_array<moments>(images * channels);
   auto* const of_channels = managed_array<moments>(channels);
 
   cudaStream_t stream = nullptr;
@@ -71,7 +65,7 @@ int main() try {
   cudaGraphExec_t runnable = nullptr;
   check(cudaStreamCreate(&stream));
   check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-  enqueue(stream, nhwc, nchw, of_planes, of_channels);
+  enqueue(stream, nhwc, nchw, of_channels);
   check(cudaStreamEndCapture(stream, &graph));
   check(cudaGraphInstantiate(&runnable, graph));
 
