@@ -75,7 +75,7 @@ int main() try {
     }
     throw_on_failure(cudaGraphLaunch(runnable, stream));
     throw_on_failure(cudaStreamSynchronize(stream));
-    std::printf("%d readings:", static_cast<int>(count[0]));
+    std::printf("%d readings:", count[0]);
     for (const running_mean& mean : means) {
       std::printf(" %g", mean.sum / static_cast<float>(mean.count));
     }

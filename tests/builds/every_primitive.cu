@@ -10,7 +10,6 @@
 
 #include <cfloat>
 #include <cstdio>
-#include <cstring>
 #include <string>
 
 #ifdef EXPECTED_THRUST_VERSION
@@ -43,8 +42,8 @@ bool is_right(const Policy& policy) {
   gpuprim::histogram(policy, samples.begin(), samples.end(), gpuprim::even_bins(2, -1.F, 1.F), counts.begin());
 
   const float exact = gpuprim::reduce(policy, samples.begin(), samples.end() - 1, 0.F, gpuprim::exact_plus{});
-  const bool right = std::memcmp(&exact, &tiny[1], sizeof exact) == 0 && turned[1] == cols && turned[rows] == 1 &&
-                     largest == rows * cols - 1 && counts[0] == 2 && counts[1] == 3;
+  const bool right = exact == -FLT_MIN / 2 && turned[1] == cols && turned[rows] == 1 && largest == rows * cols - 1 &&
+                     counts[0] == 2 && counts[1] == 3;
   if (!right) {
     std::printf("%s is wrong\n", policy.name());
   }

@@ -195,19 +195,19 @@ POLICY_TEST("the calls along axes give what NumPy gives") {
       CHECK_HOLDS(out, std::vector<type>(answer.values.begin(), answer.values.end()));
     }
   };
-  check(numpy_sums, 0U, [&](const std::vector<int>& axes, unsigned* out) {
+  check(numpy_sums(), 0U, [&](const std::vector<int>& axes, unsigned* out) {
     gpuprim::reduce_along(policy, layout.over<3>(in.begin()), axes_from(axes), out);
   });
-  check(numpy_argmins, 0, [&](const std::vector<int>& axes, int* out) {
+  check(numpy_argmins(), 0, [&](const std::vector<int>& axes, int* out) {
     gpuprim::min_element_along(policy, layout.over<3>(numbers.begin()), axes[0], out);
   });
-  check(numpy_argmaxes, 0, [&](const std::vector<int>& axes, int* out) {
+  check(numpy_argmaxes(), 0, [&](const std::vector<int>& axes, int* out) {
     gpuprim::max_element_along(policy, layout.over<3>(numbers.begin()), axes[0], out);
   });
-  check(numpy_cumsums, 0U, [&](const std::vector<int>& axes, unsigned* out) {
+  check(numpy_cumsums(), 0U, [&](const std::vector<int>& axes, unsigned* out) {
     gpuprim::inclusive_scan_along(policy, layout.over<3>(in.begin()), axes[0], layout.over<3>(out));
   });
-  check(numpy_transposes, 0U, [&](const std::vector<int>& axes, unsigned* out) {
+  check(numpy_transposes(), 0U, [&](const std::vector<int>& axes, unsigned* out) {
     const strided turned(layout.picked({(axes[0] + 3) % 3, (axes[1] + 3) % 3, (axes[2] + 3) % 3}).extents);
     gpuprim::permute(policy, layout.over<3>(in.begin()), turned.over<3>(out), axes_from(axes));
   });

@@ -11,9 +11,9 @@ namespace {
 
 struct sum_and_count {
   unsigned sum;
-  unsigned count;
+  unsigned count = 1;
 
-  __host__ __device__ explicit sum_and_count(unsigned value) : sum(value), count(1) {}
+  __host__ __device__ explicit sum_and_count(unsigned value) : sum(value) {}
 };
 
 // It has no identity that a kernel could know, and refuses what no element could have made.

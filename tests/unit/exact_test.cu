@@ -104,10 +104,10 @@ struct doubled {
 } // namespace
 
 POLICY_TEST("exact_plus rounds once: ties, cancellation, subnormals and overflow") {
-  check_exact_sums<__half>(policy, exact_half_sums);
-  check_exact_sums<__nv_bfloat16>(policy, exact_bfloat16_sums);
-  check_exact_sums<float>(policy, exact_float_sums);
-  check_exact_sums<double>(policy, exact_double_sums);
+  check_exact_sums<__half>(policy, exact_half_sums());
+  check_exact_sums<__nv_bfloat16>(policy, exact_bfloat16_sums());
+  check_exact_sums<float>(policy, exact_float_sums());
+  check_exact_sums<double>(policy, exact_double_sums());
 }
 
 POLICY_TEST("exact_plus gives what IEEE addition gives for infinities and NaN") {
@@ -139,14 +139,14 @@ POLICY_TEST("exact_plus converts nothing before it adds, and rounds straight to 
 }
 
 POLICY_TEST("exact_plus serves segments and axes") {
-  const exact_matrix<float> floats(exact_float_sums);
+  const exact_matrix<float> floats(exact_float_sums());
   const buffer<float> rows(where, floats.by_row);
   const buffer<float> of_segments(where, floats.rows);
   gpuprim::segmented_reduce(policy, rows.begin(), rows.end(), gpuprim::equal_segments(floats.cols), of_segments.begin(),
                             0.F, gpuprim::exact_plus{});
   CHECK_HOLDS(of_segments, floats.sums);
 
-  const exact_matrix<double> doubles(exact_double_sums);
+  const exact_matrix<double> doubles(exact_double_sums());
   const buffer<double> columns(where, doubles.by_column);
   const buffer<double> of_columns(where, doubles.rows);
   gpuprim::reduce_along(policy, strided({doubles.cols, doubles.rows}).over<2>(columns.begin()), gpuprim::axes{0},
@@ -155,6 +155,6 @@ POLICY_TEST("exact_plus serves segments and axes") {
 }
 
 POLICY_TEST("exact_plus serves bins") {
-  check_exact_bins<float>(policy, exact_float_sums);
-  check_exact_bins<double>(policy, exact_double_sums);
+  check_exact_bins<float>(policy, exact_float_sums());
+  check_exact_bins<double>(policy, exact_double_sums());
 }

@@ -54,7 +54,7 @@ def table(name, layout):
     for numbers in cases(*layout):
         total = nearest(sum(value_of(bits, *layout) for bits in numbers), *layout)
         rows += "{{" + ", ".join(map(hex, numbers)) + "}, " + hex(total) + "},\n"
-    return f"inline const std::vector<exact_answer> exact_{name}_sums{{\n{rows}}};\n\n"
+    return f"inline std::vector<exact_answer> exact_{name}_sums() {{ return {{\n{rows}}}; }}\n\n"
 
 
 random.seed(1)

@@ -14,14 +14,14 @@ def braces(numbers):
 
 def table(name, answer, choices):
     rows = "".join(f"{{{braces(axes)}, {braces(answer(axes))}}},\n" for axes in choices)
-    return f"inline const std::vector<numpy_answer> numpy_{name}{{\n{rows}}};\n\n"
+    return f"inline std::vector<numpy_answer> numpy_{name}() {{ return {{\n{rows}}}; }}\n\n"
 
 
 ONE_AXIS = range(-3, 3)
 Path("tests/unit/numpy_axes.hpp").write_text(
-    "// Written by make_numpy_axes.py.\n#pragma once\n\n#include <vector>\n\nnamespace test {\n\n"
+    "// Written by make_numpy_axes.py.\n#pragma once\n\n#include <array>\n#include <vector>\n\nnamespace test {\n\n"
     "struct numpy_answer {\nstd::vector<int> axes;\nstd::vector<int> values;\n};\n\n"
-    f"inline const std::vector<int> numpy_array{braces(ARRAY)}; // 2 x 3 x 4\n\n"
+    f"inline constexpr std::array numpy_array{braces(ARRAY)}; // 2 x 3 x 4\n\n"
     + table("sums", ARRAY.sum, [axes for count in range(4) for axes in combinations((0, -2, 2), count)])
     + table("argmins", ARRAY.argmin, ONE_AXIS)
     + table("argmaxes", ARRAY.argmax, ONE_AXIS)

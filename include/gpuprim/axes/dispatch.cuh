@@ -18,6 +18,7 @@
 #include <gpuprim/functions/narrowing.cuh>
 #include <gpuprim/functions/reduction.cuh>
 #include <gpuprim/functions/source.cuh>
+#include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/iterators/adapters.cuh>
 #include <gpuprim/policy/basic_policy.cuh>
@@ -29,7 +30,6 @@
 #include <gpuprim/runtime/view_checks.cuh>
 #include <gpuprim/types/convert.cuh>
 
-#include <limits>
 #include <string>
 
 namespace gpuprim::detail {
@@ -96,7 +96,7 @@ Out find_extremes_along(const Policy& policy, const Span& in, Axis axis, Out ind
                    std::to_string(+axis));
   }
   if constexpr (std::is_integral_v<value_t<Out>>) {
-    if (signed_128{lines.length() - 1} > (std::numeric_limits<value_t<Out>>::max)()) {
+    if (lines.length() - 1 > signed_128{identity_of<value_t<Out>, operation::minimum>()}) { // the largest index
       detail::refuse("indices cannot hold " + std::to_string(lines.length() - 1) + ", the last along the axis");
     }
   }

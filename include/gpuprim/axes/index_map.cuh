@@ -31,7 +31,7 @@ public:
   [[nodiscard]] __host__ __device__ index_t operator()(index_t index) const {
     std::uint64_t offset = index * stride_;
     // With constant indices, a copy of the map need not be in memory.
-#if defined(__CUDA_ARCH__)
+#ifdef __CUDA_ARCH__
 #pragma unroll
 #endif
     for (int i = 0; i < most_jumps; ++i) {

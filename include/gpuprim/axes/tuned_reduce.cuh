@@ -219,6 +219,7 @@ struct partials_tuning : reduce_along_tuning<T, T> {
 
 // `lines` is merged.
 template <class Tuning, class Source, class Out, class T, class Op>
+// NOLINTNEXTLINE(misc-no-recursion): each pass makes the lines dozens of times shorter
 void reduce_lines(gpu_call& call, const Source& input, const strided_lines& lines, const any_axes& outputs,
                   index_t most_partials, bool overlaps, Out out, const T& init, Op op) {
   const reduce_plan plan =

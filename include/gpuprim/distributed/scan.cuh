@@ -32,15 +32,14 @@ struct after_earlier_shards {
 };
 
 template <class Local, class Source, class Out, class T, class Op>
-void run_scan(across_ranks<Local> strategy, gpu_call& call, Source source, const device_size& known, Out out,
+void run_scan(across_ranks<Local> strategy, gpu_call& call, Source source, const device_size& size, Out out,
               const T* init, scan_kind kind, Op op) {
-  const index_t size = known.most();
   const nccl_link& link = strategy.link;
   const scratch<maybe<T>> totals(call, link.ranks());
   maybe<T>* const own = totals.data() + link.rank();
-  detail::reduce_shard(strategy.local, call, source, link.rank() + 1 < link.ranks() ? size : 0, own, op);
+  detail::reduce_shard(strategy.local, call, source, link.rank() + 1 < link.ranks() ? size.most() : 0, own, op);
   link.all_gather(call, totals.data(), 1);
-  if (size == 0) {
+  if (size.most() == 0) {
     return;
   }
   if (link.rank() == 0) {

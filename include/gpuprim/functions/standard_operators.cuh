@@ -125,7 +125,8 @@ template <class T, operation Kind>
 constexpr T identity_of() {
   using limits = std::numeric_limits<T>;
   if constexpr (Kind == operation::minimum) {
-    return limits::has_infinity ? limits::infinity() : (limits::max)();
+    return limits::has_infinity ? limits::infinity()
+                                : (limits::max)(); // NOLINT(readability-redundant-parentheses): max may be a macro
   } else if constexpr (Kind == operation::maximum) {
     return limits::has_infinity ? static_cast<T>(-limits::infinity()) : limits::lowest();
   } else if constexpr (Kind == operation::bit_and) {

@@ -57,7 +57,7 @@ template <class Strategy, class In, class Values, class Bins, class Out, class T
 void run_reduce_by_bin(Strategy strategy, gpu_call& call, In samples, Values values, const device_size& size,
                        const Bins& bins, index_t bin_count, Out out, const T& init, Op op) {
   using sum = sum_for_t<Op>;
-  const auto weights = [&] {
+  const auto weights = [&] { // NOLINT(readability-qualified-auto): not always a pointer
     if constexpr (carries_operator_v<sum>) {
       return detail::computed_by<sum>(with_operator<sum, Values, Op>{values, op});
     } else {
