@@ -99,7 +99,7 @@ public:
         axes_[count_++] = each;
       }
     }
-    const auto reach = [&](int axis) { return axes_[axis].from > 0 ? axes_[axis].from : INT64_MAX; };
+    const auto reach = [&](int axis) { return reach_of(axes_[axis].from); };
     for (int next = 1; next < count_; ++next) {
       for (int i = next; i > 0 && reach(by_input_[i]) < reach(by_input_[i - 1]); --i) {
         std::swap(by_input_[i], by_input_[i - 1]);

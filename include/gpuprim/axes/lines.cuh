@@ -59,10 +59,7 @@ struct strided_lines {
   }
 
   // Whether the innermost axis of `across` takes shorter steps in memory than that of `along`. Both must be merged.
-  [[nodiscard]] bool are_columns() const {
-    const auto reach = [](const axis& each) { return each.stride > 0 ? each.stride : INT64_MAX; };
-    return reach(across.back()) < reach(along.back());
-  }
+  [[nodiscard]] bool are_columns() const { return reach_of(across.back().stride) < reach_of(along.back().stride); }
 };
 
 // Lines along one axis, as a kernel sees them.

@@ -6,7 +6,7 @@
 
 namespace gpuprim::detail {
 
-// Segments as the strategies see them. Segment s is [offset(s), offset(s + 1)).
+// Segment s is [offset(s), offset(s + 1)).
 struct equal_bounds {
   static constexpr bool may_be_empty = false;
 

@@ -74,15 +74,18 @@ strided_view<Rank> checked_view(const char* name, const Span& span) {
   return view;
 }
 
+// Orders axes by their steps through memory. A stride of zero counts as the longest, since it never leads to a
+// neighbour.
+inline index_t reach_of(index_t stride) { return stride > 0 ? stride : INT64_MAX; }
+
 // The next two work on several lists at once, such as an input's and an output's, which have the same extents.
 
 // Puts the axes in the order in which they lie in `lead`'s memory, for work whose order does not matter. The smallest
-// stride comes last. A stride of zero comes first, since that axis does not move through memory at all.
+// reach comes last.
 template <std::size_t Rank, class... Others>
 void sort_axes(axis_list<Rank>& lead, Others&... others) {
-  const auto reach = [&](std::size_t i) { return lead[i].stride > 0 ? lead[i].stride : INT64_MAX; };
   for (std::size_t next = 1; next < Rank; ++next) {
-    for (std::size_t i = next; i > 0 && reach(i - 1) < reach(i); --i) {
+    for (std::size_t i = next; i > 0 && reach_of(lead[i - 1].stride) < reach_of(lead[i].stride); --i) {
       std::swap(lead[i - 1], lead[i]);
       (std::swap(others[i - 1], others[i]), ...);
     }

@@ -97,13 +97,13 @@ bool try_short_segments(gpu_call& call, In in, const equal_bounds& segments, Out
   // A multiple of this many segments is whole words, wherever the tile starts.
   constexpr int least_segments = widest_access;
   const bool fits_tile = length <= tuning::tile_bytes / least_segments / element_bytes;
+  const bool is_power_of_two = (length & (length - 1)) == 0;
   // Elements that grow take more room in shared memory than in global memory, which pays only if no lanes meet in a
   // bank.
-  const bool stages_badly =
-      grows_into_v<T, In> && (!fits_tile || (length & (length - 1)) == 0) && segments.size < INT32_MAX / 2;
+  const bool stages_badly = grows_into_v<T, In> && (!fits_tile || is_power_of_two) && segments.size < INT32_MAX / 2;
   if ((is_small || stages_badly) && length <= tuning::longest_direct) {
     const int small_each = sizeof(T) > 8 ? tuning::direct_per_lane / 2 : tuning::direct_per_lane;
-    const int most_lanes = (length & (length - 1)) == 0 ? 2 * tuning::most_lanes_if_large : tuning::most_lanes_if_large;
+    const int most_lanes = is_power_of_two ? 2 * tuning::most_lanes_if_large : tuning::most_lanes_if_large;
     const int large_each =
         max_of(tuning::direct_per_lane * (length < warp_size ? 1 : 2), divide_up(length, most_lanes));
     const auto lanes = segment_lanes::with_about(is_small ? small_each : large_each, length);
