@@ -25,6 +25,15 @@ inline constexpr int line_bytes = 128;   // of a cache line
 template <class T>
 inline constexpr int size_of = static_cast<int>(sizeof(T));
 
+// How many neighbours one access can move, with none cut in two.
+template <class T>
+inline constexpr int elements_per_access = widest_access % sizeof(T) == 0 ? widest_access / size_of<T> : 1;
+
+// The unsigned integer of so many bytes, but of at most four.
+template <std::size_t Bytes>
+using small_word_t =
+    std::conditional_t<Bytes == 1, std::uint8_t, std::conditional_t<Bytes == 2, std::uint16_t, unsigned>>;
+
 template <class T>
 __host__ __device__ constexpr T min_of(T a, T b) {
   return b < a ? b : a;

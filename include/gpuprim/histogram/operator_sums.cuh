@@ -1,6 +1,7 @@
 // Sums whose + is another operator, and whose zero is an empty bin. They let a weighted histogram apply that operator.
 #pragma once
 
+#include <gpuprim/base/common.cuh>
 #include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/private_bins.cuh>
 #include <gpuprim/functions/standard_operators.cuh>
@@ -48,8 +49,7 @@ template <class Op, class T = typename Op::value_type>
 struct flagged_sum : kept_operator<Op> {
   T value;
   // As wide as the value's words, up to 4 bytes, so that there is little padding.
-  std::conditional_t<alignof(T) == 1, std::uint8_t, std::conditional_t<alignof(T) == 2, std::uint16_t, unsigned>>
-      present;
+  small_word_t<alignof(T)> present;
 
   __host__ __device__ flagged_sum() : kept_operator<Op>{}, value(blank<T>()), present(0) {}
 

@@ -28,8 +28,8 @@ struct warp_tile {
 
   // From global memory, lanes load neighbouring words, or single elements of a fancy iterator.
   template <class In>
-  static constexpr int per_load = std::is_pointer_v<In> && padding > 0 && widest_access % sizeof(value_t<In>) == 0
-                                      ? min_of(elements_in(widest_access, size_of<value_t<In>>), int{items})
+  static constexpr int per_load = std::is_pointer_v<In> && padding > 0
+                                      ? min_of(elements_per_access<value_t<In>>, int{items})
                                       : 1;
   template <class In>
   using coalesced = tile_layout<warp_size, per_load<In>, items / per_load<In>>;

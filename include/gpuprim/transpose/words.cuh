@@ -12,8 +12,7 @@ namespace gpuprim::detail {
 // The pieces in which an element can move, wherever it lies.
 template <int Bytes>
 struct __attribute__((aligned(Bytes), may_alias)) element_part {
-  std::conditional_t<Bytes == 1, std::uint8_t, std::conditional_t<Bytes == 2, std::uint16_t, unsigned>>
-      bits[divide_up(Bytes, 4)];
+  small_word_t<Bytes> bits[divide_up(Bytes, 4)];
 };
 
 template <class T>

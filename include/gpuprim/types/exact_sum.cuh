@@ -17,8 +17,7 @@ inline constexpr bool is_ieee_v =
 
 template <class Float>
 struct float_layout {
-  using bits = std::conditional_t<sizeof(Float) == 8, std::uint64_t,
-                                  std::conditional_t<sizeof(Float) == 4, std::uint32_t, std::uint16_t>>;
+  using bits = std::conditional_t<sizeof(Float) == 8, std::uint64_t, small_word_t<sizeof(Float)>>;
   static constexpr int exponent_bits = sizeof(Float) == 8 ? 11 : narrow_format_v<Float> == narrow_format::half ? 5 : 8;
   static constexpr int fraction_bits = 8 * size_of<Float> - 1 - exponent_bits;
   static constexpr int top_exponent = (1 << exponent_bits) - 1;          // of infinities and NaN

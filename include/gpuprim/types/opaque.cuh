@@ -14,8 +14,7 @@ namespace gpuprim::detail {
 template <class T>
 __device__ T opaque(const T& value) {
 #ifdef __CUDA_ARCH__
-  using piece =
-      std::conditional_t<alignof(T) == 1, std::uint8_t, std::conditional_t<alignof(T) == 2, std::uint16_t, unsigned>>;
+  using piece = small_word_t<alignof(T)>;
   constexpr std::size_t most_pieces = 8; // a thread holds only a few larger values
   if constexpr (!std::is_floating_point_v<T> && sizeof(T) <= most_pieces * sizeof(piece)) {
     piece pieces[sizeof(T) / sizeof(piece)];
