@@ -151,6 +151,10 @@ __device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit
   constexpr int threads = Block::threads;
   using layout = tile_layout<threads, run, items / run>;
 
+  // Where it is certain that the tiles are aligned, the compiler must not mix in loads for the case that they are not.
+  using sample = typename Job::sample_type;
+  using tile_of_samples = std::conditional_t<alignof(sample) == sizeof(sample), aligned_tile, whole_tile>;
+
   const index_t size = job.size_now();
   const index_t head = min_of<index_t>(detail::elements_before_boundary(job.samples), size);
   // Takes the input in as many whole tiles of a layout as it has, and gives where those end.
@@ -159,7 +163,8 @@ __device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit
     const index_t end = detail::tiles_to_take<Job>((size - head) / tile_type::size, part.count) * tile_type::size;
     for (index_t first = index_t{part.index} * tile_type::size; first < end;
          first += index_t{part.count} * tile_type::size) {
-      const auto samples = detail::load_tile<tile_type>(job.samples + (head + first), thread_index(), whole_tile{});
+      const auto samples =
+          detail::load_tile<tile_type>(job.samples + (head + first), thread_index(), tile_of_samples{});
       const auto weights = detail::load_tile<tile_type>(job.weights + (head + first), thread_index(), whole_tile{});
       if constexpr (How != visiting::samples) {
         visit(
@@ -188,7 +193,7 @@ __device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit
   constexpr int batch = min_of(int{Job::least_per_thread}, int{layout::items});
   using short_tile =
       std::conditional_t<How == visiting::neighbours, tile_layout<threads, batch, 1>, tile_layout<threads, 1, batch>>;
-  const index_t rest = job.size_now() - tiled; // read again, which spares the loop above two registers
+  const index_t rest = size - tiled;
   for (index_t first = index_t{part.count - 1 - part.index} * threads * batch; first < rest;
        first += index_t{part.count} * threads * batch) {
     const auto place_of = [&](int item) { return first + short_tile::position(thread_index(), item); };
