@@ -75,6 +75,19 @@ POLICY_TEST("transforms follow the count") {
   });
 }
 
+POLICY_TEST("a transform in place follows a count that ends before, in or after its tiles") {
+  const int64_t most = sized(80'000, 5'000'000);
+  for (const int64_t count : {int64_t{0}, int64_t{3}, most / 9, most - 1}) {
+    std::vector<int> values(most, 5);
+    const buffer<int> data(where, values, 1);
+    const buffer<int64_t> on_device(where, std::vector<int64_t>{count});
+    gpuprim::transform(policy, data.begin(), gpuprim::up_to(data.end(), on_device.begin()), data.begin(), data.begin(),
+                       gpuprim::default_plus{});
+    std::fill_n(values.begin(), count, 10);
+    CHECK_HOLDS(data, values);
+  }
+}
+
 POLICY_TEST("reduces follow the count") {
   check_follows_count(policy, [&](auto first, auto last, unsigned* out, int64_t /*most*/) {
     gpuprim::reduce_into(policy, first, last, out, 7U);

@@ -35,11 +35,16 @@ inline namespace GPUPRIM_ABI {
 template <class Config>
 inline constexpr int element_threads = detail::large_block(Config::threads_or(256));
 
+// For a kernel that goes round if it gets fewer blocks than it `wants`.
+inline index_t blocks_for(const pass_size& size, index_t wants) {
+  return min_of<index_t>(wants, size.is_known() ? max_blocks : most_blocks_for_unknown_size);
+}
+
 // A thread for each of `size` elements, for a kernel that strides over them should the grid be too small.
 template <class Config = block_config<>>
 grid thread_per_element(const pass_size& size) {
   const index_t blocks = divide_up(size.most(), element_threads<Config> * Config::items_or(1));
-  return {min_of(blocks, size.is_known() ? max_blocks : most_blocks_for_unknown_size), element_threads<Config>};
+  return {detail::blocks_for(size, blocks), element_threads<Config>};
 }
 
 } // namespace GPUPRIM_ABI

@@ -31,10 +31,10 @@ struct status_memory {
 };
 
 // Tickets number the blocks in the order in which they start, which blockIdx does not promise. A block may wait only
-// for lower tickets, because those blocks are known to be running. One thread of each of so many blocks calls this
-// once. The last ticket sets the counter back to zero.
-__device__ inline int draw_ticket(const status_memory& memory, int blocks) {
-  return static_cast<int>(atomicInc(memory.ticket_counter, blocks - 1U));
+// for lower tickets, because those blocks are known to be running. A kernel draws exactly `count`, such as one in
+// each block, and the last sets the counter back to zero.
+__device__ inline int draw_ticket(const status_memory& memory, int count) {
+  return static_cast<int>(atomicInc(memory.ticket_counter, count - 1U));
 }
 
 // The whole block calls this, and gets its ticket. Tickets mostly follow blockIdx, so one thread first calls

@@ -55,7 +55,7 @@ struct staging_mover {
 template <class Config, class Out, class Op, class... Ins>
 void run_transform(shared_memory_strategy<Config> /*strategy*/, gpu_call& call, const device_size& size, Out out, Op op,
                    Ins... ins) {
-  detail::transform_tiles<staging_mover<Config, largest_element_bytes<Out, Ins...>()>>(call, size, 0, out, op, ins...);
+  detail::transform_tiles<staging_mover<Config, largest_element_bytes<Out, Ins...>()>>(call, size, out, op, ins...);
 }
 
 } // namespace GPUPRIM_ABI

@@ -76,51 +76,50 @@ __device__ void store_results(Out tile, Count count, Make make) {
 }
 
 // Every load comes before every store, and a thread stores where it loaded, so the output may be an input.
-// The first tile is `shortfall` elements short, which lets all the others start on a cache line.
+template <class Mover, class Count, class Out, class Op, class... Ins>
+__device__ void transform_tile(index_t first, Count count, const Out& out, const Op& op, const Ins&... ins) {
+  const auto store_results = [&](const auto&... items) {
+    detail::store_results<Mover, reads_own_elements_v<Op>>(out + first, count,
+                                                           [&](int item) { return op(items.get(item)...); });
+  };
+  store_results(Mover::load(ins + first, count)...);
+}
+
 template <class Mover, bool IsKnown, class Out, class Op, class... Ins>
 __global__ void __launch_bounds__(Mover::threads)
-    transform_tiles_kernel(device_size given, int shortfall, Out out, Op op, Ins... ins) {
-  const device_size size = IsKnown ? device_size(given.most()) : given;
+    transform_tiles_kernel(device_size bound, Out out, Op op, Ins... ins) {
   using layout = typename Mover::layout;
-  index_t tile = Mover::threads == layout::threads ? block_index() : grid_rank() / layout::threads;
-  const auto first = [&] { return max_of<index_t>(tile * layout::size - shortfall, 0); };
-  const auto length = [&] { return size.clamp(min_of((tile + 1) * layout::size - shortfall, size.most())) - first(); };
-  const auto transform_tile = [&](auto elements) {
-    const auto store_results = [&](const auto&... items) {
-      detail::store_results<Mover, reads_own_elements_v<Op>>(out + first(), elements,
-                                                             [&](int item) { return op(items.get(item)...); });
-    };
-    store_results(Mover::load(ins + first(), elements)...);
-  };
-  // If the host did not know the size, the grid may be smaller than the input. The tiles after the first then go round.
-  index_t count = length();
+  const index_t size = IsKnown ? bound.most() : bound.now();
+  index_t first = (Mover::threads == layout::threads ? block_index() : grid_rank() / layout::threads) * layout::size;
+  if constexpr (!IsKnown) { // the grid may be smaller than the input
 #pragma unroll 1
-  for (; count >= layout::size; count = length()) {
-    transform_tile(whole_tile{});
-    if (size.is_known() || tile == 0) {
-      return;
-    }
-    tile += index_t{block_count()} * (Mover::threads / layout::threads) - 1;
-    if constexpr (Mover::shared_bytes > 0) {
-      __syncthreads(); // the staged results have been stored
+    for (; first + layout::size <= size; first += grid_size() * layout::items) {
+      detail::transform_tile<Mover>(first, whole_tile{}, out, op, ins...);
+      if (bound.is_known()) {
+        return;
+      }
+      if constexpr (Mover::shared_bytes > 0) {
+        __syncthreads(); // the staged results have been stored
+      }
     }
   }
-  if (count > 0) {
-    transform_tile(static_cast<int>(count));
+  const index_t count = min_of<index_t>(size - first, layout::size);
+  if (IsKnown && count == layout::size) {
+    detail::transform_tile<Mover>(first, whole_tile{}, out, op, ins...);
+  } else if (count > 0) {
+    detail::transform_tile<Mover>(first, static_cast<int>(count), out, op, ins...);
   }
 }
 
 template <class Mover, class Out, class Op, class... Ins>
-void transform_tiles(gpu_call& call, const device_size& size, int shortfall, Out out, Op op, Ins... ins) {
-  // That loop costs a kernel for structs so many registers that known sizes get a copy without it.
-  constexpr bool has_two_kernels = (is_odd_struct_v<Out> || ... || is_odd_struct_v<Ins>);
-  const index_t blocks = divide_up(size.most() + shortfall, Mover::threads * Mover::layout::items);
-  const grid launched{size.is_known() ? blocks : min_of(blocks + 1, most_blocks_for_unknown_size), Mover::threads,
-                      Mover::shared_bytes};
+void transform_tiles(gpu_call& call, const device_size& size, Out out, Op op, Ins... ins) {
+  // That loop costs a kernel that shuffles structs so many registers that known sizes get a copy without it.
+  constexpr bool has_two_kernels = Mover::shared_bytes == 0 && (is_odd_struct_v<Out> || ... || is_odd_struct_v<Ins>);
+  const index_t blocks = divide_up(size.most(), Mover::threads * Mover::layout::items);
   detail::launch(call,
                  size.is_known() ? transform_tiles_kernel<Mover, has_two_kernels, Out, Op, Ins...>
                                  : transform_tiles_kernel<Mover, false, Out, Op, Ins...>,
-                 launched, size, shortfall, out, op, ins...);
+                 {detail::blocks_for(size, blocks), Mover::threads, Mover::shared_bytes}, size, out, op, ins...);
 }
 
 } // namespace GPUPRIM_ABI

@@ -11,9 +11,14 @@
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/device_size.cuh>
+#include <gpuprim/device/shared.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/tile.cuh>
+#include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/single_pass/status_scratch.cuh>
+#include <gpuprim/single_pass/tile_status.cuh>
 #include <gpuprim/transform/naive.cuh>
 #include <gpuprim/transform/shared_memory.cuh>
 #include <gpuprim/transform/tiles.cuh>
@@ -24,7 +29,8 @@ inline namespace GPUPRIM_ABI {
 
 struct transform_tuning {
   static constexpr int threads = 256;
-  static constexpr int bytes_per_thread = 32; // over all inputs
+  static constexpr int bytes_per_thread = 32;   // over all inputs
+  static constexpr int resident_threads = 2048; // on a multiprocessor, if the host does not know the size
   // Of a small input, for each multiprocessor.
   static constexpr int most_with_thread_each = 1024; // twice as many if they are structs that would be staged
   static constexpr int most_small_bytes = 16 * 1024;
@@ -48,6 +54,50 @@ struct direct_mover {
   }
 };
 
+// The `head` lets the tiles start on a cache line. It and what follows the last whole tile get a thread for each
+// element, which takes far less code than a short tile.
+template <class Mover, class Out, class Op, class... Ins>
+__global__ void __launch_bounds__(Mover::threads)
+    tuned_transform_kernel(device_size bound, int head, int loose_blocks, status_memory tickets, Out out, Op op,
+                           Ins... ins) {
+  constexpr unsigned tile_size = Mover::layout::size;
+  const index_t size = bound.now();
+  const auto tiles = static_cast<index_t>(static_cast<std::uint64_t>(max_of<index_t>(size - head, 0)) / tile_size);
+  if (block_index() < loose_blocks) {
+    if (const index_t i = grid_rank() + (grid_rank() < head ? 0 : tiles * tile_size); i < size) {
+      detail::store(out, i, op(detail::load(ins, i)...));
+    }
+    return;
+  }
+  // If the host did not know the size, there may be fewer blocks than tiles. Tickets then keep the tiles in order,
+  // without which memory is a tenth slower.
+  const int blocks = block_count() - loose_blocks;
+#pragma unroll 1
+  for (index_t tile = block_index() - loose_blocks; tile < tiles;) {
+    detail::transform_tile<Mover>(head + tile * tile_size, whole_tile{}, out, op, ins...);
+    if (tiles <= blocks) {
+      return;
+    }
+    __syncthreads(); // all have read the last ticket
+    tile = index_t{blocks} +
+           detail::take_tile(tickets, shared_storage<int>(), static_cast<int>(tiles), [](int /*probable*/) {});
+  }
+}
+
+template <int Threads, int Run, int Items, class Out, class Op, class... Ins>
+void transform_directly(gpu_call& call, const device_size& size, int head, Out out, Op op, Ins... ins) {
+  constexpr int tile_size = Threads * Items;
+  const index_t tiles = max_of<index_t>(size.most() - head, 0) / tile_size;
+  const index_t most_loose = size.is_known() ? size.most() - tiles * tile_size : head + tile_size;
+  const auto loose_blocks = static_cast<int>(divide_up(most_loose, Threads));
+  const index_t resident = index_t{call.multiprocessors()} * (transform_tuning::resident_threads / Threads);
+  const index_t blocks = size.is_known() || tiles > max_blocks ? tiles : min_of(tiles, resident);
+  const status_scratch tickets(call, blocks < tiles ? 1 : 0);
+  detail::launch(call, tuned_transform_kernel<direct_mover<Threads, Run, Items / Run>, Out, Op, Ins...>,
+                 {loose_blocks + blocks, Threads, blocks < tiles ? sizeof(int) : 0}, size, head, loose_blocks,
+                 tickets.get(), out, op, ins...);
+}
+
 // Such as float3, which takes fewer shuffles than it would accesses to shared memory.
 template <class Iterator>
 inline constexpr bool is_three_words_v = is_shuffled<Iterator>() && element_bytes_v<Iterator> == 12;
@@ -57,8 +107,7 @@ void run_transform(tuned_strategy<Config> /*strategy*/, gpu_call& call, const de
                    Ins... ins) {
   constexpr int threads = Config::threads_or(Tuning::threads);
   constexpr int widest_run = elements_in(widest_access, largest_element_bytes<Out, Ins...>());
-  // In the last tile each byte takes a register, and two words of them would leave room for too few threads.
-  constexpr int most_runs = widest_run == widest_access ? 1 : 8;
+  constexpr int most_runs = widest_run == widest_access ? 1 : 8; // a second word of bytes gains nothing
   constexpr int items = Config::items_or(
       widest_run * min_of(elements_in(Tuning::bytes_per_thread, widest_run * (element_bytes_v<Ins> + ...)), most_runs));
   constexpr int run = greatest_common_divisor(items, widest_run);
@@ -78,11 +127,10 @@ void run_transform(tuned_strategy<Config> /*strategy*/, gpu_call& call, const de
   } else if constexpr ((is_odd_struct_v<Out> || ... || is_odd_struct_v<Ins>)) {
     detail::run_transform(shared_memory_strategy<Config>{}, call, size, out, op, ins...);
   } else if constexpr ((std::is_pointer_v<Out> && ... && std::is_pointer_v<Ins>)) {
-    const auto past_line = static_cast<int>(reinterpret_cast<std::uintptr_t>(out) % line_bytes / sizeof(*out));
-    detail::transform_tiles<direct_mover<threads, run, items / run>>(call, size, past_line, out, op, ins...);
+    const auto head = static_cast<int>(-reinterpret_cast<std::uintptr_t>(out) % line_bytes / sizeof(*out));
+    detail::transform_directly<threads, run, items>(call, size, head, out, op, ins...);
   } else {
-    detail::transform_tiles<direct_mover<threads, 1, Config::items_or(min_of(items, 16))>>(call, size, 0, out, op,
-                                                                                           ins...);
+    detail::transform_directly<threads, 1, Config::items_or(min_of(items, 16))>(call, size, 0, out, op, ins...);
   }
 }
 

@@ -146,8 +146,7 @@ struct shuffling_mover {
 template <class Config, class Out, class Op, class... Ins>
 void run_transform(warp_shuffle_strategy<Config> /*strategy*/, gpu_call& call, const device_size& size, Out out, Op op,
                    Ins... ins) {
-  detail::transform_tiles<shuffling_mover<Config, largest_element_bytes<Out, Ins...>()>>(call, size, 0, out, op,
-                                                                                         ins...);
+  detail::transform_tiles<shuffling_mover<Config, largest_element_bytes<Out, Ins...>()>>(call, size, out, op, ins...);
 }
 
 } // namespace GPUPRIM_ABI
