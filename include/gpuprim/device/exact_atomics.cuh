@@ -29,15 +29,6 @@ struct atomic_digits {
     }
   }
 
-  // Adds word `index` of another sum.
-  __device__ void add_word(int index, unsigned word) const {
-    if (index < Sum::digit_count) {
-      add_at(static_cast<std::int32_t>(word), 32 * index);
-    } else {
-      add_infinities(word);
-    }
-  }
-
   // For a float or a double.
   template <class Float>
   __device__ void add_number(const Float& number) const {

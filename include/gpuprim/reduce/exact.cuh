@@ -20,7 +20,6 @@
 #include <gpuprim/device/shared.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/tile.cuh>
-#include <gpuprim/device/warp.cuh>
 #include <gpuprim/functions/source.cuh>
 #include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/iterators/access.cuh>
@@ -82,37 +81,38 @@ struct exponent_cells {
 };
 
 struct exact_tuning {
-  static constexpr int bytes_per_thread = 64;          // of a tile; the next one is loaded meanwhile
-  static constexpr int blocks_per_multiprocessor = 10; // in two waves
+  static constexpr int bytes_per_thread = 64; // of a tile; the next one is loaded meanwhile
+  // For each multiprocessor. A second wave of blocks evens out their ends, but each has cells to clear and add up.
+  static constexpr int blocks = 4;
+  static constexpr int blocks_if_large = 10;
+  static constexpr int least_large_bytes = 5 << 20;
 };
 
-// Each warp adds up some of the cells over all threads, in halves that cannot overflow.
+// A few threads add up each cell over all threads, in halves that cannot overflow. Each starts in another bank.
 template <class Float, class Sum>
 __device__ void add_cells(const std::int64_t* all, const atomic_digits<Sum>& total) {
   using cells = exponent_cells<Float>;
-#pragma unroll 1
-  for (int cell = warp_index(); cell < cells::count; cell += cells::threads / warp_size) {
+  constexpr int sharers = min_of(1 << log2_of(cells::threads / cells::count), 8);
+  constexpr int each = cells::threads / sharers;
+  if (const int cell = thread_index() / sharers; cell < cells::count) {
     std::int64_t low = 0;
     std::int64_t high = 0;
-    for (int thread = lane_index(); thread < cells::threads; thread += warp_size) {
-      low += static_cast<std::uint32_t>(all[cell * cells::threads + thread]);
-      high += all[cell * cells::threads + thread] >> 32;
+#pragma unroll 8
+    for (unsigned i = 0; i < each; ++i) {
+      const std::int64_t part = all[threadIdx.x * each + (threadIdx.x + i) % each];
+      low += static_cast<std::uint32_t>(part);
+      high += part >> 32;
     }
-    if (__any_sync(whole_warp, (low | high) != 0 ? 1 : 0)) {
-      low = warp_group::reduce(low, warp_size, plus{});
-      high = warp_group::reduce(high, warp_size, plus{});
-      if (const int place = cells::first_place + cell * cells::spacing + Sum::template first_place<Float>;
-          lane_index() == 0) {
-        total.add_at(low, place);
-        total.add_at(high, place + 32);
-      }
-    }
+    const int place = cells::first_place + cell * cells::spacing + Sum::template first_place<Float>;
+    total.add_at(low, place);
+    total.add_at(high, place + 32);
   }
 }
 
+// Digits so wide that blocks need not carry, and so need not wait for their atomics.
 template <class Sum>
 struct exact_total {
-  alignas(std::int64_t) Sum sum;
+  unsigned long long words[Sum::digit_count + 1];
   unsigned finished_blocks;
 };
 
@@ -121,11 +121,11 @@ __global__ void __launch_bounds__(exponent_cells<Float>::threads)
     exact_reduce_kernel(Source input, device_size bound, Out out, Sum init, exact_total<Sum>* global) {
   using cells = exponent_cells<Float>;
   using element = typename Source::element_type;
-  constexpr int run = widest_access % sizeof(element) == 0 ? widest_access / size_of<element> : 1;
+  constexpr int run = elements_per_access<element>;
   using layout = tile_layout<cells::threads, run, elements_in(exact_tuning::bytes_per_thread, run * size_of<element>)>;
-  auto& own = shared_storage<exact_total<Sum>>();
-  auto* const own_words = reinterpret_cast<unsigned*>(&own.sum);
-  auto* const all_cells = reinterpret_cast<std::int64_t*>(&own + 1);
+  auto* const all_cells = shared_array<std::int64_t>();
+  Sum& own = *reinterpret_cast<Sum*>(all_cells + cells::count * cells::threads);
+  auto* const own_words = reinterpret_cast<unsigned*>(&own);
   const bool has_word = thread_index() <= Sum::digit_count;
 
   const index_t size = bound.now();
@@ -146,7 +146,9 @@ __global__ void __launch_bounds__(exponent_cells<Float>::threads)
   for (int cell = 0; cell < cells::count; ++cell) {
     mine.cells[cell * cells::threads] = 0;
   }
-  if (has_word) {
+  if (block_index() == 0 && thread_index() == 0) {
+    own = init;
+  } else if (has_word && block_index() > 0) {
     own_words[thread_index()] = 0;
   }
 
@@ -164,15 +166,21 @@ __global__ void __launch_bounds__(exponent_cells<Float>::threads)
     mine.add(input[i]);
   }
   __syncthreads();
-  const auto of_block = atomic_digits<Sum>::of(&own.sum);
+  const auto of_block = atomic_digits<Sum>::of(&own);
   of_block.add_infinities(mine.infinities());
   detail::add_cells<Float>(all_cells, of_block);
   __syncthreads();
 
   if (blocks > 1) {
-    const auto of_all = atomic_digits<Sum>::of(&global->sum);
-    if (has_word) {
-      of_all.add_word(thread_index(), own_words[thread_index()]);
+    const bool has_digit = thread_index() < Sum::digit_count;
+    if (has_word && own_words[thread_index()] != 0) {
+      const auto word = static_cast<unsigned long long>(static_cast<std::int32_t>(own_words[thread_index()]));
+      if (has_digit) {
+        atomicAdd(global->words + thread_index(), word);
+      } else {
+        atomicOr(global->words + thread_index(), word);
+      }
+      own_words[thread_index()] = 0;
     }
     __threadfence(); // the block that finishes last must see this
     __syncthreads();
@@ -182,12 +190,17 @@ __global__ void __launch_bounds__(exponent_cells<Float>::threads)
     }
     __threadfence();
     if (has_word) {
-      own_words[thread_index()] = atomicOr(of_all.words + thread_index(), 0U); // an atomic read
+      const auto word = static_cast<std::int64_t>(atomicOr(global->words + thread_index(), 0ULL)); // an atomic read
+      if (has_digit) {
+        of_block.add_at(word, 32 * thread_index());
+      } else {
+        of_block.add_infinities(static_cast<unsigned>(word));
+      }
     }
     __syncthreads();
   }
   if (thread_index() == 0) {
-    detail::store(out, 0, own.sum + init);
+    detail::store(out, 0, own);
   }
 }
 
@@ -198,15 +211,16 @@ void reduce_exactly(gpu_call& call, const source<Sum, In, Unary>& given, const d
       typename Sum::template summand<std::conditional_t<std::is_same_v<Unary, identity>, value_t<In>, double>>;
   using cells = exponent_cells<number>;
   const index_t per_thread = divide_up(size.most(), cells::threads);
-  const index_t resident = index_t{call.multiprocessors()} * exact_tuning::blocks_per_multiprocessor;
+  const bool is_large = size.most() / call.multiprocessors() >= exact_tuning::least_large_bytes / size_of<value_t<In>>;
+  const index_t wanted =
+      index_t{call.multiprocessors()} * (is_large ? exact_tuning::blocks_if_large : exact_tuning::blocks);
   const index_t tiles = divide_up(per_thread, elements_in(exact_tuning::bytes_per_thread, size_of<value_t<In>>));
-  const index_t blocks = min_of(tiles, round_up(divide_up(per_thread, cells::most_numbers), resident));
+  const index_t blocks = min_of(tiles, round_up(divide_up(per_thread, cells::most_numbers), wanted));
   const scratch<exact_total<Sum>> global(call, blocks > 1 ? 1 : 0);
   global.clear();
-  detail::launch(
-      call, exact_reduce_kernel<source<number, In, Unary>, Out, Sum>,
-      {blocks, cells::threads, sizeof(exact_total<Sum>) + sizeof(std::int64_t) * cells::count * cells::threads},
-      source<number, In, Unary>{given.elements, given.unary}, size, out, init, global.data());
+  detail::launch(call, exact_reduce_kernel<source<number, In, Unary>, Out, Sum>,
+                 {blocks, cells::threads, sizeof(Sum) + sizeof(std::int64_t) * cells::count * cells::threads},
+                 source<number, In, Unary>{given.elements, given.unary}, size, out, init, global.data());
 }
 
 } // namespace GPUPRIM_ABI

@@ -7,40 +7,48 @@
 
 namespace gpuprim::detail {
 
-// The top 96 bits of a sum's magnitude, which are enough to round it.
+// The top of a sum's magnitude, which is enough to round it. The highest digit that is not zero gives the sign, as all
+// lower ones together are worth little more than half of its unit.
 struct leading_bits {
-  unsigned_128 bits = 0; // the lowest also says whether any below it is set
+  unsigned_128 bits = 0; // 63 or more, unless the sum is zero; the lowest says whether any below it is set
   int place = 0;         // of the lowest
   bool is_negative = false;
 
   template <class Wide>
   __host__ __device__ explicit leading_bits(const exact_sum<Wide>& sum) {
-    constexpr int count = exact_sum<Wide>::digit_count;
-    for (const std::int32_t digit : sum.digits) {
-      is_negative = digit != 0 ? digit < 0 : is_negative;
-    }
-    unsigned_128 window = 0;
-    bool has_lower_bits = false;
-    std::int64_t carry = 0;
-    for (int i = 0; i < count; ++i) {
-      carry += is_negative ? -std::int64_t{sum.digits[i]} : sum.digits[i];
-      const auto word = static_cast<std::uint32_t>(carry);
-      carry >>= 32;
-      has_lower_bits |= static_cast<std::uint32_t>(window) != 0;
-      window = window >> 32U | unsigned_128{word} << 64U;
-      if (word != 0) {
-        bits = window | (has_lower_bits ? 1U : 0U);
-        place = 32 * (i - 2);
+    struct window {
+      std::int32_t high;
+      std::int32_t middle;
+      std::int32_t low;
+      std::int32_t rest; // the highest digit below those that is not zero
+    };
+    window moving{};
+    window top{};
+#ifdef __CUDA_ARCH__
+#pragma unroll 17
+#endif
+    for (int i = 0; i < exact_sum<Wide>::digit_count; ++i) {
+      moving = {sum.digits[i], moving.high, moving.middle, moving.low != 0 ? moving.low : moving.rest};
+      if (moving.high != 0) {
+        top = moving;
+        place = 32 * (i - 2) - 1;
       }
     }
+    constexpr signed_128 base = signed_128{1} << 32;
+    const signed_128 value = ((top.high * base + top.middle) * base + top.low) * 2 + (top.rest > 0   ? 1
+                                                                                      : top.rest < 0 ? -1
+                                                                                                     : 0);
+    is_negative = value < 0;
+    bits = is_negative ? -value : value;
   }
 
   [[nodiscard]] __host__ __device__ int width() const {
-    int count = 64;
-    while (bits >> count != 0) {
-      ++count;
-    }
-    return count;
+    const auto upper = static_cast<std::uint64_t>(bits >> 62U);
+#ifdef __CUDA_ARCH__
+    return 126 - __clzll(static_cast<long long>(upper));
+#else
+    return 126 - __builtin_clzll(upper);
+#endif
   }
 };
 
