@@ -82,7 +82,8 @@ template <class T, class Policy>
 void check_exact_bins(const Policy& policy, const std::vector<exact_answer>& table) {
   const exact_matrix<T> matrix(table);
   const buffer<T> values(place_of(policy), matrix.by_column);
-  for (const int spacing : {1, 400}) { // the second takes more bins than shared memory holds
+  for (const int spacing :
+       {1, 401, 1024}) { // the last two take more bins than shared memory has slots, and one slot or many
     std::vector<int> keys = matrix.row_of;
     std::vector<T> expected(matrix.rows * spacing);
     for (int& key : keys) {

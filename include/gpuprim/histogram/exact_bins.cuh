@@ -1,5 +1,6 @@
 // The tuned reduce_by_bin under exact_plus. A block keeps an exact sum for each bin in shared memory, in as many copies
-// as fit, and a number adds to two or three of its digits. Bins that do not fit are added to in global memory.
+// as fit, and a number adds to two or three of its digits. If the bins do not fit, a block keeps those that it meets
+// first, as in kept_bins.cuh, and adds to the others in global memory.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
@@ -24,44 +25,58 @@ struct exact_bins_tuning {
   static constexpr int words_per_sample = 2; // at most, as a block must clear its copies and hand them in
 };
 
-// The first `kept_bins` are in shared memory, as [word][bin][copy].
+// Shared memory holds [word][slot][copy]. If there are fewer slots than bins, they are a power of two, and each slot's
+// bin follows.
 template <class Numbers, class Bins, class Sum>
 __global__ void __launch_bounds__(exact_bins_tuning::threads)
-    exact_bins_kernel(Numbers job, Bins bins, Sum* sums, int kept_bins, int copies) {
+    exact_bins_kernel(Numbers job, Bins bins, Sum* sums, int slots, int copies) {
   constexpr int threads = exact_bins_tuning::threads;
-  const int cells = kept_bins * copies;
+  constexpr int words_each = Sum::digit_count + 1;
+  constexpr unsigned none = UINT32_MAX;
+  const bool has_owners = slots < job.bin_count;
+  const int cells = slots * copies;
   unsigned* const words = shared_array<unsigned>();
-  for (int i = thread_index(); i < cells * (Sum::digit_count + 1); i += threads) {
-    words[i] = 0;
+  unsigned* const owners = words + cells * words_each;
+  for (int i = thread_index(); i < cells * words_each + (has_owners ? slots : 0); i += threads) {
+    words[i] = i < cells * words_each ? 0 : none;
   }
   __syncthreads();
   wait_for_previous_kernel();
 
+  const auto claims = [&](unsigned bin) {
+    const unsigned owner = atomicCAS(owners + (bin & (slots - 1)), none, bin);
+    return owner == bin || owner == none;
+  };
+  const bin_t plain_bins = has_owners ? 0 : slots;
   unsigned* const my_copy = words + (thread_index() & (copies - 1));
   detail::for_each_bin<block_config<threads, exact_bins_tuning::items>>(
       job, bins, share{block_index(), block_count()}, [&](auto bin, const typename Numbers::sum_type& number) {
-        if (bin < static_cast<bin_t>(kept_bins)) {
+        if (bin < plain_bins) {
           atomic_digits<Sum>{my_copy + bin * copies, cells}.add_number(number);
         } else if (bin != ~decltype(bin){0} && bin < static_cast<bin_t>(job.bin_count)) {
-          atomic_digits<Sum>::of(sums + bin).add_number(number);
+          const bool is_kept = bin < none && claims(static_cast<unsigned>(bin));
+          const atomic_digits<Sum> kept{my_copy + (bin & (slots - 1)) * copies, cells};
+          (is_kept ? kept : atomic_digits<Sum>::of(sums + bin)).add_number(number);
         }
         __syncwarp(); // lanes that have carried would otherwise stay apart
       });
   __syncthreads();
 
-  for (int i = thread_index(); i < kept_bins * (Sum::digit_count + 1); i += threads) {
+  for (int i = thread_index(); i < slots * words_each; i += threads) {
     std::int64_t digits = 0;
-    unsigned infinities = 0;
+    unsigned all_bits = 0;
     for (int copy = 0; copy < copies; ++copy) {
       const unsigned word = words[i * copies + ((copy + i) & (copies - 1))];
       digits += static_cast<std::int32_t>(word);
-      infinities |= word;
+      all_bits |= word;
     }
-    const auto sum = atomic_digits<Sum>::of(sums + i % kept_bins);
-    if (i / kept_bins < Sum::digit_count) {
-      sum.add_at(digits, 32 * (i / kept_bins));
-    } else {
-      sum.add_infinities(infinities);
+    if (all_bits != 0) {
+      const auto sum = atomic_digits<Sum>::of(sums + (has_owners ? owners[i % slots] : i % slots));
+      if (i / slots < Sum::digit_count) {
+        sum.add_at(digits, 32 * (i / slots));
+      } else {
+        sum.add_infinities(all_bits);
+      }
     }
   }
 }
@@ -71,14 +86,15 @@ void add_exactly(gpu_call& call, const histogram_job<In, Weights, Sum>& job, con
   using tuning = exact_bins_tuning;
   using numbers = histogram_job<In, Weights, typename Sum::template summand<value_t<Weights>>>;
   const int blocks = job.share_count(tuning::threads, call.multiprocessors());
-  const index_t cells = min_of<index_t>(call.max_shared_bytes() / size_of<Sum>,
-                                        job.size / blocks * tuning::words_per_sample / (Sum::digit_count + 1));
-  const auto kept_bins = static_cast<int>(min_of(job.bin_count, cells));
-  const int copies = 1 << log2_of(static_cast<int>(min_of<index_t>(cells / job.bin_count, tuning::most_copies)));
+  const index_t paid_bytes = job.size / blocks * tuning::words_per_sample * size_of<unsigned>;
+  const auto cells = static_cast<int>(
+      max_of<index_t>(min_of<index_t>(call.max_shared_bytes(), paid_bytes) / (size_of<Sum> + size_of<unsigned>), 1));
+  const int slots = job.bin_count <= cells ? static_cast<int>(job.bin_count) : 1 << log2_of(cells);
+  const int copies = 1 << log2_of(min_of(cells / slots, +tuning::most_copies));
   detail::launch(call, exact_bins_kernel<numbers, Bins, Sum>,
-                 {blocks, tuning::threads, sizeof(Sum) * kept_bins * copies, job.is_being_cleared},
+                 {blocks, tuning::threads, (sizeof(Sum) * copies + sizeof(unsigned)) * slots, job.is_being_cleared},
                  numbers{job.samples, job.weights, job.size, job.bin_count, nullptr, {}, job.limit}, bins, job.sums,
-                 kept_bins, copies);
+                 slots, copies);
 }
 
 } // namespace GPUPRIM_ABI
