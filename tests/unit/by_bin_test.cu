@@ -31,6 +31,10 @@ struct add_modulo {
   __host__ __device__ unsigned operator()(unsigned a, unsigned b) const { return (a + b) % modulus; }
 };
 
+struct toggle_bits {
+  __host__ __device__ std::uint64_t operator()(std::uint64_t a, std::uint64_t b) const { return a ^ b; }
+};
+
 template <class Value, class T, class Policy, class Op>
 void check_by_bin(const Policy& policy, T init, Op op) {
   test::random generator;
@@ -82,6 +86,29 @@ POLICY_TEST("reduce_by_bin applies a standard operator, and an empty bin gives i
 
 POLICY_TEST("reduce_by_bin gives a user's operator only values, and init once") {
   check_by_bin<unsigned>(policy, sum_and_count(5), gpuprim::commutative(add_counted{}));
+}
+
+GPU_TEST("reduce_by_bin keeps totals with the bits that mark an empty cell") {
+  constexpr std::uint64_t mark = gpuprim::detail::unlikely_bits;
+  test::random generator;
+  const int64_t size = sized(70'000, 8'000'000);
+  for (const int64_t bins : {2, 300, 3000, 100'000}) {
+    INFO(bins, " bins");
+    std::vector<int> keys = generator.integers<int>(size, 0, bins - 2);
+    std::vector<std::uint64_t> values(size);
+    std::vector<std::uint64_t> expected(bins, 4);
+    for (int64_t i = 0; i < size; ++i) {
+      keys[i] = i % 3 == 0 ? keys[i] % 5 : keys[i];
+      values[i] = (generator.bits() % 2) ^ (generator.bits() % 2 * mark);
+      expected[keys[i]] ^= values[i];
+    }
+    const buffer<int> samples(place::device, keys);
+    const buffer<std::uint64_t> in(place::device, values);
+    const buffer<std::uint64_t> out(place::device, bins);
+    gpuprim::reduce_by_bin(samples.begin(), samples.end(), in.begin(), gpuprim::index_bins(bins), out.begin(),
+                           std::uint64_t{4}, gpuprim::commutative(toggle_bits{}));
+    CHECK_HOLDS(out, expected);
+  }
 }
 
 POLICY_TEST("reduce_by_bin keeps an operator's state") {

@@ -10,9 +10,43 @@
 
 namespace gpuprim::detail {
 
+// A lock in shared memory, whose word can keep a small state while it is free. An acquire and a release are cheaper
+// than
+// __threadfence_block(), which is sequentially consistent.
+struct shared_lock {
+  static constexpr unsigned taken = UINT32_MAX;
+
+  unsigned* word;
+
+  // Gives the state, or `taken` if another thread has the lock.
+  [[nodiscard]] __device__ unsigned try_to_take() const {
+#ifdef __CUDA_ARCH__
+    unsigned old = 0;
+    asm volatile("atom.acquire.cta.shared.exch.b32 %0, [%1], %2;"
+                 : "=r"(old)
+                 : "l"(__cvta_generic_to_shared(word)), "n"(taken)
+                 : "memory");
+    return old;
+#else
+    return atomicExch(word, taken);
+#endif
+  }
+
+  __device__ void release(unsigned state = 0) const {
+#ifdef __CUDA_ARCH__
+    asm volatile(
+        "{ .reg .b32 old; atom.release.cta.shared.exch.b32 old, [%0], %1; }" ::"l"(__cvta_generic_to_shared(word)),
+        "r"(state)
+        : "memory");
+#else
+    atomicExch(word, state);
+#endif
+  }
+};
+
 // A sum is padded to whole words, so that one of up to 8 bytes can be swapped in whatever its own alignment. A larger
 // one has a lock to itself. Word w of cell c is at [w * count + c], which spreads neighbouring cells over the banks.
-template <class Sum>
+template <class Sum, class = void>
 class shared_sums {
   using word = std::conditional_t<sizeof(Sum) <= 4, unsigned, unsigned long long>;
   static constexpr int words_each = divide_up(size_of<Sum>, size_of<word>);
@@ -86,39 +120,15 @@ private:
     } while (seen != expected);
   }
 
-  // An acquire and a release are cheaper than __threadfence_block(), which is sequentially consistent.
-  __device__ static bool try_to_lock(unsigned* lock) {
-#ifdef __CUDA_ARCH__
-    unsigned old = 0;
-    asm volatile("atom.acquire.cta.shared.exch.b32 %0, [%1], 1;"
-                 : "=r"(old)
-                 : "l"(__cvta_generic_to_shared(lock))
-                 : "memory");
-    return old == 0;
-#else
-    return atomicExch(lock, 1U) == 0;
-#endif
-  }
-
-  __device__ static void unlock(unsigned* lock) {
-#ifdef __CUDA_ARCH__
-    asm volatile(
-        "{ .reg .b32 old; atom.release.cta.shared.exch.b32 old, [%0], 0; }" ::"l"(__cvta_generic_to_shared(lock))
-        : "memory");
-#else
-    atomicExch(lock, 0U);
-#endif
-  }
-
   // The update is inside the loop, so that a lane that has the lock never waits for one that wants it.
   __device__ void add_under_lock(unsigned cell, const Sum& value) const {
     for (bool done = false; !done;) {
-      done = try_to_lock(lock_of(cell));
+      done = shared_lock{lock_of(cell)}.try_to_take() != shared_lock::taken;
       if (done) {
         // The lock is enough, but compute-sanitizer knows no locks, and would report a race on plain accesses.
         const Sum old = read(cell, [](word* place) { return atomicExch(place, word{0}); });
         write(cell, plus{}(old, value), [](word* place, word bits) { atomicExch(place, bits); });
-        unlock(lock_of(cell));
+        shared_lock{lock_of(cell)}.release();
       }
     }
   }

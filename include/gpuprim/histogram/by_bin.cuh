@@ -11,6 +11,7 @@
 #include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/histogram/bins_access.cuh>
 #include <gpuprim/histogram/dispatch.cuh>
+#include <gpuprim/histogram/flagged_cells.cuh> // exported
 #include <gpuprim/histogram/job.cuh>
 #include <gpuprim/histogram/operator_sums.cuh>
 #include <gpuprim/histogram/starting_sums.cuh>

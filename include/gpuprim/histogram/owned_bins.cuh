@@ -35,9 +35,13 @@ inline namespace GPUPRIM_ABI {
 template <class Sum>
 struct owned_bins_tuning {
   static constexpr int most_threads = detail::large_block(threads_for_sums<Sum>);
-  static constexpr int batch = sizeof(Sum) <= 32 ? 4 : 1;
+  static constexpr int batch = sizeof(Sum) <= 32 ? 2 : 1;
   static constexpr int most_rounds_without_replicas = 3;
-  static constexpr int most_rounds = 10;
+
+  // The more bins there are, the longer the other kernels take to clear them and hand them in.
+  static index_t most_rounds(index_t bin_count) {
+    return 10 + min_of<index_t>(bin_count / 2048, sizeof(Sum) <= 32 ? 10 : 0);
+  }
 };
 
 struct owned_windows {
@@ -165,7 +169,7 @@ bool try_owned_bins(gpu_call& call, const Job& job, const Bins& bins, old_sums o
     return false;
   }
   const owned_windows windows = detail::owned_windows_for(call, job);
-  if (windows.rounds > owned_bins_tuning<sum>::most_rounds) {
+  if (windows.rounds > owned_bins_tuning<sum>::most_rounds(job.bin_count)) {
     return false;
   }
   const scratch<sum> spare_sums(call, (windows.shares - 1) * job.bin_count);

@@ -92,6 +92,7 @@ inline constexpr int folding_threads = 256;
 // 2^lane_bits neighbouring lanes share a bin.
 template <class Sum>
 __global__ void __launch_bounds__(folding_threads) fold_replicas_kernel(replicas<Sum> all, int lane_bits, Sum zero) {
+  let_next_kernel_start();
   wait_for_previous_kernel();
   for (int turn = thread_index(); block_index() == 0 && turn < all.windows * all.count * all.pieces;
        turn += folding_threads) {

@@ -162,7 +162,7 @@ __device__ auto add_up_window(const bin_windows& windows, unsigned own_bins, con
       if constexpr (adds_without_retries_v<Sum>) {
         return running_bin<Sum>(own_bins, zero);
       } else { // the more copies, the more lanes can share a bin without harm
-        const int crowd = min_of(3 + static_cast<int>(copies) / 8, warp_size / 2);
+        const int crowd = min_of(3 + static_cast<int>(copies) / 4, warp_size / 2);
         const bool has_hot = hot.slot_count > 0;
         return crowded_bin<Sum>(
             own_bins, zero,

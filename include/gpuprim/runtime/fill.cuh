@@ -52,8 +52,8 @@ struct copy_element {
 };
 
 template <class Call, class Out, class In>
-void copy_range(Call& call, Out out, In in, index_t size) {
-  detail::for_each_index(call, size, copy_element<Out, In>{out, in});
+void copy_range(Call& call, Out out, In in, index_t size, bool overlaps_previous = false) {
+  detail::for_each_index(call, size, copy_element<Out, In>{out, in}, overlaps_previous);
 }
 
 } // namespace GPUPRIM_ABI

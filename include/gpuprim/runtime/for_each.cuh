@@ -3,6 +3,7 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/device/device_size.cuh>
+#include <gpuprim/device/overlap.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
@@ -12,20 +13,24 @@ inline namespace GPUPRIM_ABI {
 
 template <class Function>
 __global__ void for_each_index_kernel(device_size size, Function function) {
+  wait_for_previous_kernel();
   for (index_t i = grid_rank(), end = size.now(); i < end; i += grid_size()) {
     function(i);
   }
 }
 
 template <class Function>
-void for_each_index(gpu_call& call, const device_size& size, Function function) {
+void for_each_index(gpu_call& call, const device_size& size, Function function, bool overlaps_previous = false) {
   if (size.most() > 0) {
-    detail::launch(call, for_each_index_kernel<Function>, detail::thread_per_element(size), size, function);
+    grid launched = detail::thread_per_element(size);
+    launched.overlaps_previous = overlaps_previous;
+    detail::launch(call, for_each_index_kernel<Function>, launched, size, function);
   }
 }
 
 template <class Function>
-void for_each_index(host_call& /*call*/, const device_size& size, Function function) {
+void for_each_index(host_call& /*call*/, const device_size& size, Function function,
+                    bool /*overlaps_previous*/ = false) {
   for (index_t i = 0, end = size.now(); i < end; ++i) {
     function(i);
   }
