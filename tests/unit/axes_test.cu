@@ -178,6 +178,21 @@ POLICY_TEST("scans along an axis match a serial loop, in place too") {
   check_scans_along(policy, affine{3, 5}, compose{});
 }
 
+POLICY_TEST("a scan down narrow columns takes matrices that start at any place in a word") {
+  test::random generator;
+  for (const int64_t cols : {2, 3, 5}) {
+    const strided layout({4, sized(3001, 200'001), cols});
+    std::vector<unsigned> values = generator.any_bits<unsigned>(layout.size());
+    const buffer<unsigned> data(where, values);
+    for (int64_t i = 0; i < layout.size(); ++i) {
+      values[i] += i % layout.strides[0] >= cols ? values[i - cols] : 0;
+    }
+    gpuprim::inclusive_scan_along(policy, layout.over(data.begin()), 1, layout.over(data.begin()),
+                                  gpuprim::default_plus{});
+    CHECK_HOLDS(data, values);
+  }
+}
+
 POLICY_TEST("permute matches a serial loop, and leaves padding alone") {
   check_permutes<std::uint8_t>(policy);
   check_permutes<unsigned>(policy);

@@ -18,11 +18,13 @@ namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
 struct box_tuning {
-  static constexpr int threads = detail::large_block(512);
+  static constexpr int threads = detail::large_block(256);
   static constexpr int blocks_per_multiprocessor = 2;
   __host__ __device__ static constexpr int words_per_thread(int unit_bytes, int word_bytes) {
-    return unit_bytes < word_bytes ? 4 : min_of(64 / word_bytes, 8);
+    return unit_bytes < word_bytes ? 8 : min_of(128 / word_bytes, 16);
   }
+  static constexpr int output_run_factor = 2; // a partly written sector costs more than one that is partly read
+  static constexpr int most_boxes_apart = 512;
   static constexpr int least_elements = 8 * 1024; // for each multiprocessor; fewer do not pay for the tables
 };
 
@@ -123,8 +125,9 @@ public:
     plan.staged_units = lay_out_staged();
     plan.loads = walk(by_input_, &box_axis::from, plan.is_near);
     plan.stores = walk(by_output_, &box_axis::to, plan.is_near);
+    const order taken = order_of_boxes();
     for (int i = 0; i < count_; ++i) {
-      const box_axis& each = axes_[i];
+      const box_axis& each = axes_[taken[i]];
       if (const index_t boxes = divide_up(each.extent, each.side); boxes > 1) {
         plan.boxes *= boxes;
         plan.grid.steps[plan.grid.count++] = {divisor(static_cast<int>(min_of<index_t>(boxes, INT32_MAX))), each.side,
@@ -147,6 +150,24 @@ private:
     return units;
   }
 
+  // Boxes that cut one run share the sectors at the cut, so they must be taken at about the same time. They follow the
+  // output, unless that would part the input's neighbours for long.
+  [[nodiscard]] order order_of_boxes() const {
+    order taken = by_output_;
+    int inner = 0;
+    while (inner + 1 < count_ && axes_[by_input_[inner]].side == axes_[by_input_[inner]].extent) {
+      ++inner;
+    }
+    index_t apart = 1;
+    for (int i = 0; i < by_input_[inner]; ++i) {
+      apart *= divide_up(axes_[i].extent, axes_[i].side);
+    }
+    for (int i = by_input_[inner]; i > 0 && apart > box_tuning::most_boxes_apart; --i) {
+      std::swap(taken[i], taken[i - 1]);
+    }
+    return taken;
+  }
+
   // Grows the box until it spans about `wanted` units of the innermost axes. It cuts an axis evenly, and if possible
   // between sectors, or else between words.
   void span(const order& innermost_first, int wanted) {
@@ -165,7 +186,7 @@ private:
     }
   }
 
-  // The largest box that has equal runs in both arrays. Any room that is left goes to the output's.
+  // The largest box whose runs in the two arrays are in proportion. Any room that is left goes to the output's.
   void fit_box() {
     const int room = box_tuning::threads * box_tuning::words_per_thread(unit_bytes_, word_bytes_) * per_word();
     const auto fits = [&](int in_run, int out_run) {
@@ -182,7 +203,7 @@ private:
       }
       return least;
     };
-    const int both = longest(1, [&](int run) { return fits(run, run); });
+    const int both = longest(1, [&](int run) { return fits(run, run * box_tuning::output_run_factor); });
     fits(both, longest(both, [&](int run) { return fits(both, run); }));
   }
 

@@ -23,9 +23,10 @@ struct reduce_along_tuning {
   static constexpr int most_totals = 1 << log2_of(128 / size_of<T>); // of a thread, which has one for each of its lines
   static constexpr int least_blocks = sizeof(T) <= 16 ? 4 : 1;       // on a multiprocessor
   static constexpr int least_for_several_lines = 8192;               // elements on a multiprocessor
+  static constexpr int least_for_joined_rows = 32 * threads; // elements of a matrix, which then has tiles to itself
 
   __host__ __device__ static constexpr int elements(step_kind kind) {
-    const int widest = widest_access % sizeof(Element) == 0 ? widest_access / size_of<Element> : 1;
+    const int widest = elements_per_access<Element>;
     return kind == step_kind::run_along_line     ? widest
            : kind == step_kind::run_across_lines ? min_of(widest, +most_totals)
            : kind == step_kind::several_lines    ? min_of(min_of(widest, +most_totals), sizeof(T) <= 4 ? 8 : 4)
@@ -34,6 +35,9 @@ struct reduce_along_tuning {
 
   // The steps whose loads are in flight together.
   __host__ __device__ static constexpr int batch(step_kind kind) {
+    if (kind == step_kind::run_across_lines && sizeof(Element) == 4 && sizeof(T) == 4) {
+      return 6; // these leave registers for more
+    }
     return min_of(elements_in(64, max_of(elements(kind) * size_of<Element>, size_of<T> / 4)),
                   elements(kind) > 1 ? 4 : 8);
   }
@@ -76,7 +80,8 @@ step_kind choose_step(const gpu_call& call, const strided_lines& lines, bool may
   constexpr int run = Tuning::elements(step_kind::run_across_lines);
   const int rows = detail::rows_for_whole_runs(across, run);
   const bool rows_join = may_interleave && along.stride == across.extent && along.extent % rows == 0 &&
-                         across.extent <= Tuning::threads * run / rows && lines.length() >= index_t{warp_size} * rows;
+                         across.extent <= Tuning::threads * run / rows && lines.length() >= index_t{warp_size} * rows &&
+                         lines.length() * across.extent >= Tuning::least_for_joined_rows;
   if (lines.are_columns() && across.stride == 1 && (rows == 1 || rows_join)) {
     return step_kind::run_across_lines;
   }

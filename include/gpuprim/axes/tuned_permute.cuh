@@ -2,7 +2,8 @@
 //
 // Otherwise a block loads a box of the array in the input's order, and stores it from shared memory in the output's
 // (box_plan.cuh). All boxes are alike, so each thread works out once where its words lie, and the block then takes many
-// boxes. The last box along an axis overlaps the one before it, and stores some of the same bytes again.
+// boxes, by ticket, so that blocks stay close together in memory. The last box along an axis overlaps the one before
+// it, and stores some of the same bytes again.
 //
 // Cost: one read and one write of the data.
 #pragma once
@@ -20,6 +21,8 @@
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
 #include <gpuprim/runtime/matrix_shape.cuh>
+#include <gpuprim/single_pass/status_scratch.cuh>
+#include <gpuprim/single_pass/tile_status.cuh>
 #include <gpuprim/transpose.cuh>
 
 #include <optional>
@@ -28,8 +31,7 @@ namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
 template <int Bytes>
-using unit_t = std::conditional_t<Bytes == 1, std::uint8_t,
-                                  std::conditional_t<Bytes == 2, std::uint16_t, memory_word<max_of(Bytes, 4)>>>;
+using unit_t = std::conditional_t<(Bytes < 4), small_word_t<Bytes>, memory_word<max_of(Bytes, 4)>>;
 
 // Offsets in units, from the start of a box or of an array.
 struct box_place {
@@ -71,7 +73,7 @@ __device__ inline box_starts starts_of_box(const box_grid& grid, int number) {
 
 template <int UnitBytes, int WordBytes, class Unit = unit_t<UnitBytes>, class Word = unit_t<WordBytes>>
 __global__ void __launch_bounds__(box_tuning::threads, box_tuning::blocks_per_multiprocessor)
-    permute_kernel(const Unit* in, Unit* out, box_plan plan) {
+    permute_kernel(const Unit* in, Unit* out, box_plan plan, status_memory tickets) {
   constexpr int items = box_tuning::words_per_thread(UnitBytes, WordBytes);
   constexpr int per_word = WordBytes / UnitBytes;
   const auto unit_of = [](int item) { return (item * box_tuning::threads + thread_index()) * per_word; };
@@ -95,6 +97,8 @@ __global__ void __launch_bounds__(box_tuning::threads, box_tuning::blocks_per_mu
     }
   }
 
+  Unit* const staged = shared_array<Unit>() + line_bytes / UnitBytes;
+
   // The next box is on its way while this one is stored.
   Word words[items];
   const auto start_loading = [&](int number) {
@@ -106,24 +110,29 @@ __global__ void __launch_bounds__(box_tuning::threads, box_tuning::blocks_per_mu
     return starts.to;
   };
   index_t next_start = start_loading(block_index());
-  for (index_t number = block_index(); number < plan.boxes; number += block_count()) {
+  int& ticket = shared_storage<int>();
+  for (index_t number = block_index(); number < plan.boxes;) {
+    if (thread_index() == 0) {
+      ticket = detail::draw_ticket(tickets, static_cast<int>(plan.boxes));
+    }
 #pragma unroll
     for (int item = 0; item < items; ++item) {
       if (unit_of(item) < plan.units) {
-        shared_array<Word>()[staged_at.get(item)] = words[item];
+        reinterpret_cast<Word*>(staged)[staged_at.get(item)] = words[item];
       }
     }
     __syncthreads();
     Unit* const start = out + next_start;
-    if (number + block_count() < plan.boxes) {
-      next_start = start_loading(static_cast<int>(number + block_count()));
+    number = index_t{block_count()} + ticket;
+    if (number < plan.boxes) {
+      next_start = start_loading(static_cast<int>(number));
     }
 #pragma unroll
     for (int item = 0; item < items; ++item) {
       if (unit_of(item) < plan.units) {
         detail::store_tile<tile_layout<1, per_word, 1>>(
             start + std::size_t{to[item]} * per_word, 0, aligned_tile{},
-            [&](int i) { return shared_array<Unit>()[fetched_at.get(item * per_word + i)]; });
+            [&](int i) { return staged[fetched_at.get(item * per_word + i)]; });
       }
     }
     __syncthreads();
@@ -138,14 +147,16 @@ bool try_boxes(gpu_call& call, const T* in, T* out, const permutation& moved) {
   if (!plan.is_near || plan.boxes > INT32_MAX) {
     return false;
   }
+  const status_scratch tickets(call, 1);
   const auto try_with = [&](auto unit, auto word) {
     using unit_type = decltype(unit);
     if constexpr (sizeof unit >= min_of<std::size_t>(alignof(T), widest_access)) {
       if (planner.unit_bytes() == sizeof unit && planner.word_bytes() == sizeof word) {
         const index_t resident = index_t{call.multiprocessors()} * box_tuning::blocks_per_multiprocessor;
-        detail::launch(call, permute_kernel<sizeof unit, sizeof word>,
-                       {min_of(plan.boxes, resident), box_tuning::threads, sizeof unit * plan.staged_units},
-                       reinterpret_cast<const unit_type*>(in), reinterpret_cast<unit_type*>(out), plan);
+        detail::launch(
+            call, permute_kernel<sizeof unit, sizeof word>,
+            {min_of(plan.boxes, resident), box_tuning::threads, line_bytes + sizeof unit * plan.staged_units},
+            reinterpret_cast<const unit_type*>(in), reinterpret_cast<unit_type*>(out), plan, tickets.get());
         return true;
       }
     }

@@ -84,21 +84,29 @@ __device__ void fold_part(const Source& input, const index_map& places, const in
             input.elements + starts[i % Step::loads] + offsets[i / Step::loads], 0, whole_tile{});
       }
     }
+    const auto fold_batch = [&](auto is_whole) {
 #pragma unroll
-    for (int line = 0; line < Step::lines; ++line) {
-      maybe<T> total; // within a batch, any indices are small constants
+      for (int line = 0; line < Step::lines; ++line) {
+        maybe<T> total; // within a batch, any indices are small constants
 #pragma unroll
-      for (int i = 0; i < Step::batch * Step::places; ++i) {
-        if (has_step(i / Step::places)) {
-          const auto element = loaded[i / Step::places][line % Step::loads].get(line / Step::loads + i % Step::places);
-          total.append(input.to_total(element, i), in_batch);
+        for (int i = 0; i < Step::batch * Step::places; ++i) {
+          if (is_whole || has_step(i / Step::places)) {
+            const auto element =
+                loaded[i / Step::places][line % Step::loads].get(line / Step::loads + i % Step::places);
+            total.append(input.to_total(element, i), in_batch);
+          }
         }
+        if constexpr (Source::has_indices) {
+          const auto i = static_cast<unsigned>(total.value.index);
+          total.value.index = first + (i / Step::places * part.step + i % Step::places);
+        }
+        totals[line].append(total.value, op);
       }
-      if constexpr (Source::has_indices) {
-        const auto i = static_cast<unsigned>(total.value.index);
-        total.value.index = first + (i / Step::places * part.step + i % Step::places);
-      }
-      totals[line].append(total.value, op);
+    };
+    if constexpr (Source::has_indices) { // whose steps take long enough to hold up the next loads
+      detail::with_constant(has_step(Step::batch - 1), fold_batch);
+    } else {
+      fold_batch(constant_flag<false>{});
     }
   }
 }

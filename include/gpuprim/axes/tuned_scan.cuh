@@ -45,6 +45,7 @@ struct scan_along_tuning {
   static constexpr int least_tiles = 4;                                 // for each multiprocessor
   static constexpr int least_blocks = sizeof(T) <= 8 ? 5 : 1;           // on a multiprocessor
   static constexpr int batch = min_of(elements_in(44, size_of<T>), 11); // of loads that are in flight together
+  static constexpr int scanned_together = min_of(elements_in(32, size_of<T>), 4);
   static constexpr int most_status_bytes = 256; // of a tile that looks back, which keeps them below 1% of it
 };
 
@@ -56,8 +57,10 @@ struct scan_plan {
   divisor tile_lines{1};
   divisor parts{1};
   divisor tiles_across{1};
-  int items = 1;                // of a part
-  bool has_dense_tiles = false; // in the input, which can then be prefetched
+  int items = 1; // of a part
+  // Whether a tile has no gaps in the input, and in the output, and so may move in one bulk copy.
+  bool loads_whole = false;
+  bool stores_whole = false;
 };
 
 // What a thread copies between global and shared memory: every `parts`th place of one line.
@@ -110,21 +113,54 @@ __device__ void stage_places(T* staged, int staged_step, In in, const copied_pla
   pending_load{}.finish();
 }
 
+// In place. The compiler cannot know that a store leaves the next items alone, so a batch of those is loaded first.
+template <int Batch, class T, class Op>
+__device__ void scan_part(T* items, int count, int step, maybe<T> running, scan_kind kind, const Op& op) {
+  const auto scan_batch = [&](auto size, int first) {
+    raw_array<T, decltype(size)::value> loaded;
+#pragma unroll
+    for (int i = 0; i < decltype(size)::value; ++i) {
+      loaded[i] = items[(first + i) * step];
+    }
+#pragma unroll
+    for (int i = 0; i < decltype(size)::value; ++i) {
+      const T before = running.value;
+      running.append(loaded[i], op);
+      items[(first + i) * step] = detail::either(kind == scan_kind::inclusive, running.value, before);
+    }
+  };
+  int first = 0;
+#pragma unroll 1
+  for (; Batch > 1 && first + Batch <= count; first += Batch) {
+    scan_batch(std::integral_constant<int, Batch>{}, first);
+  }
+#pragma unroll 1
+  for (; first < count; ++first) {
+    scan_batch(std::integral_constant<int, 1>{}, first);
+  }
+}
+
+struct scan_along_storage {
+  arrival_barrier arrival;
+  int index;
+};
+
 template <class Tuning, class In, class Out, class T, class Op>
 __global__ void __launch_bounds__(Tuning::threads, min_of(+Tuning::least_blocks, blocks_that_fill(Tuning::threads)))
     scan_along_kernel(In in, Out out, scan_plan plan, column_look_back<T> look_back, maybe<T> init, scan_kind kind,
                       Op op) {
   const int tile_lines = plan.tile_lines.value();
   const int slot_count = plan.parts.value() * tile_lines;
-  T* const totals = reinterpret_cast<T*>(shared_array<unsigned char>() + line_bytes);
-  T* const staged = totals + 2 * slot_count; // [place][line]
+  T* const staged = reinterpret_cast<T*>(shared_array<unsigned char>() + line_bytes); // [place][line]
+  T* const totals = staged + plan.items * slot_count;
+  auto& shared = shared_storage<scan_along_storage>();
   const auto prefetch = [&](int probable) {
-    if (plan.has_dense_tiles) {
+    if (plan.loads_whole && plan.line_count == tile_lines) {
       tiled_range{0, plan.length * tile_lines, slot_count * plan.items}.prefetch_tile(in, probable);
     }
   };
   const int index = look_back.tiles > 1
-                        ? detail::take_tile(look_back.statuses.memory, shared_storage<int>(), block_count(), prefetch)
+                        ? detail::take_tile(look_back.statuses.memory, shared.index, block_count(), prefetch)
                         : block_index();
   const int tile = plan.tiles_across.divide(index);
   const index_t first_line = index_t{index - tile * plan.tiles_across.value()} * tile_lines;
@@ -132,7 +168,15 @@ __global__ void __launch_bounds__(Tuning::threads, min_of(+Tuning::least_blocks,
   const index_t begin = index_t{tile} * plan.parts.value() * plan.items;
   const auto length = static_cast<int>(min_of<index_t>(plan.length - begin, plan.parts.value() * plan.items));
 
-  detail::stage_places<Tuning::batch>(staged, slot_count, in, {plan, plan.from, first_line, lines, begin, length});
+  const auto start_in = [&](const line_layout& layout) {
+    return layout.starts.offset_of(first_line) + begin * tile_lines;
+  };
+  if (plan.loads_whole &&
+      detail::try_bulk_load(staged, in + start_in(plan.from), length * tile_lines, shared.arrival)) {
+    pending_load{&shared.arrival}.finish();
+  } else {
+    detail::stage_places<Tuning::batch>(staged, slot_count, in, {plan, plan.from, first_line, lines, begin, length});
+  }
 
   const int part = plan.tile_lines.divide(thread_index());
   const int line = thread_index() - part * tile_lines;
@@ -161,14 +205,13 @@ __global__ void __launch_bounds__(Tuning::threads, min_of(+Tuning::least_blocks,
                    op);
     running.append({earlier_parts, has_earlier_parts}, op);
   }
-#pragma unroll 8
-  for (int i = 0; i < count; ++i) {
-    const T before = running.value;
-    running.append(own[i * tile_lines], op);
-    own[i * tile_lines] = detail::either(kind == scan_kind::inclusive, running.value, before);
+  detail::scan_part<Tuning::scanned_together>(own, count, tile_lines, running, kind, op);
+
+  if (plan.stores_whole && detail::try_bulk_store(out + start_in(plan.to), staged, length * tile_lines, thread_index(),
+                                                  [] { __syncthreads(); })) {
+    return;
   }
   __syncthreads();
-
   const copied_places stored(plan, plan.to, first_line, lines, begin, length);
 #pragma unroll 8
   for (int i = 0; i < stored.count; ++i) {
@@ -196,8 +239,12 @@ scan_plan plan_scan(const gpu_call& call, const strided_lines& from, const strid
   const auto least_parts = static_cast<int>(min_of<index_t>(
       plan.from.are_columns && plan.to.are_columns ? warp_size / least_lines : warp_size, divide_up(plan.length, 4)));
 
-  const auto parts = static_cast<int>(
-      min_of<index_t>(max_of<index_t>(divide_up(plan.length, most_items), least_parts), tuning::threads / least_lines));
+  // Tiles of narrow columns should start on a sector.
+  const int whole_sectors = sector_bytes / power_of_two_factor(least_lines * size_of<T>, sector_bytes);
+  const int room = tuning::threads / least_lines;
+  const int most_parts = room >= 4 * whole_sectors ? room / whole_sectors * whole_sectors : room;
+  const auto parts =
+      static_cast<int>(min_of<index_t>(max_of<index_t>(divide_up(plan.length, most_items), least_parts), most_parts));
   const bool is_one_tile = plan.length <= parts * most_items;
   auto tile_lines = static_cast<int>(
       is_one_tile ? min_of<index_t>(tuning::threads / parts / least_lines * least_lines, plan.line_count)
@@ -206,7 +253,12 @@ scan_plan plan_scan(const gpu_call& call, const strided_lines& from, const strid
     --tile_lines;
   }
   plan.items = is_one_tile ? static_cast<int>(divide_up(plan.length, parts)) : most_items;
-  plan.has_dense_tiles = plan.from.are_columns && tile_lines == plan.line_count && plan.from.stride == tile_lines;
+  const auto has_no_gaps = [&](const strided_lines& lines) {
+    const axis across = lines.across.back();
+    return across.extent == tile_lines && across.stride == 1 && lines.along.back().stride == tile_lines;
+  };
+  plan.loads_whole = has_no_gaps(from);
+  plan.stores_whole = has_no_gaps(to);
   plan.parts = divisor(parts);
   plan.tile_lines = divisor(tile_lines);
   plan.tiles_across = divisor(static_cast<int>(min_of(divide_up(plan.line_count, tile_lines), max_blocks)));

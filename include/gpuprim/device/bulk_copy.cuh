@@ -165,10 +165,11 @@ struct pending_load {
   __device__ void finish() const { finish_with({}); }
 };
 
-// The whole block starts to copy up to a tile to shared memory, in the fastest way that the addresses allow. `shared`
-// is 16-byte aligned, or as far from that as a plain `from` is.
-template <class Layout, class T, class In>
-__device__ pending_load start_block_load(T* shared, In from, int count, [[maybe_unused]] arrival_barrier& arrival) {
+// The whole block starts to copy `count` elements by the engine. Gives false, and does nothing, if that cannot take
+// them.
+template <class T, class In>
+__device__ bool try_bulk_load([[maybe_unused]] T* shared, [[maybe_unused]] In from, [[maybe_unused]] int count,
+                              [[maybe_unused]] arrival_barrier& arrival) {
 #ifdef GPUPRIM_HAS_BULK_COPY
   if constexpr (copies_bytes_v<T*, In>) {
     if (detail::suits_bulk_copy(from, count * size_of<T>)) {
@@ -176,10 +177,20 @@ __device__ pending_load start_block_load(T* shared, In from, int count, [[maybe_
         detail::start_bulk_load(shared, from, count * size_of<T> / widest_access * widest_access, arrival);
       }
       detail::copy_last_bytes(shared, from, count * size_of<T>, thread_index());
-      return {&arrival};
+      return true;
     }
   }
 #endif
+  return false;
+}
+
+// The whole block starts to copy up to a tile to shared memory, in the fastest way that the addresses allow. `shared`
+// is 16-byte aligned, or as far from that as a plain `from` is.
+template <class Layout, class T, class In>
+__device__ pending_load start_block_load(T* shared, In from, int count, arrival_barrier& arrival) {
+  if (detail::try_bulk_load(shared, from, count, arrival)) {
+    return {&arrival};
+  }
 #ifdef GPUPRIM_HAS_ASYNC_COPY
   if constexpr (copies_bytes_v<T*, In>) {
     if (detail::try_word_loads<memory_word<alignof(T) >= 8 ? 8 : 4>, Layout::threads>(shared, from, count,
@@ -220,24 +231,34 @@ __device__ void warp_load(T* shared, In from, int count) {
   __syncwarp();
 }
 
-// A whole warp calls this, to store elements that its own lanes wrote. `shared` is 16-byte aligned.
-template <class Out, class T>
-__device__ void warp_store(Out to, const T* shared, int count) {
+// Threads that have written `count` elements meet(), and store them by the engine. Gives false, and does nothing, if
+// that cannot take them. `shared` is 16-byte aligned.
+template <class Out, class T, class Meet>
+__device__ bool try_bulk_store([[maybe_unused]] Out to, [[maybe_unused]] const T* shared, [[maybe_unused]] int count,
+                               [[maybe_unused]] int rank, [[maybe_unused]] Meet meet) {
 #ifdef GPUPRIM_HAS_BULK_COPY
   if constexpr (copies_bytes_v<Out, const T*>) {
     if (detail::suits_bulk_copy(to, count * size_of<T>)) {
       fence_copy_engine();
-      __syncwarp();
-      detail::copy_last_bytes(to, shared, count * size_of<T>, lane_index());
-      if (lane_index() == 0) {
+      meet();
+      detail::copy_last_bytes(to, shared, count * size_of<T>, rank);
+      if (rank == 0) {
         detail::bulk_store(to, shared, count * size_of<T> / widest_access * widest_access);
       }
-      return;
+      return true;
     }
   }
 #endif
-  __syncwarp();
-  detail::copy_together<warp_size>(to, shared, count, lane_index());
+  return false;
+}
+
+// A whole warp calls this, to store elements that its own lanes wrote. `shared` is 16-byte aligned.
+template <class Out, class T>
+__device__ void warp_store(Out to, const T* shared, int count) {
+  if (!detail::try_bulk_store(to, shared, count, lane_index(), [] { __syncwarp(); })) {
+    __syncwarp();
+    detail::copy_together<warp_size>(to, shared, count, lane_index());
+  }
 }
 
 } // namespace gpuprim::detail
