@@ -38,6 +38,7 @@ struct algorithm {
   int copies = 6;       // of the input that fit in memory: the operands, and as much again for measuring the limit
 
   bool makes_own_data = false; // of one distribution, whatever the options say
+  bool has_values = false;     // beside its keys
 
   // The options that describe its workload.
   bool has_matrix = false;

@@ -131,6 +131,10 @@ std::vector<int64_t> choose_axes(const workload& work, const options& chosen) {
 
 // The parts of a workload that do not depend on its size.
 workload describe_one(const algorithm& kind, const options& chosen, const std::optional<input_file>& file) {
+  if (file && (kind.makes_own_data || kind.has_values)) {
+    throw usage_error(kind.name + (kind.has_values ? " needs both keys and values" : " makes its own data") +
+                      ", so it does not go with --input");
+  }
   workload work;
   work.kind = &kind;
   work.type = choose_type(kind, file ? file->type : chosen.type);

@@ -89,6 +89,7 @@ void describe_histograms(catalogue& all) {
   algorithm& by_bin = all.add("reduce_by_bin", "by_bin", {element::f32});
   algorithm& exact = all.add("exact_sum_by_bin", "by_bin", {element::f32});
   by_bin.has_bins = exact.has_bins = true;
+  weighted.has_values = by_bin.has_values = exact.has_values = true;
   add_by_bin_rows(by_bin, exact);
 
   algorithm& image = all.add("image_histogram", "histogram_variants", {element::u8, element::f32});

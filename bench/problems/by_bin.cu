@@ -31,9 +31,6 @@ void add_sort_and_reduce(problem& task, const workload& work) {
 }
 
 problem by_bin_problem(const workload& work) {
-  if (work.data != nullptr) {
-    throw usage_error(work.kind->name + " needs both keys and values, so it does not go with --input");
-  }
   if (is_for(work, "exact_sum_by_bin")) {
     problem task = exact_by_bin_problem(work);
     if (suits_cub(work)) {

@@ -5,9 +5,6 @@ namespace bench {
 namespace {
 
 problem exact_numbers_problem(const workload& work) {
-  if (work.data != nullptr) {
-    throw usage_error("exact_sum makes numbers whose sum it knows, so it does not go with --input");
-  }
   return work.type == element::f64 ? exact_sum_problem<double>(work) : exact_sum_problem<float>(work);
 }
 

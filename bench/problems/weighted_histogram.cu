@@ -5,9 +5,6 @@ namespace bench {
 namespace {
 
 problem weighted_numbers_problem(const workload& work) {
-  if (work.data != nullptr) {
-    throw usage_error("weighted_histogram needs both keys and weights, so it does not go with --input");
-  }
   return work.type == element::f64 ? weighted_problem<double>(work) : weighted_problem<float>(work);
 }
 

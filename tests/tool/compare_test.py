@@ -94,6 +94,8 @@ class CompareTest(unittest.TestCase):
         for shape in [(8, 10, 1000), (2, 4, 10, 1000)]:
             row = row_of(shape, "transpose", "--batch", 8)
             self.assertEqual((row["rows"], row["cols"]), ("10", "1000"))
+        self.assert_refused("needs both keys and values", "reduce_by_bin", "--input", "data.npy")
+        self.assert_refused("makes its own data", "scan_up_to", "--input", "data.npy")
         self.assert_refused("does not start with a batch of 5", "transpose", "--batch", 5, "--input", "data.npy")
         planar = self.save(np.zeros((3, 48, 64), "u1"))
         self.assert_refused("channels first", "image_histogram", "--input", planar)
