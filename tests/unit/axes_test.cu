@@ -198,6 +198,11 @@ POLICY_TEST("permute matches a serial loop, and leaves padding alone") {
   check_permutes<unsigned>(policy);
 }
 
+GPU_TEST("permute turns large matrices that interleave in both arrays") {
+  test::random generator;
+  check_permute<unsigned>(gpuprim::tuned, generator, strided({1056, 3, 1440}), {2, 1, 0}, true);
+}
+
 POLICY_TEST("the calls along axes give what NumPy gives") {
   const buffer<unsigned> in(where, std::vector<unsigned>(numpy_array.begin(), numpy_array.end()));
   const buffer<float> numbers(where, std::vector<float>(numpy_array.begin(), numpy_array.end()));

@@ -97,6 +97,7 @@ __global__ void __launch_bounds__(box_tuning::threads, box_tuning::blocks_per_mu
     }
   }
 
+  int& ticket = shared_storage<int>();
   Unit* const staged = shared_array<Unit>() + line_bytes / UnitBytes;
 
   // The next box is on its way while this one is stored.
@@ -110,7 +111,6 @@ __global__ void __launch_bounds__(box_tuning::threads, box_tuning::blocks_per_mu
     return starts.to;
   };
   index_t next_start = start_loading(block_index());
-  int& ticket = shared_storage<int>();
   for (index_t number = block_index(); number < plan.boxes;) {
     if (thread_index() == 0) {
       ticket = detail::draw_ticket(tickets, static_cast<int>(plan.boxes));

@@ -11,8 +11,7 @@
 namespace gpuprim::detail {
 
 // A lock in shared memory, whose word can keep a small state while it is free. An acquire and a release are cheaper
-// than
-// __threadfence_block(), which is sequentially consistent.
+// than __threadfence_block(), which is sequentially consistent.
 struct shared_lock {
   static constexpr unsigned taken = UINT32_MAX;
 

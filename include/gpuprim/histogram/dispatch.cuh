@@ -103,7 +103,7 @@ void histogram_into(Strategy strategy, Call& call, In samples, Weights weights, 
     detail::add_samples(strategy, call, job, bins, Old);
   }
   if constexpr (!is_contiguous) {
-    detail::copy_range(call, out, detail::as_input(job.sums), bin_count, true);
+    detail::copy_range(call, out, detail::as_input(job.sums), bin_count, /*overlaps_previous=*/true);
   }
 }
 

@@ -29,25 +29,25 @@ struct exact_bins_tuning {
 // bin follows.
 template <class Numbers, class Bins, class Sum>
 __global__ void __launch_bounds__(exact_bins_tuning::threads)
-    exact_bins_kernel(Numbers job, Bins bins, Sum* sums, int slots, int copies) {
+    exact_bins_kernel(Numbers job, Bins bins, Sum* sums, int slot_count, int copies) {
   constexpr int threads = exact_bins_tuning::threads;
   constexpr int words_each = Sum::digit_count + 1;
   constexpr unsigned none = UINT32_MAX;
-  const bool has_owners = slots < job.bin_count;
-  const int cells = slots * copies;
+  const bool has_owners = slot_count < job.bin_count;
+  const int cells = slot_count * copies;
   unsigned* const words = shared_array<unsigned>();
   unsigned* const owners = words + cells * words_each;
-  for (int i = thread_index(); i < cells * words_each + (has_owners ? slots : 0); i += threads) {
+  for (int i = thread_index(); i < cells * words_each + (has_owners ? slot_count : 0); i += threads) {
     words[i] = i < cells * words_each ? 0 : none;
   }
   __syncthreads();
   wait_for_previous_kernel();
 
   const auto claims = [&](unsigned bin) {
-    const unsigned owner = atomicCAS(owners + (bin & (slots - 1)), none, bin);
+    const unsigned owner = atomicCAS(owners + (bin & (slot_count - 1)), none, bin);
     return owner == bin || owner == none;
   };
-  const bin_t plain_bins = has_owners ? 0 : slots;
+  const bin_t plain_bins = has_owners ? 0 : slot_count;
   unsigned* const my_copy = words + (thread_index() & (copies - 1));
   detail::for_each_bin<block_config<threads, exact_bins_tuning::items>>(
       job, bins, share{block_index(), block_count()}, [&](auto bin, const typename Numbers::sum_type& number) {
@@ -55,14 +55,14 @@ __global__ void __launch_bounds__(exact_bins_tuning::threads)
           atomic_digits<Sum>{my_copy + bin * copies, cells}.add_number(number);
         } else if (bin != ~decltype(bin){0} && bin < static_cast<bin_t>(job.bin_count)) {
           const bool is_kept = bin < none && claims(static_cast<unsigned>(bin));
-          const atomic_digits<Sum> kept{my_copy + (bin & (slots - 1)) * copies, cells};
+          const atomic_digits<Sum> kept{my_copy + (bin & (slot_count - 1)) * copies, cells};
           (is_kept ? kept : atomic_digits<Sum>::of(sums + bin)).add_number(number);
         }
         __syncwarp(); // lanes that have carried would otherwise stay apart
       });
   __syncthreads();
 
-  for (int i = thread_index(); i < slots * words_each; i += threads) {
+  for (int i = thread_index(); i < slot_count * words_each; i += threads) {
     std::int64_t digits = 0;
     unsigned all_bits = 0;
     for (int copy = 0; copy < copies; ++copy) {
@@ -71,9 +71,9 @@ __global__ void __launch_bounds__(exact_bins_tuning::threads)
       all_bits |= word;
     }
     if (all_bits != 0) {
-      const auto sum = atomic_digits<Sum>::of(sums + (has_owners ? owners[i % slots] : i % slots));
-      if (i / slots < Sum::digit_count) {
-        sum.add_at(digits, 32 * (i / slots));
+      const auto sum = atomic_digits<Sum>::of(sums + (has_owners ? owners[i % slot_count] : i % slot_count));
+      if (i / slot_count < Sum::digit_count) {
+        sum.add_at(digits, 32 * (i / slot_count));
       } else {
         sum.add_infinities(all_bits);
       }
@@ -89,12 +89,13 @@ void add_exactly(gpu_call& call, const histogram_job<In, Weights, Sum>& job, con
   const index_t paid_bytes = job.size / blocks * tuning::words_per_sample * size_of<unsigned>;
   const auto cells = static_cast<int>(
       max_of<index_t>(min_of<index_t>(call.max_shared_bytes(), paid_bytes) / (size_of<Sum> + size_of<unsigned>), 1));
-  const int slots = job.bin_count <= cells ? static_cast<int>(job.bin_count) : 1 << log2_of(cells);
-  const int copies = 1 << log2_of(min_of(cells / slots, +tuning::most_copies));
-  detail::launch(call, exact_bins_kernel<numbers, Bins, Sum>,
-                 {blocks, tuning::threads, (sizeof(Sum) * copies + sizeof(unsigned)) * slots, job.is_being_cleared},
-                 numbers{job.samples, job.weights, job.size, job.bin_count, nullptr, {}, job.limit}, bins, job.sums,
-                 slots, copies);
+  const int slot_count = job.bin_count <= cells ? static_cast<int>(job.bin_count) : 1 << log2_of(cells);
+  const int copies = 1 << log2_of(min_of(cells / slot_count, +tuning::most_copies));
+  detail::launch(
+      call, exact_bins_kernel<numbers, Bins, Sum>,
+      {blocks, tuning::threads, (sizeof(Sum) * copies + sizeof(unsigned)) * slot_count, job.is_being_cleared},
+      numbers{job.samples, job.weights, job.size, job.bin_count, nullptr, {}, job.limit}, bins, job.sums, slot_count,
+      copies);
 }
 
 } // namespace GPUPRIM_ABI

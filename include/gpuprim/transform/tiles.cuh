@@ -77,7 +77,7 @@ __device__ void store_results(Out tile, Count count, Make make) {
 
 // Every load comes before every store, and a thread stores where it loaded, so the output may be an input.
 template <class Mover, class Count, class Out, class Op, class... Ins>
-__device__ void transform_tile(index_t first, Count count, const Out& out, const Op& op, const Ins&... ins) {
+__device__ void transform_tile(index_t first, Count count, Out& out, Op& op, Ins&... ins) {
   const auto store_results = [&](const auto&... items) {
     detail::store_results<Mover, reads_own_elements_v<Op>>(out + first, count,
                                                            [&](int item) { return op(items.get(item)...); });
@@ -90,6 +90,7 @@ __global__ void __launch_bounds__(Mover::threads)
     transform_tiles_kernel(device_size bound, Out out, Op op, Ins... ins) {
   using layout = typename Mover::layout;
   const index_t size = IsKnown ? bound.most() : bound.now();
+  // NOLINTNEXTLINE(misc-const-correctness): the loop changes it
   index_t first = (Mover::threads == layout::threads ? block_index() : grid_rank() / layout::threads) * layout::size;
   if constexpr (!IsKnown) { // the grid may be smaller than the input
 #pragma unroll 1

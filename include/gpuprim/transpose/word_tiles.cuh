@@ -44,12 +44,14 @@ struct word_tile {
 
 template <class Tile, class In, class Out>
 __global__ void __launch_bounds__(Tile::threads, detail::blocks_that_fill(Tile::threads))
-    word_tile_kernel(In all_in, Out all_out, matrix_shape shape, unsigned tiles_down, unsigned tiles_each) {
+    word_tile_kernel(In all_in, Out all_out, matrix_shape shape, unsigned tiles_down, unsigned inner_count,
+                     bool batches_are_inner) {
   using words = typename Tile::words;
   using word = typename words::word;
   constexpr int per_word = Tile::per_word;
   word* const staged = shared_array<word>();
-  const auto tile = shape.split(blockIdx.x, tiles_each);
+  const auto block = shape.split(blockIdx.x, inner_count);
+  const auto tile = batches_are_inner ? batched_index<unsigned>{block.within, block.batch} : block;
   const In in = all_in + tile.batch * shape.in.batch;
   const Out out = all_out + tile.batch * shape.out.batch;
   const index_t in_pitch = shape.in.row;
@@ -124,8 +126,13 @@ template <class Tile, class In, class Out>
 void transpose_word_tiles(gpu_call& call, In in, Out out, const matrix_shape& shape) {
   const index_t tiles_down = divide_up(shape.rows + max_of(Tile::halo - 1, 0), Tile::rows);
   const index_t tiles_each = tiles_down * divide_up(shape.cols, Tile::cols);
+  // If the matrices interleave in both arrays, each has its rows on many pages. Blocks that run together then take the
+  // same tile of each matrix, unless neighbouring tiles share sectors.
+  const bool batches_are_inner =
+      !Tile::ragged && shape.batches > 1 && shape.in.batch < shape.in.row && shape.out.batch < shape.out.col;
   detail::launch(call, word_tile_kernel<Tile, In, Out>, {shape.batches * tiles_each, Tile::threads, Tile::shared_bytes},
-                 in, out, shape, static_cast<unsigned>(tiles_down), static_cast<unsigned>(tiles_each));
+                 in, out, shape, static_cast<unsigned>(tiles_down),
+                 static_cast<unsigned>(batches_are_inner ? shape.batches : tiles_each), batches_are_inner);
 }
 
 } // namespace GPUPRIM_ABI

@@ -25,7 +25,7 @@ struct leading_bits {
     window moving{};
     window top{};
 #ifdef __CUDA_ARCH__
-#pragma unroll 17
+#pragma unroll 16 // which keeps a sum of floats in registers
 #endif
     for (int i = 0; i < exact_sum<Wide>::digit_count; ++i) {
       moving = {sum.digits[i], moving.high, moving.middle, moving.low != 0 ? moving.low : moving.rest};
@@ -35,9 +35,8 @@ struct leading_bits {
       }
     }
     constexpr signed_128 base = signed_128{1} << 32;
-    const signed_128 value = ((top.high * base + top.middle) * base + top.low) * 2 + (top.rest > 0   ? 1
-                                                                                      : top.rest < 0 ? -1
-                                                                                                     : 0);
+    const int sign_of_rest = max_of(min_of(top.rest, 1), -1);
+    const signed_128 value = ((top.high * base + top.middle) * base + top.low) * 2 + sign_of_rest;
     is_negative = value < 0;
     bits = is_negative ? -value : value;
   }
