@@ -127,9 +127,9 @@ void transpose_word_tiles(gpu_call& call, In in, Out out, const matrix_shape& sh
   const index_t tiles_down = divide_up(shape.rows + max_of(Tile::halo - 1, 0), Tile::rows);
   const index_t tiles_each = tiles_down * divide_up(shape.cols, Tile::cols);
   // If the matrices interleave in both arrays, each has its rows on many pages. Blocks that run together then take the
-  // same tile of each matrix, unless neighbouring tiles share sectors.
-  const bool batches_are_inner =
-      !Tile::ragged && shape.batches > 1 && shape.in.batch < shape.in.row && shape.out.batch < shape.out.col;
+  // same tile of each matrix. That does not pay for narrow elements, or if neighbouring tiles share sectors.
+  const bool batches_are_inner = Tile::per_word == 1 && !Tile::ragged && shape.batches > 1 &&
+                                 shape.in.batch < shape.in.row && shape.out.batch < shape.out.col;
   detail::launch(call, word_tile_kernel<Tile, In, Out>, {shape.batches * tiles_each, Tile::threads, Tile::shared_bytes},
                  in, out, shape, static_cast<unsigned>(tiles_down),
                  static_cast<unsigned>(batches_are_inner ? shape.batches : tiles_each), batches_are_inner);
