@@ -12,10 +12,16 @@ namespace {
 
 gpuprim::axes axes_from(const std::vector<int>& list) { return {list.begin(), list.end()}; }
 
+// The tuned calls take simpler kernels for arrays with only some thousand elements on each multiprocessor.
+int64_t for_each_multiprocessor(int64_t elements) {
+  int multiprocessors = 0;
+  REQUIRE(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0) == cudaSuccess);
+  return elements * multiprocessors;
+}
+
 // Calls check(a layout) for shapes that are known to take different paths, and then for random ones.
 template <class Check>
-void for_many_layouts(test::random& generator, Check check) {
-  const int64_t large = sized(12'000, 1'500'000);
+void for_many_layouts(test::random& generator, Check check, int64_t large = sized(12'000, 1'500'000)) {
   for (const std::vector<int64_t>& extents : std::vector<std::vector<int64_t>>{
            {large / 3, 3}, {3, large / 3}, {large / 40, 40}, {2, large / 6, 3}, {large / 400, 4, 100}}) {
     INFO("in", strided(extents).describe());
@@ -29,9 +35,9 @@ void for_many_layouts(test::random& generator, Check check) {
 }
 
 template <class Element, class T, class Policy, class Op>
-void check_reduces_along(const Policy& policy, T init, Op op) {
+void check_reduces_along(const Policy& policy, T init, Op op, int64_t large = sized(12'000, 1'500'000)) {
   test::random generator;
-  for_many_layouts(generator, [&](const strided& layout) {
+  const auto check = [&](const strided& layout) {
     const std::vector<Element> values = generator.any_bits<Element>(layout.span());
     const buffer<Element> in(place_of(policy), values, generator.misalignment());
     for (int round = 0; round < 2; ++round) {
@@ -52,7 +58,8 @@ void check_reduces_along(const Policy& policy, T init, Op op) {
       CHECK(gpuprim::reduce_along(policy, layout.over(in.begin()), given, out.begin(), init, op) == out.end());
       CHECK_HOLDS(out, expected);
     }
-  });
+  };
+  for_many_layouts(generator, check, large);
 }
 
 template <class T, class Policy, class Op>
@@ -134,6 +141,18 @@ POLICY_TEST("reduce_along matches a serial loop, and keeps row-major order") {
   check_reduces_along<affine>(policy, affine{3, 5}, compose{});
 }
 
+GPU_TEST("reduce_along and permute match a serial loop on each side of the size at which their kernels change") {
+  const gpuprim::any_policy policy = gpuprim::tuned;
+  for (const int64_t each : {500, 5000}) {
+    check_reduces_along<affine>(policy, affine{3, 5}, compose{}, for_each_multiprocessor(each));
+  }
+  test::random generator;
+  for (const int64_t each : {1000, 4000, 20'000}) {
+    check_permute<unsigned>(policy, generator, strided({3, 5, 7, for_each_multiprocessor(each) / 105}), {3, 1, 0, 2},
+                            true);
+  }
+}
+
 POLICY_TEST("transform_reduce_along gives its operator only neighbours") {
   const buffer<int> strays(where, std::vector<int>{0});
   for (const int64_t cols : {1, 3, 64}) {
@@ -200,7 +219,7 @@ POLICY_TEST("permute matches a serial loop, and leaves padding alone") {
 
 GPU_TEST("permute turns large matrices that interleave in both arrays") {
   test::random generator;
-  check_permute<unsigned>(gpuprim::tuned, generator, strided({1056, 3, 1440}), {2, 1, 0}, true);
+  check_permute<unsigned>(gpuprim::any_policy(gpuprim::tuned), generator, strided({1056, 3, 1440}), {2, 1, 0}, true);
 }
 
 POLICY_TEST("the calls along axes give what NumPy gives") {

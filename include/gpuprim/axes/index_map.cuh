@@ -15,21 +15,25 @@ using any_axes = axis_list<most_axes>; // those that are not used have one eleme
 
 // Steps along the innermost axis would give the offset, but for a jump each time that an axis starts again. So an axis
 // costs one division and no remainder, and axes that merge cost nothing.
-class index_map {
+template <class Index, class Divisor>
+class basic_index_map {
+  using step_t = std::make_unsigned_t<Index>; // as offsets may wrap around on the way
+
 public:
-  explicit index_map(any_axes list)
-      : jump_count_(max_of(static_cast<int>(detail::merge_axes(list)) - 1, 0)), stride_(list.back().stride) {
-    index_t period = 1;
+  explicit basic_index_map(any_axes list)
+      : jump_count_(max_of(static_cast<int>(detail::merge_axes(list)) - 1, 0)),
+        stride_(static_cast<step_t>(list.back().stride)) {
+    Index period = 1;
     for (int i = 0; i < jump_count_; ++i) {
       const axis inner = list[most_axes - 1 - i];
-      period *= inner.extent;
-      jumps_[i] = {long_divisor(period),
-                   list[most_axes - 2 - i].stride - std::uint64_t{1} * inner.extent * inner.stride};
+      period *= static_cast<Index>(inner.extent);
+      jumps_[i] = {Divisor(period), static_cast<step_t>(list[most_axes - 2 - i].stride -
+                                                        std::uint64_t{1} * inner.extent * inner.stride)};
     }
   }
 
-  [[nodiscard]] __host__ __device__ index_t operator()(index_t index) const {
-    std::uint64_t offset = index * stride_;
+  [[nodiscard]] __host__ __device__ Index operator()(Index index) const {
+    step_t offset = index * stride_;
     // With constant indices, a copy of the map need not be in memory.
 #ifdef __CUDA_ARCH__
 #pragma unroll
@@ -40,27 +44,27 @@ public:
       }
       offset += jumps_[i].period.divide(index) * jumps_[i].length;
     }
-    return static_cast<index_t>(offset);
+    return static_cast<Index>(offset);
   }
 
   // The same for first, first + step and so on, in far less code. The map must be a kernel's parameter.
   template <int Count>
-  __device__ void offsets_from(index_t first, int step, index_t (&offsets)[Count]) const {
+  __device__ void offsets_from(Index first, int step, Index (&offsets)[Count]) const {
 #pragma unroll
     for (int k = 0; k < Count; ++k) {
-      offsets[k] = static_cast<index_t>(first * stride_ + k * (step * stride_));
+      offsets[k] = static_cast<Index>(first * stride_ + k * (step * stride_));
     }
 #pragma unroll 1
     for (int i = 0; i < jump_count_; ++i) {
 #pragma unroll
       for (int k = 0; k < Count; ++k) {
-        offsets[k] = static_cast<index_t>(offsets[k] + jumps_[i].period.divide(first + k * step) * jumps_[i].length);
+        offsets[k] = static_cast<Index>(offsets[k] + jumps_[i].period.divide(first + k * step) * jumps_[i].length);
       }
     }
   }
 
-  [[nodiscard]] __device__ index_t offset_of(index_t index) const {
-    index_t offset[1];
+  [[nodiscard]] __device__ Index offset_of(Index index) const {
+    Index offset[1];
     offsets_from(index, 0, offset);
     return offset[0];
   }
@@ -68,16 +72,35 @@ public:
 private:
   static constexpr int most_jumps = most_axes - 1;
 
-  // Offsets are unsigned, as they may wrap around on the way.
   struct jump {
-    long_divisor period{2};
-    std::uint64_t length = 0;
+    Divisor period{2};
+    step_t length = 0;
   };
 
   int jump_count_;
-  std::uint64_t stride_;
+  step_t stride_;
   jump jumps_[most_jumps];
 };
+
+using index_map = basic_index_map<index_t, long_divisor>;
+
+// Its code is shorter, which counts in a call of a few microseconds. The axes must be near.
+using near_index_map = basic_index_map<int, divisor>;
+
+// Whether numbers and offsets fit an int, with room for a few blocks that go past the end.
+inline bool is_near(const any_axes& list) {
+  constexpr index_t most = INT32_MAX / 2;
+  index_t size = 1;
+  index_t reach = 0;
+  for (const axis& each : list) {
+    if (each.extent > most / size || each.stride > most) {
+      return false;
+    }
+    size *= each.extent;
+    reach += (each.extent - 1) * each.stride;
+  }
+  return reach <= most;
+}
 
 template <class In>
 struct mapped_load {

@@ -1,4 +1,4 @@
-// Permute, for any rank. Matrices that suit the tuned transpose go there.
+// Permute, for any rank. Matrices that suit the tuned transpose go there, and other small arrays to small_permute.cuh.
 //
 // Otherwise a block loads a box of the array in the input's order, and stores it from shared memory in the output's
 // (box_plan.cuh). All boxes are alike, so each thread works out once where its words lie, and the block then takes many
@@ -11,6 +11,7 @@
 #include <gpuprim/axes/box_plan.cuh>
 #include <gpuprim/axes/by_transpose.cuh>
 #include <gpuprim/axes/lines.cuh>
+#include <gpuprim/axes/small_permute.cuh>
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/packed.cuh>
@@ -177,10 +178,15 @@ inline bool suits_transpose(const matrix_shape& shape) {
 template <class Config, class In, class Out>
 void run_permute(tuned_strategy<Config> strategy, gpu_call& call, In in, Out out, const permutation& moved) {
   const std::optional<matrix_shape> shape = moved.as_matrices();
-  if constexpr (copies_bytes_v<Out, In>) {
-    const bool is_large = detail::size_of_axes(moved.to) / call.multiprocessors() >= box_tuning::least_elements;
-    if (is_large && !(shape && detail::suits_transpose(*shape)) && detail::try_boxes(call, in, out, moved)) {
-      return;
+  if (!shape || !detail::suits_transpose(*shape)) {
+    if (detail::size_of_axes(moved.to) / call.multiprocessors() < box_tuning::least_elements) {
+      if (detail::try_small_permute(call, in, out, moved)) {
+        return;
+      }
+    } else if constexpr (copies_bytes_v<Out, In>) {
+      if (detail::try_boxes(call, in, out, moved)) {
+        return;
+      }
     }
   }
   if (shape) {

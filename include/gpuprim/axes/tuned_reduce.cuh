@@ -9,6 +9,7 @@
 //
 // Parts interleave like that only if the operator commutes. If a line has several tiles, their totals go to scratch,
 // where they are columns that the same kernel reduces. Rows with no gaps are equal segments, which have their own.
+// So have small arrays (line_teams.cuh).
 //
 // Cost: one read of the input, and a second launch if the lines are long.
 #pragma once
@@ -16,6 +17,7 @@
 #include <gpuprim/axes/axes.cuh>
 #include <gpuprim/axes/by_segments.cuh>
 #include <gpuprim/axes/index_map.cuh>
+#include <gpuprim/axes/line_teams.cuh>
 #include <gpuprim/axes/lines.cuh>
 #include <gpuprim/axes/reduce_plan.cuh>
 #include <gpuprim/base/common.cuh>
@@ -230,6 +232,9 @@ template <class Tuning, class Source, class Out, class T, class Op>
 // NOLINTNEXTLINE(misc-no-recursion): each pass makes the lines dozens of times shorter
 void reduce_lines(gpu_call& call, const Source& input, const strided_lines& lines, const any_axes& outputs,
                   index_t most_partials, bool overlaps, Out out, const T& init, Op op) {
+  if (detail::try_line_teams(call, input, lines, outputs, overlaps, out, init, op)) {
+    return;
+  }
   const reduce_plan plan =
       detail::plan_reduce<Tuning>(call, lines, outputs, may_interleave_v<Source, Op>, most_partials);
   const index_t tiles_along = plan.tiles_along();
