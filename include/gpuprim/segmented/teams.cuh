@@ -32,6 +32,7 @@ struct teams_tuning {
   template <class T>
   static constexpr int most_batches_for_a_lane = sizeof(T) <= 4 ? 8 : 4;
   static constexpr int most_tiles_for_a_warp = 4; // unless it is one of the whole block
+  static constexpr int enough_for_a_warp = 64;    // elements
 
   // For each multiprocessor. Up to so many blocks, teams get more lanes than they need, or more warps.
   static constexpr int blocks_for_more_lanes = 4;
@@ -144,11 +145,13 @@ public:
     }
     const auto mean = static_cast<int>(segments.size / segments.count);
     const auto blocks_with = [&](int bits) { return divide_up(segments.count, warps::threads >> bits); };
-    // Teams double while the grid stays small. Even a quarter of a tile is worth another warp, as a short tile is slow.
+    // Teams double while the grid stays small. Even a small part of a tile is worth another warp, as a short tile is
+    // slow.
     const auto may_double = [&](int bits) {
       const int own_warps = (1 << bits) / warp_size;
       const int most_blocks = own_warps > 0 ? tuning::blocks_for_more_warps : tuning::blocks_for_more_lanes;
-      const bool has_work_for_more = own_warps == 0 || mean > tile_size / 4 * own_warps;
+      const bool has_work_for_more =
+          own_warps == 0 || mean > min_of<index_t>(tile_size / 4, tuning::enough_for_a_warp) * own_warps;
       return own_warps < warps::warps && has_work_for_more && blocks_with(bits + 1) <= multiprocessors * most_blocks;
     };
     int bits = segment_lanes::with_about(tuning::batches_for_a_lane * segment_lanes::batch<T>, mean).bits;
