@@ -3,7 +3,10 @@
 
 #include <gpuprim/histogram.cuh>
 
+#include <algorithm>
+#include <cmath>
 #include <functional>
+#include <limits>
 
 using namespace test;
 
@@ -64,6 +67,40 @@ void check_by_bin(const Policy& policy, T init, Op op) {
   }
 }
 
+// Bin b has negative numbers if b % 3 > 0, and positive ones if b % 3 < 2. A few bins also get a special value.
+template <class T, class Policy, class Op>
+void check_extremes_by_bin(const Policy& policy, Op op) {
+  constexpr T nan = std::numeric_limits<T>::quiet_NaN();
+  constexpr T infinity = std::numeric_limits<T>::infinity();
+  test::random generator;
+  for (const int64_t size : {int64_t{200}, sized(9000, 3'000'000)}) {
+    const int64_t bins = generator.between(12, size / 8);
+    const std::vector<int> keys = generator.integers<int>(size, 0, bins - 2);
+    std::vector<T> values = generator.integers<T>(size, 1, 100'000);
+    for (int64_t i = 0; i < size; ++i) {
+      values[i] *= keys[i] % 3 + i % 2 >= 2 ? -1 : 1;
+    }
+    for (const T special : {nan, -nan, infinity, -infinity}) {
+      values[generator.between(0, size - 1)] = special;
+    }
+    const buffer<int> samples(place_of(policy), keys);
+    const buffer<T> in(place_of(policy), values);
+    for (const T init : {T{-50'000}, T{50'000}, nan, -nan}) {
+      INFO(size, " values in ", bins, " bins, from ", init);
+      std::vector<T> expected(bins, init);
+      for (int64_t i = 0; i < size; ++i) {
+        expected[keys[i]] = op(expected[keys[i]], values[i]);
+      }
+      const buffer<T> out(place_of(policy), bins);
+      gpuprim::reduce_by_bin(policy, samples.begin(), samples.end(), in.begin(), gpuprim::index_bins(bins), out.begin(),
+                             init, op);
+      const std::vector<T> found = out.read();
+      CHECK(std::equal(found.begin(), found.end(), expected.begin(),
+                       [](T a, T b) { return a == b || (std::isnan(a) && std::isnan(b)); }));
+    }
+  }
+}
+
 void check_lambdas_by_bin(int limit) {
   const buffer<int> keys(place::device, std::vector<int>{0, 1, 0, 1, 0, 1});
   const buffer<int> values(place::device, std::vector<int>{1, 20, 3, 40, 5, 60});
@@ -82,6 +119,13 @@ void check_lambdas_by_bin(int limit) {
 POLICY_TEST("reduce_by_bin applies a standard operator, and an empty bin gives init") {
   check_by_bin<float>(policy, 900.F, gpuprim::minimum{});
   check_by_bin<float>(policy, -0.F, std::plus<>{});
+  check_by_bin<float>(policy, 0.F, std::plus<>{});
+  check_by_bin<unsigned>(policy, 0x505U, std::bit_xor<>{});
+}
+
+POLICY_TEST("reduce_by_bin compares numbers of either sign, and passes NaN on") {
+  check_extremes_by_bin<float>(policy, gpuprim::minimum{});
+  check_extremes_by_bin<double>(policy, gpuprim::maximum{});
 }
 
 POLICY_TEST("reduce_by_bin gives a user's operator only values, and init once") {

@@ -81,20 +81,51 @@ __device__ T update_by_swapping(T* cell, Update update) {
   }
 }
 
+// Floats of one sign are in the order of their bits, or in the opposite one. A NaN is given the sign with which it
+// wins.
+template <operation Kind, class T>
+__device__ void hardware_extreme(T* cell, T value) {
+  using word = bits_t<T>;
+  using signed_word = std::make_signed_t<word>;
+  constexpr bool is_minimum = Kind == operation::minimum;
+  constexpr word winning_nan = ~word{0} >> (is_minimum ? 0 : 1);
+  const word bits =
+      value == value ? detail::from_bytes<word>(&value) : winning_nan; // NOLINT(misc-redundant-expression)
+  if (static_cast<signed_word>(bits) >= 0) {
+    detail::hardware_atomic<Kind>(reinterpret_cast<signed_word*>(cell), static_cast<signed_word>(bits));
+  } else {
+    detail::hardware_atomic<is_minimum ? operation::maximum : operation::minimum>(reinterpret_cast<word*>(cell), bits);
+  }
+}
+
+// What the + of a sum does, and to what. A sum that wraps a number specialises this.
+template <class Sum>
+struct addition_of {
+  using number = Sum;
+  static constexpr operation kind = operation::plus;
+};
+
 // Adds values of any type atomically: by the hardware's instruction, by compare-and-swap, or else under a lock.
 template <class T>
 struct atomic_adder {
-  static constexpr bool in_hardware = has_atomic_v<T, operation::plus> && sizeof(T) >= 4;
+  using number = typename addition_of<T>::number;
+  static constexpr operation kind = addition_of<T>::kind;
+  static constexpr bool compares_floats =
+      std::is_floating_point_v<number> && sizeof(T) <= 8 && (kind == operation::minimum || kind == operation::maximum);
+  static constexpr bool in_hardware = (has_atomic_v<number, kind> || compares_floats) && sizeof(T) >= 4;
   // Not a byte, whose word may pass the sums' end.
   static constexpr bool may_swap = sizeof(T) == 2 || sizeof(T) == 4 || sizeof(T) == 8;
   static constexpr bool needs_locks = !in_hardware && !may_swap;
-  static constexpr int lock_count = in_hardware ? 0 : 4096;
+  // Sums that share a lock wait for each other, so there are as many as the promised scratch has room for.
+  static constexpr int lock_count = in_hardware ? 0 : needs_locks ? 24 * 1024 : 4096;
 
   unsigned* locks; // lock_count zeros in global memory
 
   __device__ void operator()(T* sum, const T& value) const {
-    if constexpr (in_hardware) {
-      detail::hardware_atomic<operation::plus>(sum, value);
+    if constexpr (compares_floats) {
+      detail::hardware_extreme<kind>(reinterpret_cast<number*>(sum), detail::from_bytes<number>(&value));
+    } else if constexpr (in_hardware) {
+      detail::hardware_atomic<kind>(reinterpret_cast<number*>(sum), detail::from_bytes<number>(&value));
     } else if constexpr (may_swap) {
       if (fits_atomic_word_v<T> || detail::is_aligned(sum, size_of<T>)) { // alike for all sums of an array
         detail::update_by_swapping(sum, [&](const T& old) { return plus{}(old, value); });

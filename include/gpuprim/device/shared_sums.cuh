@@ -73,7 +73,7 @@ public:
 
   __device__ void add(unsigned cell, const Sum& value) const {
     if constexpr (atomic_adder<Sum>::in_hardware) {
-      detail::hardware_atomic<operation::plus>(reinterpret_cast<Sum*>(words_ + cell), value);
+      atomic_adder<Sum>{}(reinterpret_cast<Sum*>(words_ + cell), value);
     } else if constexpr (!has_locks) {
       add_by_swapping(words_ + cell, value);
     } else {

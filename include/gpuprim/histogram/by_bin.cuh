@@ -1,9 +1,10 @@
 // reduce_by_bin is a weighted histogram of sums whose + is the user's operator. So it has every kernel of that. A last
-// step then puts `init` before each bin's total.
+// step then puts `init` before each bin's total, unless the output itself can start from `init`.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/atomic.cuh>
 #include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/private_bins.cuh>
 #include <gpuprim/functions/callable.cuh>
@@ -54,6 +55,17 @@ struct with_operator {
   __device__ Sum operator()(index_t i) const { return Sum(detail::load(values, i), op); }
 };
 
+// Whether atomics on `init` give what they would from an empty bin, with `init` put first. A large float would swallow
+// small ones, and a NaN may have the sign with which it loses.
+template <operation Kind, class T>
+bool may_start_from([[maybe_unused]] const T& init) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return Kind == operation::plus ? detail::has_no_bit_set(init) : init == init; // NOLINT(misc-redundant-expression)
+  } else {
+    return true;
+  }
+}
+
 template <class Strategy, class In, class Values, class Bins, class Out, class T, class Op>
 void run_reduce_by_bin(Strategy strategy, gpu_call& call, In samples, Values values, const device_size& size,
                        const Bins& bins, index_t bin_count, Out out, const T& init, Op op) {
@@ -65,9 +77,19 @@ void run_reduce_by_bin(Strategy strategy, gpu_call& call, In samples, Values val
       return values;
     }
   }();
-  detail::histogram_into<old_sums::overwritten, sum>(
-      strategy, call, samples, weights, size, bins, bin_count,
-      detail::sink_into(store_with_init<sum, Out, T, Op>{out, init, zero<sum>(), op}));
+  const auto add_up = [&](auto totals, const sum& start) {
+    detail::histogram_into<old_sums::overwritten, sum>(strategy, call, samples, weights, size, bins, bin_count, totals,
+                                                       start);
+  };
+  // Across ranks, each would bring its own `init`.
+  if constexpr (std::is_same_v<Out, T*> && std::is_arithmetic_v<T> && atomic_adder<sum>::in_hardware &&
+                !spans_ranks_v<Strategy>) {
+    if (detail::may_start_from<Op::kind>(init)) {
+      add_up(reinterpret_cast<sum*>(out), sum(init));
+      return;
+    }
+  }
+  add_up(detail::sink_into(store_with_init<sum, Out, T, Op>{out, init, zero<sum>(), op}), zero<sum>());
 }
 
 template <class In, class Values, class Bins, class Out, class T, class Op>

@@ -54,19 +54,28 @@ using sum_t =
     std::conditional_t<is_storable_v<value_t<Out>>, value_t<Out>,
                        std::conditional_t<std::is_same_v<Weights, unit_weights>, std::uint64_t, value_t<Weights>>>;
 
-// Gives the job's sums their starting values, and runs the strategy. tuned.cuh has an overload.
+// Gives whether the strategy had a way to write the totals to `out` with no sums to start from. Only tuned.cuh has one.
+template <class Strategy, class Call, class Job, class Bins, class Out>
+bool try_straight_to_output(Strategy /*strategy*/, Call& /*call*/, const Job& /*job*/, const Bins& /*bins*/,
+                            old_sums /*old*/, Out /*out*/) {
+  return false;
+}
+
+// Sets the job's sums to `start`, unless they are kept, and runs the strategy. tuned.cuh has an overload.
 template <class Strategy, class Job, class Bins>
-void add_samples(Strategy strategy, gpu_call& call, const Job& job, const Bins& bins, old_sums old) {
+void add_samples(Strategy strategy, gpu_call& call, const Job& job, const Bins& bins, old_sums old,
+                 const typename Job::sum_type& start) {
   starting_sums<Job> sums(call, job);
-  const Job& ready = sums.cleared(old);
+  const Job& ready = sums.cleared(old, start);
   if (job.size > 0 || spans_ranks_v<Strategy>) {
     detail::run_histogram(strategy, call, ready, bins);
   }
 }
 
 template <class Job, class Bins>
-void add_samples(host_strategy strategy, host_call& call, const Job& job, const Bins& bins, old_sums old) {
-  detail::fill(call, job.sums, old == old_sums::overwritten ? job.bin_count : 0, zero<typename Job::sum_type>());
+void add_samples(host_strategy strategy, host_call& call, const Job& job, const Bins& bins, old_sums old,
+                 const typename Job::sum_type& start) {
+  detail::fill(call, job.sums, old == old_sums::overwritten ? job.bin_count : 0, start);
   if (job.size > 0) {
     detail::run_histogram(strategy, call, job, bins);
   }
@@ -85,7 +94,7 @@ std::vector<Sum> own_sums(host_call& /*call*/, index_t count) {
 
 template <old_sums Old, class Sum, class Strategy, class Call, class In, class Weights, class Bins, class Out>
 void histogram_into(Strategy strategy, Call& call, In samples, Weights weights, const device_size& size,
-                    const Bins& bins, index_t bin_count, Out out) {
+                    const Bins& bins, index_t bin_count, Out out, const Sum& start) {
   using sum = carried_t<is_host_call_v<Call>, Sum>;
   constexpr bool is_contiguous = std::is_same_v<Out, sum*>;
   auto own = detail::own_sums<sum>(call, is_contiguous ? 0 : bin_count);
@@ -97,11 +106,11 @@ void histogram_into(Strategy strategy, Call& call, In samples, Weights weights, 
   } else if constexpr (Old == old_sums::kept) {
     detail::copy_range(call, job.sums, detail::carried<is_host_call_v<Call>>(out), bin_count);
   }
-  if constexpr (is_boxed_v<value_t<In>>) {
-    detail::add_samples(strategy, call, job, unboxing_bins<Bins>{bins}, Old);
-  } else {
-    detail::add_samples(strategy, call, job, bins, Old);
+  const std::conditional_t<is_boxed_v<value_t<In>>, unboxing_bins<Bins>, const Bins&> bins_of_samples{bins};
+  if (detail::try_straight_to_output(strategy, call, job, bins_of_samples, Old, out)) {
+    return;
   }
+  detail::add_samples(strategy, call, job, bins_of_samples, Old, detail::convert<sum>(start));
   if constexpr (!is_contiguous) {
     detail::copy_range(call, out, detail::as_input(job.sums), bin_count, /*overlaps_previous=*/true);
   }
@@ -161,7 +170,7 @@ Out histogram_of(const Policy& policy, In samples, const device_size& size, cons
                               [&](auto strategy, auto& call) {
                                 detail::histogram_into<Old, sum>(
                                     strategy, call, samples, detail::carried_input<is_host_policy_v<Policy>>(weights),
-                                    size, bins, bin_count, detail::as_output(out));
+                                    size, bins, bin_count, detail::as_output(out), zero<sum>());
                               });
   }
   return out + bin_count;

@@ -33,7 +33,7 @@ __device__ bool merge_neighbouring_lanes(Bin bin, Bin bin_count, Sum& weight, in
   return bin < bin_count && !follows;
 }
 
-// Within a thread: it adds up the integers of each run of one bin in a register. It is used as crowded_bin is.
+// Within a thread: it adds up the weights of each run of one bin in a register. It is used as crowded_bin is.
 template <class Sum>
 class running_bin {
 public:
@@ -45,7 +45,7 @@ public:
       if (bin != bin_ && bin_ < count_) {
         add(bin_, sum_, false);
       }
-      sum_ = plus{}(bin == bin_ ? sum_ : Sum{0}, weight);
+      sum_ = bin == bin_ ? plus{}(sum_, weight) : weight;
       bin_ = bin;
     });
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/device/atomic.cuh>
 #include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/private_bins.cuh>
 #include <gpuprim/functions/standard_operators.cuh>
@@ -28,6 +29,12 @@ struct standard_sum {
   __device__ friend standard_sum operator+(const standard_sum& a, const standard_sum& b) {
     return standard_sum(Op{}(a.value, b.value));
   }
+};
+
+template <class Op>
+struct addition_of<standard_sum<Op>> {
+  using number = typename Op::value_type;
+  static constexpr operation kind = Op::kind;
 };
 
 // The bytes of an operator that has any.

@@ -11,6 +11,7 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/device/atomic.cuh>
 #include <gpuprim/device/bulk_copy.cuh>
 #include <gpuprim/device/overlap.cuh>
 #include <gpuprim/device/packed.cuh>
@@ -38,6 +39,13 @@ struct owned_bins_tuning {
   static constexpr int batch = sizeof(Sum) <= 32 ? 2 : 1;
   static constexpr int most_rounds_without_replicas = 3;
 
+  static constexpr int most_bins_per_thread = 4; // for more, it is faster to clear them, unless locks would follow
+
+  // One thread adds up all copies of a bin, and with few bins nearly every warp has written one.
+  static int most_warps(index_t size, index_t bin_count) {
+    return min_of(most_threads / warp_size, bin_count <= 1024 && size <= 1 << 17 ? 16 : 32);
+  }
+
   // The more bins there are, the longer the other kernels take to clear them and hand them in.
   static index_t most_rounds(index_t bin_count) {
     return 10 + min_of<index_t>(bin_count / 2048, sizeof(Sum) <= 32 ? 10 : 0);
@@ -53,10 +61,10 @@ struct owned_windows {
   index_t rounds; // that a multiprocessor goes through
 };
 
-template <class Job, class Bins, class Sum = typename Job::sum_type>
+template <class Job, class Bins, class Out, class Sum = typename Job::sum_type>
 __global__ void __launch_bounds__(owned_bins_tuning<Sum>::most_threads)
     owned_bins_kernel(Job job, general_rule<Bins> rule, owned_windows windows, int per_block, replicas<Sum> all,
-                      old_sums old, Sum zero) {
+                      old_sums old, Sum zero, Out out) {
   constexpr int batch = owned_bins_tuning<Sum>::batch;
   const auto size = static_cast<int>(job.size);
   const share part{block_index() / windows.count, windows.shares};
@@ -130,7 +138,11 @@ __global__ void __launch_bounds__(owned_bins_tuning<Sum>::most_threads)
         total = plus{}(total, shared_array<Sum>()[warp * windows.size + slot]);
       }
     }
-    sums[slot] = total;
+    if (part.count > 1) {
+      sums[slot] = total;
+    } else {
+      detail::store(out, first_bin + slot, total);
+    }
   }
 }
 
@@ -143,9 +155,9 @@ owned_windows owned_windows_for(const gpu_call& call, const Job& job) {
   const index_t room = call.max_shared_bytes() - size_of<unsigned>;
   // Fewer warps leave room for larger windows.
   const index_t fitting_warps = (room / divide_up(job.bin_count, multiprocessors) - size_of<unsigned>) / size_of<sum>;
-  const index_t warps =
-      min_of(min_of<index_t>(divide_up(job.size, warp_size * tuning::batch), tuning::most_threads / warp_size),
-             max_of<index_t>(fitting_warps, 1));
+  const index_t warps = min_of(
+      min_of<index_t>(divide_up(job.size, warp_size * tuning::batch), tuning::most_warps(job.size, job.bin_count)),
+      max_of<index_t>(fitting_warps, 1));
   const index_t least_windows = divide_up(job.bin_count, room / (warps * size_of<sum> + size_of<unsigned>));
   const index_t rounds = divide_up(job.size, warps * warp_size * tuning::batch);
   const index_t shares = rounds <= tuning::most_rounds_without_replicas
@@ -161,25 +173,28 @@ owned_windows owned_windows_for(const gpu_call& call, const Job& job) {
           divide_up(rounds, shares) * divide_up(least_windows, multiprocessors)};
 }
 
-// Gives false, and does nothing, if that would take too many rounds.
-template <class Job, class Bins>
-bool try_owned_bins(gpu_call& call, const Job& job, const Bins& bins, old_sums old) {
+// Writes the totals to `out`, which may be the job's sums. Gives false, and does nothing, if that would take too long.
+template <class Job, class Bins, class Out>
+bool try_owned_bins(gpu_call& call, const Job& job, const Bins& bins, old_sums old, Out out) {
   using sum = typename Job::sum_type;
+  using tuning = owned_bins_tuning<sum>;
   if (job.size == 0 || !job.limit.is_known() || job.bin_count >= INT32_MAX) {
     return false;
   }
   const owned_windows windows = detail::owned_windows_for(call, job);
-  if (windows.rounds > owned_bins_tuning<sum>::most_rounds(job.bin_count)) {
+  const bool is_too_sparse = !atomic_adder<sum>::needs_locks &&
+                             job.bin_count / call.multiprocessors() > windows.threads * tuning::most_bins_per_thread;
+  if (is_too_sparse || windows.rounds > tuning::most_rounds(job.bin_count)) {
     return false;
   }
   const scratch<sum> spare_sums(call, (windows.shares - 1) * job.bin_count);
   const replicas<sum> all{job.sums, spare_sums.data(), nullptr, 0, 0, job.bin_count, windows.shares};
   const int blocks = windows.count * windows.shares;
-  detail::launch(call, owned_bins_kernel<Job, Bins>,
+  detail::launch(call, owned_bins_kernel<Job, Bins, Out>,
                  {blocks, windows.threads, windows.bytes_of_copies + sizeof(unsigned) * windows.size}, job,
                  general_rule<Bins>{bins}, windows, static_cast<int>(divide_up(job.size, blocks)), all, old,
-                 zero<sum>());
-  detail::fold_replicas(call, all);
+                 zero<sum>(), out);
+  detail::fold_replicas(call, all, out);
   return true;
 }
 

@@ -90,8 +90,9 @@ int spare_copies_for(const gpu_call& call, const Job& job) {
 inline constexpr int folding_threads = 256;
 
 // 2^lane_bits neighbouring lanes share a bin.
-template <class Sum>
-__global__ void __launch_bounds__(folding_threads) fold_replicas_kernel(replicas<Sum> all, int lane_bits, Sum zero) {
+template <class Sum, class Out>
+__global__ void __launch_bounds__(folding_threads)
+    fold_replicas_kernel(replicas<Sum> all, int lane_bits, Sum zero, Out out) {
   let_next_kernel_start();
   wait_for_previous_kernel();
   for (int turn = thread_index(); block_index() == 0 && turn < all.windows * all.count * all.pieces;
@@ -123,18 +124,19 @@ __global__ void __launch_bounds__(folding_threads) fold_replicas_kernel(replicas
     total = plus{}(total, detail::shuffle(total, lane_index() ^ distance));
   }
   if (rank == 0 && bin < all.bin_count) {
-    all.output[bin] = total;
+    detail::store(out, bin, total);
   }
 }
 
-template <class Sum>
-void fold_replicas(gpu_call& call, const replicas<Sum>& all) {
+// If there are several, their totals go to `out`, which may be the first.
+template <class Sum, class Out>
+void fold_replicas(gpu_call& call, const replicas<Sum>& all, Out out) {
   constexpr int replicas_per_lane = sizeof(Sum) <= 16 ? 4 : 2;
   if (all.count > 1) {
     const int lane_bits = min_of(static_cast<int>(log2_of(2 * divide_up(all.count, replicas_per_lane) - 1)), 5);
-    detail::launch(call, fold_replicas_kernel<Sum>,
+    detail::launch(call, fold_replicas_kernel<Sum, Out>,
                    {divide_up(all.bin_count << lane_bits, folding_threads), folding_threads, 0, true}, all, lane_bits,
-                   zero<Sum>());
+                   zero<Sum>(), out);
   }
 }
 

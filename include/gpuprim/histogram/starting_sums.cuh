@@ -11,7 +11,6 @@
 #include <gpuprim/runtime/fill.cuh>
 #include <gpuprim/runtime/launch.cuh>
 #include <gpuprim/runtime/scratch.cuh>
-#include <gpuprim/types/convert.cuh>
 
 #include <cstring>
 
@@ -21,16 +20,14 @@ inline namespace GPUPRIM_ABI {
 enum class old_sums : std::uint8_t { overwritten, kept };
 
 template <class Sum>
-__global__ void clear_sums_kernel(Sum* sums, index_t count, Sum zero, unsigned* locks) {
+__global__ void clear_sums_kernel(Sum* sums, index_t count, Sum start, unsigned* locks, int lock_count) {
   let_next_kernel_start();
 #pragma unroll 1
   for (index_t i = grid_rank(); i < count; i += grid_size()) {
-    sums[i] = zero;
+    sums[i] = start;
   }
-  if constexpr (atomic_adder<Sum>::lock_count > 0) {
-    if (grid_rank() < atomic_adder<Sum>::lock_count) {
-      locks[grid_rank()] = 0;
-    }
+  if (grid_rank() < lock_count) {
+    locks[grid_rank()] = 0;
   }
 }
 
@@ -47,7 +44,7 @@ class starting_sums {
   static constexpr index_t lock_count = atomic_adder<sum>::lock_count;
 
 public:
-  // Beyond, a memset is faster, as the stores of large sums do not coalesce.
+  // Beyond, a memset is faster, as the stores of large sums do not coalesce, unless they are cleared word by word.
   static constexpr index_t most_bins_beside_kernel = sizeof(sum) <= 8 && alignof(sum) >= 4 ? INT64_MAX : 1 << 18;
   static constexpr int clearing_threads = 1024; // on a multiprocessor, which leaves room for the next kernel
 
@@ -60,10 +57,10 @@ public:
   }
 
   // Gives the job, with its sums ready for the next kernel.
-  const Job& cleared(old_sums old) {
+  const Job& cleared(old_sums old, const sum& start) {
     locks_.clear();
     if (old == old_sums::overwritten) {
-      if (const sum start = zero<sum>(); is_number_v<sum> || detail::has_no_bit_set(start)) {
+      if (detail::has_no_bit_set(start)) {
         call_.clear(job_.sums, job_.bin_count * sizeof(sum));
       } else {
         detail::fill(call_, job_.sums, job_.bin_count, start);
@@ -73,19 +70,29 @@ public:
   }
 
   // The same, but that kernel may start at once, if it calls wait_for_previous_kernel() before it touches them.
-  const Job& being_cleared(old_sums old) {
+  const Job& being_cleared(old_sums old, const sum& start) {
     const index_t count = old == old_sums::overwritten ? job_.bin_count : 0;
-    if (count + lock_count == 0 || count > most_bins_beside_kernel) {
-      return cleared(old);
+    if (count + lock_count == 0) {
+      return job_;
     }
+    if constexpr (sizeof(sum) > 8 && alignof(sum) >= alignof(unsigned)) {
+      if (detail::has_no_bit_set(start)) {
+        return start_clearing(reinterpret_cast<unsigned*>(job_.sums), count * (size_of<sum> / size_of<unsigned>), 0U);
+      }
+    }
+    return count > most_bins_beside_kernel ? cleared(old, start) : start_clearing(job_.sums, count, start);
+  }
+
+private:
+  template <class T>
+  const Job& start_clearing(T* values, index_t count, const T& start) {
     const index_t threads = min_of(count, index_t{call_.multiprocessors()} * clearing_threads);
-    detail::launch(call_, clear_sums_kernel<sum>, detail::thread_per_element(max_of(threads, index_t{lock_count})),
-                   job_.sums, count, zero<sum>(), locks_.data());
+    detail::launch(call_, clear_sums_kernel<T>, detail::thread_per_element(max_of(threads, index_t{lock_count})),
+                   values, count, start, locks_.data(), int{lock_count});
     job_.is_being_cleared = true;
     return job_;
   }
 
-private:
   gpu_call& call_;
   Job job_;
   int spare_copies_;

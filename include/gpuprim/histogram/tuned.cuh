@@ -76,16 +76,23 @@ void run_histogram(tuned_strategy<Config> /*strategy*/, gpu_call& call, const Jo
   }
 }
 
+template <class Config, class Job, class Bins, class Out>
+bool try_straight_to_output(tuned_strategy<Config> /*strategy*/, [[maybe_unused]] gpu_call& call,
+                            [[maybe_unused]] const Job& job, [[maybe_unused]] const Bins& bins,
+                            [[maybe_unused]] old_sums old, [[maybe_unused]] Out out) {
+  if constexpr (atomic_adder<typename Job::sum_type>::in_hardware) {
+    return false;
+  } else {
+    return detail::try_owned_bins(call, job, bins, old, out);
+  }
+}
+
 // As in dispatch.cuh, but with no wait for the zeros.
 template <class Config, class Job, class Bins>
-void add_samples(tuned_strategy<Config> strategy, gpu_call& call, const Job& job, const Bins& bins, old_sums old) {
-  if constexpr (!atomic_adder<typename Job::sum_type>::in_hardware) {
-    if (detail::try_owned_bins(call, job, bins, old)) {
-      return;
-    }
-  }
+void add_samples(tuned_strategy<Config> strategy, gpu_call& call, const Job& job, const Bins& bins, old_sums old,
+                 const typename Job::sum_type& start) {
   starting_sums<Job> sums(call, job);
-  const Job& started = sums.being_cleared(old);
+  const Job& started = sums.being_cleared(old, start);
   if (job.size > 0) {
     detail::run_histogram(strategy, call, started, bins);
   }

@@ -113,7 +113,7 @@ void add_weights_with(gpu_call& call, const Job& job, const Rule& rule, std::siz
                  {index_t{shares} * windows.count, threads, windows.bytes<sum>() + rule_bytes, job.is_being_cleared},
                  job, rule, windows, meeting, zero<sum>());
   if constexpr (has_replicas) {
-    detail::fold_replicas(call, meeting);
+    detail::fold_replicas(call, meeting, job.sums);
   }
 }
 

@@ -28,7 +28,8 @@ inline constexpr bool needs_copies_v = Job::is_weighted && sizeof(typename Job::
 
 // Lanes that meet then only take turns, and never start again.
 template <class Sum>
-inline constexpr bool adds_without_retries_v = std::is_integral_v<Sum> && sizeof(Sum) == 4;
+inline constexpr bool adds_without_retries_v =
+    atomic_adder<Sum>::in_hardware && sizeof(Sum) == 4 && !std::is_same_v<Sum, float>;
 
 struct copies_tuning {
   static constexpr int most_shared_copies = 128; // more take longer to add up, and threads seldom meet anyway
