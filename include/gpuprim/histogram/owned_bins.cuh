@@ -113,7 +113,7 @@ __global__ void __launch_bounds__(owned_bins_tuning<Sum>::most_threads)
     }
 #pragma unroll
     for (int item = 0; item < batch; ++item) {
-      if (const unsigned slot = places[item]; __any_sync(whole_warp, slot < own_bins ? 1 : 0)) {
+      if (const unsigned slot = places[item]; __any_sync(whole_warp, static_cast<int>(slot < own_bins))) {
         __syncwarp(); // another lane may have written this bin
         detail::merge_equal_bins(job, slot, weights.get(item), [&](const Sum& total) {
           const bool is_written = (atomicOr(writers + slot, 1U << warp_index()) >> warp_index() & 1U) != 0;
