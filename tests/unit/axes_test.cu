@@ -222,6 +222,12 @@ GPU_TEST("permute turns large matrices that interleave in both arrays") {
   check_permute<unsigned>(gpuprim::any_policy(gpuprim::tuned), generator, strided({1056, 3, 1440}), {2, 1, 0}, true);
 }
 
+GPU_TEST("permute keeps its result when the output's order would part the input's neighbours for long") {
+  test::random generator;
+  check_permute<unsigned>(gpuprim::any_policy(gpuprim::tuned), generator, strided({108, 38, 11, 66}), {3, 1, 0, 2},
+                          true);
+}
+
 POLICY_TEST("the calls along axes give what NumPy gives") {
   const buffer<unsigned> in(where, std::vector<unsigned>(numpy_array.begin(), numpy_array.end()));
   const buffer<float> numbers(where, std::vector<float>(numpy_array.begin(), numpy_array.end()));

@@ -101,6 +101,29 @@ void check_extremes_by_bin(const Policy& policy, Op op) {
   }
 }
 
+// Enough values for copies of the bins in shared memory. No total is 0, which is not these operators' identity.
+template <class T, class Op>
+void check_runs_by_bin(int64_t least, int64_t most, T init, Op op) {
+  test::random generator;
+  const int64_t size = sized(200'000, 8'000'000);
+  const std::vector<T> values = generator.integers<T>(size, least, most);
+  const buffer<T> in(place::device, values);
+  for (const int64_t bins : {2, 300}) {
+    INFO(bins, " bins");
+    std::vector<int> keys = generator.integers<int>(size, 0, bins - 1);
+    std::vector<T> expected(bins, init);
+    for (int64_t i = 0; i < size; ++i) {
+      keys[i] = keys[i - i % 3];
+      expected[keys[i]] = op(expected[keys[i]], values[i]);
+    }
+    const buffer<int> samples(place::device, keys);
+    const buffer<T> out(place::device, bins);
+    gpuprim::reduce_by_bin(samples.begin(), samples.end(), in.begin(), gpuprim::index_bins(bins), out.begin(), init,
+                           op);
+    CHECK_HOLDS(out, expected);
+  }
+}
+
 void check_lambdas_by_bin(int limit) {
   const buffer<int> keys(place::device, std::vector<int>{0, 1, 0, 1, 0, 1});
   const buffer<int> values(place::device, std::vector<int>{1, 20, 3, 40, 5, 60});
@@ -126,6 +149,12 @@ POLICY_TEST("reduce_by_bin applies a standard operator, and an empty bin gives i
 POLICY_TEST("reduce_by_bin compares numbers of either sign, and passes NaN on") {
   check_extremes_by_bin<float>(policy, gpuprim::minimum{});
   check_extremes_by_bin<double>(policy, gpuprim::maximum{});
+}
+
+GPU_TEST("reduce_by_bin starts each run of one bin from its first value") {
+  check_runs_by_bin(1, 1'000'000, 2e6F, gpuprim::minimum{});
+  check_runs_by_bin(-1'000'000, -1, -2'000'000, gpuprim::maximum{});
+  check_runs_by_bin(0xf00, 0xfff, ~0U, std::bit_and<>{});
 }
 
 POLICY_TEST("reduce_by_bin gives a user's operator only values, and init once") {

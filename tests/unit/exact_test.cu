@@ -159,3 +159,32 @@ POLICY_TEST("exact_plus serves bins") {
   check_exact_bins<float>(policy, exact_float_sums());
   check_exact_bins<double>(policy, exact_double_sums());
 }
+
+POLICY_TEST("exact_plus keeps infinities and NaN to their bins") {
+  const std::vector<std::vector<float>> special{{INFINITY}, {-INFINITY, FLT_MAX}, {INFINITY, -INFINITY}, {NAN}, {}};
+  const int64_t each = sized(2000, 200'000);
+  for (const int64_t spacing : {1, 1009}) {
+    std::vector<int> keys(5 * each);
+    std::vector<float> values(5 * each, 1);
+    for (int64_t i = 0; i < 5 * each; ++i) {
+      keys[i] = static_cast<int>(i % 5 * spacing);
+    }
+    for (int bin = 0; bin < 5; ++bin) {
+      for (std::size_t i = 0; i < special[bin].size(); ++i) {
+        values[bin + 5 * i * (each - 1)] = special[bin][i]; // first and last, for different blocks
+      }
+    }
+    const buffer<int> samples(where, keys);
+    const buffer<float> in(where, values);
+    const buffer<float> out(where, 4 * spacing + 1);
+    gpuprim::reduce_by_bin(policy, samples.begin(), samples.end(), in.begin(), gpuprim::index_bins(4 * spacing + 1),
+                           out.begin(), 0.F, gpuprim::exact_plus{});
+    const std::vector<float> sums = out.read();
+    const auto sum_of = [&](int64_t bin) { return sums[bin * spacing]; };
+    CHECK(sum_of(0) == INFINITY);
+    CHECK(sum_of(1) == -INFINITY);
+    CHECK(std::isnan(sum_of(2)));
+    CHECK(std::isnan(sum_of(3)));
+    CHECK(sum_of(4) == static_cast<float>(each));
+  }
+}
