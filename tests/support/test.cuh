@@ -23,6 +23,12 @@ constexpr place place_of(const Policy& /*policy*/) {
   return std::is_same_v<Policy, gpuprim::any_policy> ? place::device : place::host;
 }
 
+inline int multiprocessor_count() {
+  int count = 0;
+  REQUIRE(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, 0) == cudaSuccess);
+  return count;
+}
+
 class stream {
 public:
   stream() { REQUIRE(cudaStreamCreateWithFlags(&handle_, cudaStreamNonBlocking) == cudaSuccess); }

@@ -13,11 +13,7 @@ namespace {
 gpuprim::axes axes_from(const std::vector<int>& list) { return {list.begin(), list.end()}; }
 
 // The tuned calls take simpler kernels for arrays with only some thousand elements on each multiprocessor.
-int64_t for_each_multiprocessor(int64_t elements) {
-  int multiprocessors = 0;
-  REQUIRE(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0) == cudaSuccess);
-  return elements * multiprocessors;
-}
+int64_t for_each_multiprocessor(int64_t elements) { return elements * multiprocessor_count(); }
 
 // Calls check(a layout) for shapes that are known to take different paths, and then for random ones.
 template <class Check>

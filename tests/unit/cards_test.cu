@@ -46,9 +46,7 @@ GPU_TEST("a multiprocessor holds two blocks of each large tile") {
 }
 
 GPU_TEST("short tiles keep the scratch of a reduce by key below 1% of its input") {
-  int multiprocessors = 0;
-  REQUIRE(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0) == cudaSuccess);
-  const int64_t size = int64_t{3'000} * multiprocessors; // a smaller input may draw on the promised MiB
+  const int64_t size = int64_t{3'000} * multiprocessor_count(); // a smaller input may draw on the promised MiB
   const element_buffer<of_size<100>> values(place::device, size);
   const element_buffer<of_size<100>> sums(place::device, 1);
   const element_buffer<of_size<4>> keys(place::device, size);

@@ -157,8 +157,7 @@ GPU_TEST("host refuses device memory") {
 
 LARGE_TEST("scans on several streams finish beside a kernel that fills the card") {
   constexpr int ones = 1 << 28;
-  int multiprocessors = 0;
-  REQUIRE(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0) == cudaSuccess);
+  const int multiprocessors = multiprocessor_count();
   int all_shared_bytes = 0;
   REQUIRE(cudaDeviceGetAttribute(&all_shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0) == cudaSuccess);
   const buffer<int> in(where, std::vector<int>(ones, 1));

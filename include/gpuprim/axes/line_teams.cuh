@@ -104,7 +104,7 @@ bool try_line_teams(gpu_call& call, const Source& input, const strided_lines& li
         detail::is_near(lines.line_by_line())) {
       const auto count = static_cast<int>(lines.count());
       const auto length = static_cast<int>(lines.length());
-      const int bits = log2_of(2 * min_of(divide_up(length, +tuning::batch), +tuning::most_threads) - 1);
+      const int bits = log2_rounded_up(min_of(divide_up(length, +tuning::batch), +tuning::most_threads));
       const int each = divide_up(length, 1 << bits);
       const int threads = max_of(1 << bits, +tuning::least_threads);
       detail::launch(call, line_teams_kernel<Source, Out, T, Op>,

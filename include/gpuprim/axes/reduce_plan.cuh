@@ -130,7 +130,7 @@ reduce_plan plan_reduce(const gpu_call& call, const strided_lines& lines, const 
   plan.parts = static_cast<int>(
       min_of<index_t>(round_up(wanted_parts, least_parts), slot_count / least_lines / least_parts * least_parts));
   if (!plan.are_columns) {
-    plan.parts = 1 << log2_of(2 * plan.parts - 1);
+    plan.parts = 1 << log2_rounded_up(plan.parts);
   }
   const auto layer_lines = static_cast<int>(
       least_parts > 1 ? least_lines

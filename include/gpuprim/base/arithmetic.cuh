@@ -66,6 +66,9 @@ __host__ __device__ constexpr int log2_of(int value) {
   return bits;
 }
 
+// The least power of two that is no less than `value` is 1 << this.
+__host__ __device__ constexpr int log2_rounded_up(int value) { return value > 1 ? log2_of(value - 1) + 1 : 0; }
+
 // std::gcd would need <numeric>, which is slow to compile.
 template <class T>
 __host__ __device__ constexpr T greatest_common_divisor(T a, T b) {

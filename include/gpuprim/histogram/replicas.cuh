@@ -133,7 +133,7 @@ template <class Sum, class Out>
 void fold_replicas(gpu_call& call, const replicas<Sum>& all, Out out) {
   constexpr int replicas_per_lane = sizeof(Sum) <= 16 ? 4 : 2;
   if (all.count > 1) {
-    const int lane_bits = min_of(static_cast<int>(log2_of(2 * divide_up(all.count, replicas_per_lane) - 1)), 5);
+    const int lane_bits = min_of(log2_rounded_up(divide_up(all.count, replicas_per_lane)), 5);
     detail::launch(call, fold_replicas_kernel<Sum, Out>,
                    {divide_up(all.bin_count << lane_bits, folding_threads), folding_threads, 0, true}, all, lane_bits,
                    zero<Sum>(), out);
