@@ -55,8 +55,10 @@ struct kept_operator<Op, false> {
 template <class Op, class T = typename Op::value_type>
 struct flagged_sum : kept_operator<Op> {
   T value;
-  // As wide as the value's words, up to 4 bytes, so that there is little padding.
-  small_word_t<alignof(T)> present;
+  // As wide as the value's words, so that it leaves no padding, which would be copied but never written.
+  std::conditional_t<alignof(T) >= 16, unsigned_128,
+                     std::conditional_t<alignof(T) == 8, std::uint64_t, small_word_t<alignof(T)>>>
+      present;
 
   __host__ __device__ flagged_sum() : kept_operator<Op>{}, value(blank<T>()), present(0) {}
 

@@ -62,6 +62,10 @@ void run_scan(naive_strategy<Config> /*strategy*/, gpu_call& call, Input input, 
   const grid launched = detail::thread_per_element<Config>(size);
   const scratch<T> first_buffer(call, size.most());
   const scratch<T> second_buffer(call, size.most());
+  if constexpr (std::is_class_v<T>) { // compute-sanitizer would report a copy of padding that was never written
+    first_buffer.clear();
+    second_buffer.clear();
+  }
   T* scanned = first_buffer.data();
   T* spare = second_buffer.data();
 
