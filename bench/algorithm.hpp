@@ -49,6 +49,7 @@ struct algorithm {
   bool has_segments = false;
   bool has_keys = false;
   bool has_predicate = false;
+  bool has_top = false;
 
   std::vector<suite_entry> suite;
 

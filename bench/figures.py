@@ -9,7 +9,7 @@ NAMED_POLICIES = ("naive", "shared_memory", "warp_shuffle")
 PEERS = ("Thrust", "CUB", "CUB fixed size", "CUB segmented", "cuBLAS", "atomics", "known size")
 # Older files lack some of these.
 WORKLOAD_COLUMNS = ["gpu", "seed", "primitive", "type", "size", "rows", "batch", "bins", "data", "variant"]
-WORKLOAD_COLUMNS += ["channels", "segments", "length", "keep", "extents", "axes"]
+WORKLOAD_COLUMNS += ["channels", "segments", "length", "keep", "extents", "axes", "top"]
 
 
 @dataclass

@@ -114,7 +114,7 @@ void require_within(const std::optional<int64_t>& value, const std::string& name
 
 void require_consistent(const options& chosen) {
   const bool describes_derived =
-      chosen.batch || chosen.channels || chosen.length || chosen.cut || chosen.keep || chosen.axes;
+      chosen.batch || chosen.channels || chosen.length || chosen.cut || chosen.keep || chosen.top || chosen.axes;
   const bool describes_workload = describes_derived || chosen.type || chosen.shape || chosen.bins || chosen.spread ||
                                   chosen.input || chosen.explain;
   const bool names_host = std::count(chosen.policies.begin(), chosen.policies.end(), gpuprim::host.name()) > 0;
@@ -143,6 +143,7 @@ void require_consistent(const options& chosen) {
   require_within(chosen.batch, "--batch", 1, INT32_MAX);
   require_within(chosen.channels, "--channels", 1, 1024);
   require_within(chosen.length, "--length", 1, INT32_MAX);
+  require_within(chosen.top, "--top", 1, INT32_MAX);
   require_within(chosen.keep, "--keep", 0, 100);
 }
 
@@ -163,6 +164,7 @@ options parse_options(int argc, char** argv) {
                           {"length", required_argument, nullptr, 'l'},
                           {"segments", required_argument, nullptr, 'S'},
                           {"keep", required_argument, nullptr, 'k'},
+                          {"top", required_argument, nullptr, 'T'},
                           {"distribution", required_argument, nullptr, 'd'},
                           {"policy", required_argument, nullptr, 'p'},
                           {"input", required_argument, nullptr, 'i'},
@@ -211,6 +213,9 @@ options parse_options(int argc, char** argv) {
       break;
     case 'k':
       chosen.keep = parse_count(value, "--keep");
+      break;
+    case 'T':
+      chosen.top = parse_count(value, "--top");
       break;
     case 'd':
       chosen.spread = static_cast<distribution>(index_among(distribution_names, value, "distribution"));

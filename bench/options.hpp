@@ -25,6 +25,7 @@ struct options {
   std::optional<int64_t> length;
   std::optional<segmentation> cut;
   std::optional<int64_t> keep;
+  std::optional<int64_t> top;
   std::optional<distribution> spread;
   std::optional<std::string> input;
   std::optional<std::string> csv;

@@ -13,6 +13,7 @@ constexpr int64_t default_bins = 256;
 constexpr int64_t default_channels = 3;
 constexpr int64_t default_length = 256;
 constexpr int64_t default_keep = 50;
+constexpr int64_t default_top = 100;
 constexpr int64_t mebibyte = int64_t{1} << 20;
 
 int64_t squarest_rows(int64_t size) {
@@ -177,6 +178,11 @@ workload plan_one(const algorithm& kind, const options& chosen, const std::optio
                       std::to_string(layers) + " channels or matrices");
   }
   require_fits(work);
+  work.top = kind.has_top ? chosen.top.value_or(std::min(default_top, work.size)) : 0;
+  if (work.top > work.size) {
+    throw usage_error("--top is " + std::to_string(work.top) + ", but there are only " + std::to_string(work.size) +
+                      " elements");
+  }
   if (!kind.types.empty() && work.size > INT32_MAX) {
     throw usage_error(kind.name + " is timed on at most " + std::to_string(INT32_MAX) + " elements, as its peers are");
   }

@@ -49,6 +49,8 @@ struct problem {
   // Whether `out` is right. A serial sum of floats is allowed more rounding than a parallel one.
   std::function<bool(side computed_on)> is_right;
   std::string note;
+  std::function<void(const memory& out)>
+      restore;                  // untimed, before each call, for one whose time depends on what is in `out`
   int64_t other_bytes = 0;      // that a call moves beside its operands
   bool has_small_output = true; // under a read limit: whether the output is left out of the bytes moved
   bool in_place = false;        // `out` starts as a copy of `first`, and is the input too

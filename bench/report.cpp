@@ -135,7 +135,8 @@ void print_csv_rows(std::ostream& out, const table& result) {
         << (work.kind->has_segments ? name_of(work.cut) : "") << ',' << if_any(work.length) << ','
         << (work.kind->has_predicate ? std::to_string(work.keep) : "") << ','
         << csv_counters(line.profile, result.bytes_moved) << ',' << csv_quoted(gpu_name()) << ',' << work.seed << ','
-        << result.bytes_moved << ',' << joined(work.extents, "x") << ',' << joined(work.axes, " ") << '\n';
+        << result.bytes_moved << ',' << joined(work.extents, "x") << ',' << joined(work.axes, " ") << ','
+        << if_any(work.top) << '\n';
   }
 }
 
@@ -156,6 +157,7 @@ std::string describe(const workload& work) {
   text += work.channels > 0 ? ", " + std::to_string(work.channels) + " channels" : "";
   text += work.kind->has_bins ? ", " + std::to_string(work.bins) + " bins" : "";
   text += work.kind->has_predicate ? ", keeping " + std::to_string(work.keep) + "%" : "";
+  text += work.kind->has_top ? ", top " + std::to_string(work.top) : "";
   if (work.kind->has_segments || work.kind->has_keys) {
     text += work.cut == segmentation::mixed
                 ? ", mixed lengths"
@@ -204,7 +206,7 @@ void csv_file::write(const std::vector<table>& results) const {
   out << "primitive,type,size,rows,cols,bins,data,variant,contender,result,runs,median_us,spread,gb_per_s,limit,"
          "limit_gb_per_s,share_of_limit,vs_peer,batch,channels,segments,length,keep,kernels,"
          "sectors_per_load,sectors_per_store,dram_vs_minimum,bank_conflicts,global_atomics,shared_atomics,occupancy,"
-         "gpu,seed,bytes,extents,axes\n";
+         "gpu,seed,bytes,extents,axes,top\n";
   for (const table& result : results) {
     print_csv_rows(out, result);
   }

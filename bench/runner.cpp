@@ -61,6 +61,12 @@ row check_and_time(const problem& task, const contender& entrant, bool by_host_c
   } else {
     out.poison();
   }
+  const auto prepare = [&] {
+    if (task.restore) {
+      task.restore(out);
+    }
+  };
+  prepare();
   entrant.run(addresses);
   if (entrant.publish) {
     entrant.publish(addresses);
@@ -72,7 +78,8 @@ row check_and_time(const problem& task, const contender& entrant, bool by_host_c
     return {entrant.name, entrant.is_peer, verdict::wrong, {}};
   }
   return {entrant.name, entrant.is_peer, verdict::right,
-          time_repeatedly([&] { entrant.run(addresses); }, by_host_clock ? side::host : entrant.where, budget_seconds)};
+          time_repeatedly([&] { entrant.run(addresses); }, by_host_clock ? side::host : entrant.where, budget_seconds,
+                          prepare)};
 }
 
 row try_contender(const problem& task, const contender& entrant, bool by_host_clock, double budget_seconds) {
@@ -83,10 +90,12 @@ row try_contender(const problem& task, const contender& entrant, bool by_host_cl
 
 } // namespace
 
-timing time_repeatedly(const std::function<void()>& run, side where, double budget_seconds) {
+timing time_repeatedly(const std::function<void()>& run, side where, double budget_seconds,
+                       const std::function<void()>& prepare) {
   constexpr std::size_t most_runs = 21;
   std::vector<double> times;
   for (double spent = 0; times.size() < most_runs && spent < budget_seconds;) {
+    prepare();
     spent += times.emplace_back(time_call(run, where));
   }
   std::sort(times.begin(), times.end());

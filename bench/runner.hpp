@@ -42,7 +42,9 @@ struct table {
 inline constexpr double usual_budget_seconds = 0.25;
 
 // Stops after 21 calls, or once they have taken the budget.
-timing time_repeatedly(const std::function<void()>& run, side where, double budget_seconds = usual_budget_seconds);
+timing time_repeatedly(
+    const std::function<void()>& run, side where, double budget_seconds = usual_budget_seconds,
+    const std::function<void()>& prepare = [] {});
 
 // Calls `run`, and gives false if that runs out of memory.
 bool fits_in_memory(const std::function<void()>& run);

@@ -52,6 +52,15 @@ inline constexpr variation widening{"into u32", true};
 inline constexpr variation whole_call{"whole call", true}; // by the host's clock, with Thrust allocating as by default
 inline constexpr variation double_bounds{"double bounds", true};
 inline constexpr variation uneven_edges{"uneven edges", true};
+// The keys of a sort.
+inline constexpr variation below_thousand{"below 1,000"};
+inline constexpr variation below_million{"below 10^6"};
+inline constexpr variation reversed{"reversed"};
+inline constexpr variation nearly_sorted{"nearly sorted"};
+inline constexpr variation few_distinct{"16 distinct"};
+inline constexpr variation morton_codes{"Morton codes"};
+inline constexpr variation own_comparator{"own comparator", true};
+inline constexpr variation records{"records of 16 bytes", true};
 } // namespace variant
 
 inline std::string name_of(segmentation value) { return segmentation_names.at(static_cast<std::size_t>(value)); }
@@ -78,6 +87,7 @@ struct workload {
   int64_t channels = 0;         // of an image
   int64_t length = 0;           // of segments or runs of keys, unless they are mixed
   int64_t keep = 0;             // percent of uniform data that a predicate accepts
+  int64_t top = 0;              // the k of top_k
   std::vector<int64_t> extents; // of an array
   std::vector<int64_t> axes;    // along which it is worked on, counted from the front
   segmentation cut = segmentation::offsets;

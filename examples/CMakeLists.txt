@@ -1,4 +1,4 @@
-set(examples quick_start switch_policies sparse_product channel_statistics group_means particle_density own_policy block_sizes)
+set(examples quick_start switch_policies sparse_product channel_statistics group_means voxel_grid particle_density own_policy block_sizes)
 if(GPUPRIM_QUICK_BUILD) # they cannot run without a GPU, so they are only compiled, as one file
   list(TRANSFORM examples REPLACE ".+" "#define main main_of_\\0\n#include \"${CMAKE_CURRENT_SOURCE_DIR}/\\0.cu\"\n#undef main\n")
   list(JOIN examples "" text)

@@ -29,7 +29,7 @@ ALGORITHMS = [
     ["transform", "reduce", "scan"],
     ["histogram", "transpose"],
     ["heads"],
-    ["segmented", "by_key", "select"],
+    ["segmented", "by_key", "select", "sort"],
     ["axes"],
 ]
 # These add strategies to the algorithms, or gather them, and so may see inside.

@@ -13,7 +13,7 @@ add_library(test_support OBJECT support/buffer.cpp support/main.cpp)
 target_link_libraries(test_support PUBLIC test_settings)
 
 set(plain_subjects arguments axes bins by_bin by_key exact families foreign histogram in_place iterators names objects peers reduce scan
-                   segmented select transform transpose types up_to views weights)
+                   segmented select sort top_k transform transpose types up_to views weights)
 set(host_subjects ${plain_subjects} compare custom_policy derived narrow_floats shards thrust)
 set(executor_subjects ${plain_subjects} bytes compare custom_policy narrow_floats parts scratch single_pass)
 set(gpu_subjects ${executor_subjects} derived graphs ownership streams thrust)
@@ -46,15 +46,20 @@ function(add_tests_as card place subjects)
 endfunction()
 
 # Sets `result` to the sources of these subjects. Those that switch CUDA's half operators off are joined apart.
+# So are the sorts, which share little with the rest, and can then be built beside it.
 function(unit_sources result folder)
   list(TRANSFORM ARGN REPLACE ".+" "${folder}/\\0_test.cu" OUTPUT_VARIABLE plain)
   set(without_half_operators ${plain})
   set(switch_them_off "/(types|derived|narrow_floats)_test")
   list(FILTER plain EXCLUDE REGEX ${switch_them_off})
   list(FILTER without_half_operators INCLUDE REGEX ${switch_them_off})
+  set(sorts ${plain})
+  list(FILTER plain EXCLUDE REGEX "/(sort|top_k)_test")
+  list(FILTER sorts INCLUDE REGEX "/(sort|top_k)_test")
   join_sources(plain ${plain})
+  join_sources(sorts ${sorts})
   join_sources(without_half_operators ${without_half_operators})
-  set(${result} ${plain} ${without_half_operators} PARENT_SCOPE)
+  set(${result} ${plain} ${sorts} ${without_half_operators} PARENT_SCOPE)
 endfunction()
 
 unit_sources(sources unit ${gpu_subjects} large shards)

@@ -17,6 +17,7 @@
 #include <gpuprim/scan.cuh>
 #include <gpuprim/segmented.cuh>
 #include <gpuprim/select.cuh>
+#include <gpuprim/sort.cuh>
 #include <gpuprim/traits.cuh>
 #include <gpuprim/transform.cuh>
 #include <gpuprim/transpose.cuh>

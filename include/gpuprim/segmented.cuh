@@ -20,10 +20,10 @@
 #include <gpuprim/device/scan_step.cuh>
 #include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/policy.cuh>
+#include <gpuprim/runtime/segments.cuh>
 #include <gpuprim/segmented/by_scan.cuh>
 #include <gpuprim/segmented/dispatch.cuh>
 #include <gpuprim/segmented/host.cuh>
-#include <gpuprim/segmented/segments.cuh>
 #include <gpuprim/segmented/tuned_reduce.cuh>
 #include <gpuprim/segmented/tuned_scan.cuh>
 #include <gpuprim/traits.cuh>

@@ -70,6 +70,23 @@ bool are_derived_right(const Policy& policy) {
          gpuprim::copy_if(policy, data.begin(), data.end(), out.begin(), is_positive{}) == out.end() - side;
 }
 
+// The keys are subnormal.
+template <class Floats, class Policy>
+bool is_sort_right(const Policy& policy) {
+  for (const int size : {1000, 1'000'000}) {
+    std::vector<float> falling(size);
+    for (int i = 0; i < size; ++i) {
+      falling[i] = FLT_TRUE_MIN * static_cast<float>(size - i);
+    }
+    Floats keys(falling.begin(), falling.end());
+    gpuprim::sort(policy, keys.begin(), keys.end(), thrust::less<float>{});
+    if (keys[0] != falling[size - 1] || keys[size - 2] != falling[1]) {
+      return false;
+    }
+  }
+  return true;
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
@@ -80,6 +97,7 @@ int main(int argc, char** argv) try {
   right &= gpuprim::reduce(gpuprim::host, digits, digits + 3, 4, add) == 10;
   if (argc > 1 && std::string(argv[1]) == "gpu") {
     right &= are_derived_right<thrust::device_vector<int>>(thrust::device);
+    right &= is_sort_right<thrust::device_vector<float>>(thrust::device);
     for (const gpuprim::any_policy& policy : gpuprim::gpu_policies()) {
       right &= is_right<thrust::device_vector<float>, thrust::device_vector<int>>(policy);
     }

@@ -12,6 +12,7 @@ expect_output(switch_policies "shared_memory: 2097153 of 4194304 .*warp_shuffle.
 expect_output(sparse_product "^y = 201 0 6543\n$")
 expect_output(channel_statistics "^batch 0, channel 0: mean 1.00, variance 1.00\n.*batch 1, channel 2: mean 103.00, variance 9.00\n$")
 expect_output(group_means "^30000 readings: 0.5 10.5 20.5\n300 readings: 0.5 10.5 20.5\n$")
+expect_output(voxel_grid "^64000 points in 125 voxels, from 0.1 0.1 0.1 to 0.9 0.9 0.9\n$")
 expect_output(particle_density "^125 250 375 500\n375 750 1125 1500\n$")
 expect_output(own_policy "naive .*tuned .*stretch_per_thread +[0-9.]+ [^\n]*x\nThe fastest is [a-z_]+\\. All results agree")
 expect_output(block_sizes "shared_memory, 32 threads .*shared_memory, 1024 threads, 1 item +[0-9.]+ .*All results agree")

@@ -279,4 +279,22 @@ void check_axes_and_bins(const Policy& policy, place where, int64_t size) {
   checks.bins();
 }
 
+// As keys, as values, and in top_k.
+template <class T, class Policy>
+void check_sorts(const Policy& policy, place where, int64_t size) {
+  INFO("elements of ", sizeof(T), " bytes");
+  const numbers values = test::random().integers<std::uint8_t>(size, 0, 255);
+  numbers sorted = values;
+  std::sort(sorted.begin(), sorted.end());
+  const element_buffer<T> keys(where, values);
+  const element_buffer<T> copies(where, values);
+  const element_buffer<T> top(where, 3);
+  const buffer<int> indices(where, 3);
+  gpuprim::top_k(policy, keys.begin(), keys.end(), 3, top.begin(), indices.begin());
+  top.expect({sorted.rbegin(), sorted.rbegin() + 3});
+  gpuprim::sort_by_key(policy, keys.begin(), keys.end(), copies.begin());
+  keys.expect(sorted);
+  copies.expect(sorted);
+}
+
 } // namespace test

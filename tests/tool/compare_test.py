@@ -70,7 +70,15 @@ class CompareTest(unittest.TestCase):
         ]:
             rows = [row for row in self.rows("all", *options) if row["contender"] in POLICIES]
             self.assertEqual(len({row["primitive"] for row in rows}) * len(POLICIES), len(rows))
-            self.assertEqual(len(rows), 32 * len(POLICIES))
+            self.assertEqual(len(rows), 37 * len(POLICIES))
+
+    def test_the_sorts_take_a_file(self):
+        keys = self.random.normal(size=5000).astype("f4")
+        keys[::7], keys[::11], keys[::13] = 0.0, -0.0, -np.nan
+        rows = self.rows("sort", "segmented_sort", "top_k", "nth_value", "--top", 600, "--input", self.save(keys))
+        self.assertEqual({row["result"] for row in rows}, {"right"})
+        self.assertEqual({row["top"] for row in rows if row["primitive"] == "top_k"}, {"600"})
+        self.assert_refused("only 5000 elements", "top_k", "--top", 5001, "--input", "data.npy")
 
     def test_an_array_has_any_rank(self):
         row = self.rows("reduce_along", "--shape", "5x6x7x8", "--axes", "-1,1", "--type", "f16")[0]

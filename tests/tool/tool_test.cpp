@@ -37,6 +37,7 @@ TEST_CASE("each problem's check catches one wrong element, and the row is shown 
     work.channels = 3;
     work.length = 70;
     work.keep = 50;
+    work.top = 5;
     work.extents = {60, 100};
     work.axes = kind.name == "permute" ? std::vector<std::int64_t>{1, 0} : std::vector<std::int64_t>{0};
     bench::problem task = bench::set_up(work);

@@ -5,6 +5,11 @@ using namespace test;
 
 GPU_TEST("tuned runs at 128 bytes") { check_element_sizes<128>(); }
 
+GPU_TEST("the largest elements that a sort moves fit in its tiles, and larger ones go by index") {
+  check_sorts<of_size<32>>(gpuprim::tuned, place::device, elements_of(32));
+  check_sorts<of_size<128>>(gpuprim::tuned, place::device, elements_of(128));
+}
+
 GPU_TEST("the calls along axes and by bin run at 128 bytes") {
   check_axes_and_bins<of_size<128>>(gpuprim::tuned, place::device, elements_of(128));
 }

@@ -1,5 +1,6 @@
 // A captured call is an ordinary piece of graph, whose scratch lives as long as any copy of it.
 #include "../support/graph.hpp"
+#include "../support/sorting.cuh"
 #include "../support/test.cuh"
 
 #include <gpuprim/gpuprim.cuh>
@@ -31,6 +32,24 @@ void churn_scratch(const gpuprim::any_policy& policy, const stream& queue) {
 }
 
 } // namespace
+
+GPU_POLICY_TEST("a replayed sort takes the passes that each replay's keys need") {
+  test::random generator;
+  const stream queue;
+  const int64_t size = enough_for_digits();
+  const buffer<int> sorted(where, size);
+  const buffer<int> values(where, size);
+  const graph sort(queue,
+                   [&] { gpuprim::sort_by_key(policy.on(queue), sorted.begin(), sorted.end(), values.begin()); });
+  for_many_integers<int>(generator, size, [&](const std::vector<int>& keys) {
+    REQUIRE(cudaMemcpy(sorted.begin(), keys.data(), size * sizeof(int), cudaMemcpyDefault) == cudaSuccess);
+    REQUIRE(cudaMemcpy(values.begin(), ascending(size).data(), size * sizeof(int), cudaMemcpyDefault) == cudaSuccess);
+    REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
+    sort.launch(queue);
+    queue.wait();
+    CHECK_HOLDS(values, serial_order(keys, nan_last{}));
+  });
+}
 
 GPU_POLICY_TEST("a graph can be cloned, nested, instantiated twice and used for an update, and its copies outlive it") {
   const stream queue;

@@ -234,3 +234,44 @@ LARGE_TEST("a thousand scans of 24-byte structs never tear one") {
   }
   CHECK(wrong_runs == 0);
 }
+
+namespace {
+
+// Each of the 256 keys comes once in every 256 places. Its value counts those rounds, and so rises if a sort is stable.
+constexpr int64_t sorted_rounds = (int64_t{1} << 24) + 3;
+
+struct key_in_round {
+  __device__ int64_t operator()(int64_t i) const { return i * 37; }
+};
+struct number_of_round {
+  __device__ int64_t operator()(int64_t i) const { return i / 256; }
+};
+struct key_after_sort {
+  __device__ int64_t operator()(int64_t i) const { return i / sorted_rounds; }
+};
+struct round_after_sort {
+  __device__ int64_t operator()(int64_t i) const { return i % sorted_rounds; }
+};
+struct byte_less {
+  __device__ bool operator()(std::uint8_t a, std::uint8_t b) const { return a < b; }
+};
+
+} // namespace
+
+TEST_CASE("the tuned sorts take more than 2^32 elements" * doctest::test_suite("large")) {
+  constexpr int64_t size = 256 * sorted_rounds;
+  const auto check = [](auto less) {
+    const auto keys = array_by_rule<std::uint8_t>(size, key_in_round{});
+    const auto values = array_by_rule<std::uint8_t>(size, number_of_round{});
+    gpuprim::sort_by_key(keys.get(), keys.get() + size, values.get(), less);
+    CHECK(follows(keys.get(), size, key_after_sort{}));
+    CHECK(follows(values.get(), size, round_after_sort{}));
+  };
+  check(gpuprim::default_less{});
+  check(byte_less{});
+
+  const auto keys = array_by_rule<std::uint8_t>(size, key_in_round{});
+  gpuprim::sort(keys.get(), keys.get() + size);
+  CHECK(follows(keys.get(), size, key_after_sort{}));
+  gpuprim::release_scratch();
+}

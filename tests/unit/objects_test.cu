@@ -90,6 +90,7 @@ struct successor {
 POLICY_TEST("every algorithm constructs before it assigns, and copies only from the living") {
   check_every_algorithm<mortal>(policy, where, sized(7'000, 700'000));
   check_axes_and_bins<mortal>(policy, where, sized(7'000, 700'000));
+  check_sorts<mortal>(policy, where, sized(9'000, 700'000));
 }
 
 POLICY_TEST("every algorithm is right on a type with hand-written copies") {
@@ -114,6 +115,7 @@ GPU_TEST("a strategy of one's own gets such objects as they are") {
   constexpr auto serial = gpuprim::make_policy<serial_rest>(gpuprim::make_policy<serial_reduce>(gpuprim::tuned));
   check_every_algorithm<mortal>(serial, place::device, 100);
   check_axes_and_bins<mortal>(serial, place::device, 100);
+  check_sorts<mortal>(serial, place::device, 100);
 }
 
 POLICY_TEST("an output's own assignment decides what is kept of the old element") {

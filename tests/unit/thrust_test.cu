@@ -12,6 +12,7 @@
 #include <thrust/inner_product.h>
 #include <thrust/iterator/discard_iterator.h>
 #include <thrust/iterator/zip_iterator.h>
+#include <thrust/sort.h>
 #include <thrust/transform_scan.h>
 
 using namespace test;
@@ -174,6 +175,25 @@ GPU_TEST("segments give what Thrust gives for runs of keys") {
   CHECK((prefixes == outputs_of([&](auto& in, auto& out) {
            gpuprim::segmented_inclusive_scan(in.begin(), in.end(), runs, out.begin());
          })));
+}
+
+GPU_TEST("the sorts port too") {
+  operands<thrust::device_vector<int>> data;
+  const auto outputs_of = [&](auto sort) {
+    data.a = data.x;
+    data.b = data.keys;
+    sort(data.a.begin(), data.a.end(), data.b.begin());
+    return data.outputs();
+  };
+  CHECK(outputs_of([](auto... range) { gpuprim::stable_sort_by_key(range..., thrust::greater<int>{}); }) ==
+        outputs_of([](auto... range) { thrust::stable_sort_by_key(range..., thrust::greater<int>{}); }));
+  CHECK(outputs_of([](auto first, auto last, auto) {
+          gpuprim::stable_sort(thrust::device, first, last, _1 / 8 < _2 / 8);
+        }) == outputs_of([](auto first, auto last, auto) {
+          thrust::stable_sort(thrust::device, first, last, _1 / 8 < _2 / 8);
+        }));
+  CHECK(gpuprim::is_sorted_until(data.a.begin(), data.a.end()) ==
+        thrust::is_sorted_until(data.a.begin(), data.a.end()));
 }
 
 GPU_TEST("par.on(stream) takes its turn in the stream and waits, and par_nosync does not wait") {

@@ -28,6 +28,7 @@ struct built_in_strategy { // NOLINT(bugprone-crtp-constructor-accessibility): i
   using built_in = Tag;
   using scanner = Tag;    // for segments, keys and copy_if
   using transposer = Tag; // for the transpose in place
+  using sorter = Tag;     // for sorts, which use the histogram, the scan and the transform
 };
 
 template <class Strategy>
@@ -37,6 +38,11 @@ typename Strategy::scanner scanner_of(Strategy /*strategy*/) {
 
 template <class Strategy>
 typename Strategy::transposer transposer_of(Strategy /*strategy*/) {
+  return {};
+}
+
+template <class Strategy>
+typename Strategy::sorter sorter_of(Strategy /*strategy*/) {
   return {};
 }
 

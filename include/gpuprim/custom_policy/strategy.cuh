@@ -29,6 +29,8 @@ struct custom_strategy {
   using built_in = typename Base::built_in;
   using scanner = std::conditional_t<has_scan_v<Strategy>, custom_strategy, typename Base::scanner>;
   using transposer = std::conditional_t<has_transpose_v<Strategy>, custom_strategy, typename Base::transposer>;
+  using sorter = std::conditional_t<has_histogram_v<Strategy> || has_scan_v<Strategy> || has_transform_v<Strategy>,
+                                    custom_strategy, typename Base::sorter>;
 
   static std::uint64_t own_calls() { return own_call_count<Strategy>; }
 };

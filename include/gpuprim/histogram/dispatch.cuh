@@ -116,6 +116,13 @@ void histogram_into(Strategy strategy, Call& call, In samples, Weights weights, 
   }
 }
 
+// A plain histogram, for the algorithms that are built on it.
+template <class Strategy, class Call, class In, class Bins>
+void run_count(Strategy strategy, Call& call, In samples, const device_size& size, const Bins& bins, index_t* counts) {
+  detail::histogram_into<old_sums::overwritten, index_t>(strategy, call, samples, unit_weights{}, size, bins,
+                                                         bins.count(), counts, 0);
+}
+
 template <class Weights, class Out>
 constexpr bool has_valid_sums() {
   using sum = sum_t<Weights, Out>;

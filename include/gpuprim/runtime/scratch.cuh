@@ -35,8 +35,10 @@ public:
   template <class Iterator>
   scratch(Call& call, index_t size, [[maybe_unused]] Iterator example) : scratch(call, size) {
     if constexpr (constructs) {
-      std::uninitialized_fill_n(data_, size, detail::load(example, 0));
-      constructed_ = size;
+      if (size > 0) {
+        std::uninitialized_fill_n(data_, size, detail::load(example, 0));
+        constructed_ = size;
+      }
     }
   }
 

@@ -9,7 +9,7 @@
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/for_each.cuh>
 #include <gpuprim/runtime/scratch.cuh>
-#include <gpuprim/segmented/segments.cuh>
+#include <gpuprim/runtime/segments.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {

@@ -19,10 +19,10 @@
 #include <gpuprim/runtime/for_each.cuh>
 #include <gpuprim/runtime/misuse.cuh>
 #include <gpuprim/runtime/scratch.cuh>
+#include <gpuprim/runtime/segments.cuh>
 #include <gpuprim/scan.cuh>
 #include <gpuprim/segmented/by_scan.cuh>
 #include <gpuprim/segmented/host.cuh>
-#include <gpuprim/segmented/segments.cuh>
 #include <gpuprim/segmented/tuned_reduce.cuh>
 #include <gpuprim/segmented/tuned_scan.cuh>
 #include <gpuprim/types/convert.cuh>

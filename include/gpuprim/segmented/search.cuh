@@ -5,7 +5,7 @@
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/runtime/equal_bounds.cuh>
-#include <gpuprim/segmented/segments.cuh>
+#include <gpuprim/runtime/segments.cuh>
 #include <gpuprim/types/boxed.cuh>
 
 namespace gpuprim::detail {

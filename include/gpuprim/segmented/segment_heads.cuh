@@ -5,8 +5,8 @@
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/device/bulk_copy.cuh>
 #include <gpuprim/device/thread.cuh>
+#include <gpuprim/runtime/segments.cuh>
 #include <gpuprim/segmented/search.cuh>
-#include <gpuprim/segmented/segments.cuh>
 #include <gpuprim/segmented/spread.cuh>
 #include <gpuprim/single_pass/flags.cuh>
 

@@ -19,9 +19,9 @@
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/equal_bounds.cuh>
 #include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/runtime/segments.cuh>
 #include <gpuprim/segmented/lane_choice.cuh>
 #include <gpuprim/segmented/segment_lanes.cuh>
-#include <gpuprim/segmented/segments.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {

@@ -18,9 +18,9 @@
 #include <gpuprim/iterators/underlying.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/runtime/segments.cuh>
 #include <gpuprim/segmented/segment_lanes.cuh>
 #include <gpuprim/segmented/segment_warps.cuh>
-#include <gpuprim/segmented/segments.cuh>
 #include <gpuprim/segmented/spread.cuh>
 
 namespace gpuprim::detail {

@@ -22,10 +22,10 @@
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/equal_bounds.cuh>
 #include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/runtime/segments.cuh>
 #include <gpuprim/segmented/by_scan.cuh>
 #include <gpuprim/segmented/long_segments.cuh>
 #include <gpuprim/segmented/search.cuh>
-#include <gpuprim/segmented/segments.cuh>
 #include <gpuprim/segmented/short_segments.cuh>
 #include <gpuprim/segmented/spread.cuh>
 #include <gpuprim/segmented/teams.cuh>

@@ -13,9 +13,9 @@
 #include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/scan_step.cuh>
 #include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/segments.cuh>
 #include <gpuprim/segmented/by_scan.cuh>
 #include <gpuprim/segmented/segment_heads.cuh>
-#include <gpuprim/segmented/segments.cuh>
 #include <gpuprim/segmented/whole_segments.cuh>
 #include <gpuprim/single_pass/kernel.cuh>
 #include <gpuprim/single_pass/outputs.cuh>

@@ -20,7 +20,7 @@
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
-#include <gpuprim/segmented/segments.cuh>
+#include <gpuprim/runtime/segments.cuh>
 #include <gpuprim/segmented/spread.cuh>
 #include <gpuprim/types/convert.cuh>
 

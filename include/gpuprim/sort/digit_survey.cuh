@@ -1,0 +1,243 @@
+// The first kernel of the tuned radix sort reads the keys once, and learns all that the passes need:
+//
+// - how many keys have each value of each digit;
+// - which digits decide the order of any two keys. The others need no pass, and keys that are in order need none at
+// all;
+// - for wide keys, from a sample, how many of the top digits tell nearly all keys apart (finish_runs.cuh).
+//
+// It stays on the device, so the host launches every pass, and those that are not needed end at once.
+#pragma once
+
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/atomic.cuh>
+#include <gpuprim/device/device_size.cuh>
+#include <gpuprim/device/overlap.cuh>
+#include <gpuprim/device/shared.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/device/warp.cuh>
+#include <gpuprim/functions/standard_operators.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/sort/job.cuh>
+#include <gpuprim/types/opaque.cuh>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+struct digit_survey_tuning {
+  static constexpr int threads = detail::large_block(1024);
+  static constexpr int bytes_per_thread = 64;
+  static constexpr int longest_mean_run = 12; // that is cheaper to finish than to give another pass
+};
+
+inline constexpr int radix_bits = 8;
+inline constexpr int radix = 1 << radix_bits;
+inline constexpr int most_digits = 8;
+
+// Digit number `digit` of the bits, in one instruction.
+template <class Bits>
+__device__ unsigned digit_in(Bits bits, int digit) {
+#ifdef __CUDA_ARCH__
+  unsigned value = 0;
+  if constexpr (sizeof(Bits) == 8) {
+    asm("prmt.b32 %0, %1, %2, %3;"
+        : "=r"(value)
+        : "r"(static_cast<unsigned>(bits)), "r"(static_cast<unsigned>(bits >> 32U)), "r"(digit));
+    return value % radix;
+  } else {
+    asm("prmt.b32 %0, %1, 0, %2;" : "=r"(value) : "r"(bits), "r"(0x4440 + digit));
+    return value;
+  }
+#else
+  return static_cast<unsigned>(bits >> (digit * radix_bits)) % radix;
+#endif
+}
+
+// It starts as zeros.
+struct digit_survey {
+  index_t counts[most_digits][radix];
+  // A bit decides no order if it is the same in all keys, or follows from the next higher one, as a sign's copies do.
+  std::uint64_t varying_bits;
+  std::uint64_t varying_steps;
+  unsigned is_out_of_order;
+  unsigned repeats[most_digits]; // sampled keys whose digits from this one up were seen before
+  unsigned tickets[most_digits]; // of each pass
+};
+
+// Keys drawn at random, and for each digit a hash table of what they hold from that digit up.
+struct key_sample {
+  unsigned* tables = nullptr; // start as zeros
+  int count = 0;              // a power of two, or none
+
+  [[nodiscard]] __host__ __device__ index_t table_words() const { return index_t{2} * count * most_digits; }
+
+  __device__ static std::uint64_t mixed(std::uint64_t bits) {
+    constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15U;
+    bits = (bits + 1) * golden_ratio;
+    bits = (bits ^ bits >> 32U) * golden_ratio;
+    return bits ^ bits >> 32U;
+  }
+
+  [[nodiscard]] __device__ bool is_repeat(int digit, std::uint64_t bits) const {
+    const std::uint64_t hash = mixed(bits >> (digit * radix_bits));
+    const unsigned mark = static_cast<unsigned>(hash >> 32U) | 1U;
+    return atomicExch(tables + digit * 2 * count + (hash & (2U * count - 1)), mark) == mark;
+  }
+};
+
+// The digits that get a pass. If lower ones matter too, one more kernel finishes the runs that those leave.
+struct digit_plan {
+  unsigned digits; // a bit for each
+  bool finishes_runs;
+  sort_route route;
+
+  [[nodiscard]] __device__ int passes() const { return __popc(digits); }
+
+  [[nodiscard]] __device__ int digit_of(int pass) const {
+    unsigned rest = digits;
+    for (int i = 0; i < pass; ++i) {
+      rest &= rest - 1;
+    }
+    return __ffs(static_cast<int>(rest)) - 1;
+  }
+};
+
+template <class Job>
+__device__ digit_plan plan_digits(const Job& job, const digit_survey& survey, int sample_count) {
+  constexpr int digit_count = Job::order_type::bit_count / radix_bits;
+  const std::uint64_t deciding = survey.is_out_of_order != 0 ? survey.varying_bits & survey.varying_steps : 0;
+  unsigned digits = 0;
+  for (int digit = 0; digit < digit_count; ++digit) {
+    digits |= (deciding >> (digit * radix_bits)) % radix != 0 ? 1U << digit : 0;
+  }
+  if constexpr (digit_count == most_digits) {
+    // If a key shares its top digits with r keys in all, about r * sample_count^2 / (2 * size) samples are repeats.
+    const index_t most_repeats = index_t{sample_count} * sample_count / 2 * digit_survey_tuning::longest_mean_run /
+                                 max_of<index_t>(job.size.now(), 1);
+    for (int lowest = digit_count - 1; sample_count > 0 && lowest > 0; --lowest) {
+      const unsigned top = digits >> lowest << lowest;
+      if (top != 0 && survey.repeats[lowest] <= min_of<index_t>(most_repeats, sample_count / 16)) {
+        const sort_route route = job.route_of(__popc(top) + 1);
+        const int moves = route.passes + (job.is_home(route.after(route.passes)) ? 0 : 1);
+        // Another digit costs little more than the copy home, and makes the runs shorter.
+        if (moves == route.passes && moves < __popc(digits)) {
+          return {top, true, route};
+        }
+      }
+    }
+  }
+  return {digits, false, job.route_of(__popc(digits))};
+}
+
+// The passes' tile statuses, which the survey clears as far as they will be used.
+struct digit_statuses {
+  std::uint64_t* words;
+  int tile_size;
+};
+
+// Each bin has 1 << copy_bits counters in shared memory, so that the lanes of a warp seldom meet in a bank.
+template <class Keys, class Order>
+__global__ void __launch_bounds__(digit_survey_tuning::threads)
+    digit_survey_kernel(Keys keys, device_size limit, int copy_bits, digit_survey* survey, key_sample sample,
+                        digit_statuses statuses) {
+  using bits = typename Order::bits;
+  constexpr int threads = digit_survey_tuning::threads;
+  constexpr int items = digit_survey_tuning::bytes_per_thread / size_of<bits>;
+  constexpr int digit_count = Order::bit_count / radix_bits;
+  auto* const counters = shared_array<unsigned>();
+  let_next_kernel_start();
+  const index_t size = limit.now();
+  if (size == 0) {
+    return;
+  }
+  const auto bits_at = [&](index_t i) { return Order::bits_of(detail::load(keys, i)); };
+  for (int i = thread_index(); i < digit_count * radix << copy_bits; i += threads) {
+    counters[i] = 0;
+  }
+  for (index_t i = grid_rank(), end = divide_up(size, statuses.tile_size) * radix; i < end; i += grid_size()) {
+    statuses.words[i] = 0;
+  }
+  if constexpr (digit_count == most_digits) {
+    for (index_t i = grid_rank(); i < sample.count; i += grid_size()) {
+      const bits drawn = bits_at(static_cast<index_t>(key_sample::mixed(i) % size));
+      for (int digit = 1; digit < digit_count; ++digit) {
+        if (sample.is_repeat(digit, drawn)) {
+          atomicAdd(&survey->repeats[digit], 1U);
+        }
+      }
+    }
+  }
+  __syncthreads();
+
+  const bits first_bits = bits_at(0);
+  const unsigned bin_bytes =
+      detail::opaque(unsigned{sizeof(unsigned)} << copy_bits); // to multiply is cheaper than to shift and add
+  unsigned my_bytes[digit_count];                              // to this lane's counter of each digit's first bin
+  for (int digit = 0; digit < digit_count; ++digit) {
+    my_bytes[digit] = digit * radix * bin_bytes + lane_index() * sizeof(unsigned) % bin_bytes;
+  }
+  bits varying_bits = 0;
+  bits varying_steps = 0;
+  bool is_out_of_order = false;
+  const auto take = [&](bits key) {
+    const bits differing = key ^ first_bits;
+    varying_bits |= differing;
+    varying_steps |= differing ^ differing >> 1U;
+#pragma unroll
+    for (int digit = 0; digit < digit_count; ++digit) {
+      const unsigned value = detail::digit_in(static_cast<unsigned>(key >> (digit / 4 * 32)), digit % 4);
+      atomicAdd(reinterpret_cast<unsigned*>(reinterpret_cast<char*>(counters) + (value * bin_bytes + my_bytes[digit])),
+                1U);
+    }
+  };
+
+  for (index_t first = index_t{block_index()} * threads * items; first < size; first += grid_size() * items) {
+    const index_t mine = first + thread_index();
+    if (first + threads * items >= size) {
+      for (index_t i = mine; i < size; i += threads) {
+        take(bits_at(i));
+        is_out_of_order = is_out_of_order || (i + 1 < size && bits_at(i + 1) < bits_at(i));
+      }
+      break;
+    }
+    bits loaded[items];
+#pragma unroll
+    for (int item = 0; item < items; ++item) {
+      loaded[item] = bits_at(mine + item * threads);
+    }
+    if (!is_out_of_order) {
+#pragma unroll
+      for (int item = 0; item < items; ++item) {
+        is_out_of_order |= bits_at(mine + item * threads + 1) < loaded[item];
+      }
+      is_out_of_order = __any_sync(whole_warp, is_out_of_order) != 0;
+    }
+#pragma unroll
+    for (const bits key : loaded) {
+      take(key);
+    }
+  }
+
+  const auto add_to = [](std::uint64_t& total, bits found) {
+    const bits of_warp = warp_group::reduce(found, warp_size, standard_operator<operation::bit_or>{});
+    if (lane_index() == 0 && (of_warp & ~*static_cast<volatile std::uint64_t*>(&total)) != 0) {
+      detail::hardware_atomic<operation::bit_or>(&total, std::uint64_t{of_warp});
+    }
+  };
+  add_to(survey->varying_bits, varying_bits);
+  add_to(survey->varying_steps, varying_steps);
+  if (__syncthreads_count(is_out_of_order) > 0 && thread_index() == 0) {
+    survey->is_out_of_order = 1;
+  }
+  for (int bin = thread_index(); bin < digit_count * radix; bin += threads) {
+    index_t count = 0;
+    for (int copy = 0; copy < 1 << copy_bits; ++copy) {
+      count += counters[(bin << copy_bits) + ((copy + lane_index()) & ((1 << copy_bits) - 1))];
+    }
+    if (count > 0) {
+      detail::hardware_atomic<operation::plus>(&survey->counts[bin / radix][bin % radix], count);
+    }
+  }
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

@@ -1,0 +1,354 @@
+// One pass of the tuned radix sort, in one kernel that reads and writes each element once. For each tile, a block
+//
+// 1. counts the values of the digit, for each warp, and publishes the tile's counts;
+// 2. ranks each key among those with its value, by ballots, and puts it in its place in shared memory;
+// 3. looks back over the earlier tiles' counts, with a thread for each value, to learn where its keys go;
+// 4. writes the keys and their values out. Neighbours in shared memory mostly stay neighbours.
+//
+// Cost: each tile writes 256 short runs, whose ends are partly written sectors. So tiles are as large as they can be.
+#pragma once
+
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/block.cuh>
+#include <gpuprim/device/overlap.cuh>
+#include <gpuprim/device/shared.cuh>
+#include <gpuprim/device/thread.cuh>
+#include <gpuprim/functions/standard_operators.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/iterators/adapters.cuh>
+#include <gpuprim/sort/digit_survey.cuh>
+#include <gpuprim/sort/job.cuh>
+#include <gpuprim/types/boxed.cuh>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+// The short tiles are for small inputs, and for cards with little shared memory.
+template <class Job, bool IsShort>
+struct radix_tuning {
+  static constexpr int key_bytes = round_up(Job::keys_type::bytes, 4); // as in registers
+  static constexpr int value_bytes = round_up(Job::values_type::bytes, 4);
+  static constexpr bool has_more_threads = !IsShort && key_bytes == 8 && !Job::has_values;
+  static constexpr int threads = has_more_threads ? detail::large_block(512) : 256;
+  static constexpr int warps = threads / warp_size;
+  static constexpr int bytes_per_thread = Job::has_values    ? (IsShort ? 128 : 384)
+                                          : has_more_threads ? 128
+                                          : IsShort          ? 96
+                                                             : 192;
+  static constexpr int items = bytes_per_thread / (key_bytes + value_bytes);
+  static constexpr int size = threads * items;
+  static constexpr int resident_blocks = (IsShort ? 4 : 3) - (Job::has_values || has_more_threads ? 1 : 0);
+  // A busy card is slowed by each read of a status, and an idle one by each wait for it.
+  static constexpr int statuses_at_once = IsShort ? 4 : 1;
+  // Elements that fill whole sectors. Small keys alone are bound by instructions, and do not heed those.
+  static constexpr int in_a_sector =
+      key_bytes + value_bytes == 4 ? 1 : sector_bytes / power_of_two_factor(key_bytes | value_bytes, sector_bytes);
+};
+
+template <class Job, class Tuning>
+struct radix_storage {
+  raw_array<typename Job::key, Tuning::size> keys;
+  raw_array<typename Job::value, Job::has_values ? Tuning::size : 1> values;
+  unsigned next_places[Tuning::warps][radix]; // for each warp's keys of each value; first their counts
+  index_t moves[radix];                       // from a place in the tile to that in the output
+  typename block_group<index_t, Tuning::threads>::storage scan;
+  index_t tile;
+};
+
+// The counts that tiles publish for one value of the digit. A word holds a tag above the count. Each pass has its own
+// two tags, so that the words are cleared only once.
+struct value_statuses {
+  static constexpr unsigned tag_shift = 56;
+
+  volatile std::uint64_t* words;
+  std::uint64_t aggregate_tag;
+
+  __device__ void publish(index_t tile, index_t count, bool is_prefix) const {
+    words[tile * radix] = (aggregate_tag + (is_prefix ? 1 : 0)) << tag_shift | static_cast<std::uint64_t>(count);
+  }
+
+  template <int AtOnce>
+  [[nodiscard]] __device__ index_t count_before(index_t tile) const {
+    index_t total = 0;
+    for (index_t next = tile - 1;; back_off()) {
+      std::uint64_t seen[AtOnce];
+#pragma unroll
+      for (int i = 0; i < AtOnce; ++i) {
+        seen[i] = words[max_of<index_t>(next - i, 0) * radix];
+      }
+#pragma unroll
+      for (const std::uint64_t word : seen) {
+        if (word >> tag_shift < aggregate_tag) {
+          break;
+        }
+        total += static_cast<index_t>(word % (std::uint64_t{1} << tag_shift));
+        --next;
+        if (word >> tag_shift > aggregate_tag) {
+          return total;
+        }
+      }
+    }
+  }
+};
+
+// The digits of a thread's keys, four to a register.
+template <int Items>
+struct packed_digits {
+  unsigned words[divide_up(Items, 4)];
+
+  // A digit that is not set has the greatest value.
+  __device__ packed_digits() {
+    for (unsigned& word : words) {
+      word = UINT32_MAX;
+    }
+  }
+
+  __device__ void set(int item, unsigned value) { words[item / 4] += (value - (radix - 1)) << (item % 4 * radix_bits); }
+  __device__ unsigned operator[](int item) const { return detail::digit_in(words[item / 4], item % 4); }
+
+  // The compiler would otherwise keep each digit, and each address made from it, in a register of its own.
+  __device__ void forget_origin() {
+#ifdef __CUDA_ARCH__
+#pragma unroll
+    for (unsigned& word : words) {
+      asm volatile("" : "+r"(word));
+    }
+#endif
+  }
+};
+
+// In one instruction, which the compiler does not find by itself.
+__device__ inline unsigned and_of(unsigned a, unsigned b, unsigned c) {
+#ifdef __CUDA_ARCH__
+  asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(a) : "r"(b), "r"(c));
+  return a;
+#else
+  return a & b & c;
+#endif
+}
+
+// The lanes that have the same digit.
+__device__ inline unsigned lanes_with_digit(unsigned digit) {
+  unsigned agreeing[radix_bits];
+#pragma unroll
+  for (int bit = 0; bit < radix_bits; ++bit) {
+#ifdef __CUDA_ARCH__
+    // In C++, this takes one more instruction.
+    asm volatile("{.reg .pred p; .reg .b32 t; and.b32 t, %1, %2; setp.ne.u32 p, t, 0; vote.sync.ballot.b32 %0, p, -1; "
+                 "@!p not.b32 %0, %0;}"
+                 : "=r"(agreeing[bit])
+                 : "r"(digit), "r"(1U << bit));
+#else
+    const bool is_set = (digit >> bit & 1U) != 0;
+    agreeing[bit] = __ballot_sync(whole_warp, is_set) ^ (is_set ? 0 : whole_warp);
+#endif
+  }
+  return detail::and_of(detail::and_of(agreeing[0], agreeing[1], agreeing[2]),
+                        detail::and_of(agreeing[3], agreeing[4], agreeing[5]), agreeing[6]) &
+         agreeing[7];
+}
+
+// Calls visit(item) for the items whose place, first + item * Step, is below `count`. A full tile tests none.
+template <class Tuning, int Step, class Visit>
+__device__ void for_items_below(int count, int first, Visit visit) {
+  if (count == Tuning::size) {
+#pragma unroll
+    for (int item = 0; item < Tuning::items; ++item) {
+      visit(item);
+    }
+  } else {
+#pragma unroll
+    for (int item = 0; item < Tuning::items; ++item) {
+      if (first + item * Step < count) {
+        visit(item);
+      }
+    }
+  }
+}
+
+template <class Job, class Tuning>
+struct radix_tile {
+  static constexpr int items = Tuning::items;
+
+  const Job& job;
+  radix_storage<Job, Tuning>& shared;
+  int digit;
+  index_t first;
+  int count;
+
+  raw_array<typename Job::key, items> keys = {};
+  raw_array<typename Job::value, items> values = {};
+  packed_digits<items> digits = {};
+
+  // A warp has neighbouring elements, and its lanes take turns. That is the order in which they are ranked.
+  __device__ static int my_first() { return warp_index() * warp_size * items + lane_index(); }
+
+  [[nodiscard]] __device__ unsigned digit_of(const typename Job::key& key) const {
+    return detail::digit_in(job.order.bits_of(key), digit);
+  }
+
+  template <class Column, class Items>
+  __device__ void load_items(const Column& elements, side from, Items& loaded) const {
+    if constexpr (Column::exists) {
+      elements.read(from, [&](auto in) {
+        const auto mine = in + (first + my_first());
+        detail::for_items_below<Tuning, warp_size>(
+            count, my_first(), [&](int item) { loaded[item] = detail::load(mine, item * warp_size); });
+      });
+    }
+  }
+
+  // Places beyond the end keep the greatest digit, and so come last.
+  __device__ void load_and_count(side from) {
+    load_items(job.keys, from, keys);
+    load_items(job.values, from, values);
+    unsigned* const counts = shared.next_places[warp_index()];
+#pragma unroll
+    for (int value = 0; value < radix; value += warp_size) {
+      counts[value + lane_index()] = 0;
+    }
+    __syncwarp();
+    detail::for_items_below<Tuning, warp_size>(count, my_first(), [&](int item) {
+      const unsigned value = digit_of(keys[item]);
+      atomicAdd(counts + value, 1U);
+      digits.set(item, value);
+    });
+    digits.forget_origin();
+  }
+
+  __device__ void rank() {
+    unsigned* const next_places = shared.next_places[warp_index()];
+    const unsigned lanes_below = (1U << lane_index()) - 1;
+    const unsigned lanes_above = ~1U << lane_index();
+#pragma unroll
+    for (int item = 0; item < items; ++item) {
+      const unsigned value = digits[item];
+      const unsigned peers = detail::lanes_with_digit(value);
+      const auto place = static_cast<int>(next_places[value] + __popc(peers & lanes_below));
+      __syncwarp();
+      if ((peers & lanes_above) == 0) {
+        next_places[value] = place + 1;
+      }
+      __syncwarp();
+      shared.keys[place] = keys[item];
+      if constexpr (Job::has_values) {
+        shared.values[place] = values[item];
+      }
+    }
+  }
+
+  // A sector that two warps share is written in two parts, which is slow. So the warps' stretches overlap, and an
+  // element is written by the one in which its sector starts.
+  template <class KeysOut, class ValuesOut>
+  __device__ void write_to(KeysOut keys_out, [[maybe_unused]] ValuesOut values_out) const {
+    if constexpr (Tuning::in_a_sector == 1 && !Job::has_values) {
+      detail::for_items_below<Tuning, Tuning::threads>(count, thread_index(), [&](int item) {
+        const auto key = shared.keys[thread_index() + item * Tuning::threads];
+        detail::store(keys_out + (shared.moves[digit_of(key)] + thread_index()), item * Tuning::threads, key);
+      });
+    } else {
+      constexpr unsigned overlap = Tuning::in_a_sector - 1;
+      constexpr int step = warp_size - overlap;
+      int place = warp_index() * step + lane_index() - static_cast<int>(overlap);
+#pragma unroll 8
+      for (int turn = 0; turn < divide_up(Tuning::size + Tuning::in_a_sector, step * Tuning::warps); ++turn) {
+        const auto inside = static_cast<int>(min_of<unsigned>(place, count - 1));
+        const auto key = shared.keys[inside];
+        [[maybe_unused]] const auto value = shared.values[Job::has_values ? inside : 0];
+        const index_t target = shared.moves[digit_of(key)] + inside;
+        if (inside == place && lane_index() - (static_cast<unsigned>(target) & overlap) < unsigned{step}) {
+          detail::store(keys_out, target, key);
+          if constexpr (Job::has_values) {
+            detail::store(values_out, target, value);
+          }
+        }
+        place += step * Tuning::warps;
+      }
+    }
+  }
+
+  __device__ void write_out(side to) const {
+    job.keys.write(to, [&](auto keys_out) {
+      if constexpr (Job::has_values) {
+        job.values.write(to, [&](auto values_out) { write_to(keys_out, values_out); });
+      } else {
+        write_to(keys_out, absent{});
+      }
+    });
+  }
+};
+
+// Blocks take tile after tile by ticket, so those that one waits for are under way.
+template <class Tuning, class Job>
+__global__ void __launch_bounds__(Tuning::threads, Tuning::resident_blocks)
+    radix_pass_kernel(Job job, digit_survey* survey, int sample_count, std::uint64_t* status_words, int pass) {
+  auto& shared = shared_storage<radix_storage<Job, Tuning>>();
+  wait_for_previous_kernel();
+  let_next_kernel_start();
+  const digit_plan plan = detail::plan_digits(job, *survey, sample_count);
+  if (pass >= plan.passes()) {
+    return;
+  }
+  const index_t size = job.size.now();
+  const int digit = plan.digit_of(pass);
+  const side from = plan.route.after(pass);
+  const side to = plan.route.after(pass + 1);
+  const int value = thread_index(); // for which this thread counts
+  const bool counts = Tuning::threads == radix || value < radix;
+  const value_statuses statuses{status_words + value, 2U * pass + 1};
+  const block_group<index_t, Tuning::threads> block{shared.scan};
+  const auto total_before_mine = [&](index_t count) {
+    const auto prefix = block.scan(count, Tuning::threads, plus{}).before;
+    return prefix.present ? prefix.value : 0;
+  };
+  // A ticket that was drawn earlier, or a prefetch, would only keep later tiles waiting longer.
+  const auto next_tile = [&] {
+    if (thread_index() == 0) {
+      shared.tile = atomicAdd(&survey->tickets[pass], 1U);
+    }
+    __syncthreads();
+    return shared.tile;
+  };
+
+  for (index_t number = next_tile(); number * Tuning::size < size; number = next_tile()) {
+    const index_t first = number * Tuning::size;
+    radix_tile<Job, Tuning> tile{job, shared, digit, first,
+                                 static_cast<int>(min_of<index_t>(size - first, Tuning::size))};
+    // Where this value starts in the output.
+    index_t start = number == 0 ? total_before_mine(counts ? survey->counts[digit][value] : 0) : 0;
+    tile.load_and_count(from);
+    __syncthreads();
+
+    unsigned count = 0;
+    if (counts) {
+      for (const auto& of_warp : shared.next_places) {
+        count += of_warp[value];
+      }
+      statuses.publish(number, start + count, number == 0);
+    }
+    const auto first_place = static_cast<unsigned>(total_before_mine(count));
+    if (counts) {
+      unsigned place = first_place;
+      for (auto& of_warp : shared.next_places) {
+        place += of_warp[value];
+        of_warp[value] = place - of_warp[value];
+      }
+    }
+    __syncthreads();
+
+    tile.rank();
+    if (counts) {
+      if (number > 0) {
+        start = statuses.count_before<Tuning::statuses_at_once>(number);
+        statuses.publish(number, start + count, true);
+      }
+      shared.moves[value] = start - first_place;
+    }
+    __syncthreads();
+
+    tile.write_out(to);
+  }
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

@@ -1,0 +1,147 @@
+// What a sort would answer: top_k, nth_value and is_sorted, against std::stable_sort.
+#include "../support/segments.hpp"
+#include "../support/sorting.cuh"
+
+using namespace test;
+
+namespace {
+
+template <class T>
+struct top_results {
+  std::vector<T> values; // the spare ones are as in `untouched`
+  std::vector<int> indices;
+};
+
+template <class T, class Less>
+top_results<T> serial_top_k(const std::vector<T>& keys, const std::vector<int64_t>& offsets, int64_t k, Less less,
+                            T untouched) {
+  const std::vector<int> order = serial_order(keys, reverse_of(less), offsets);
+  top_results<T> top;
+  for (std::size_t s = 0; s + 1 < offsets.size(); ++s) {
+    for (int64_t i = offsets[s]; i < offsets[s] + k; ++i) {
+      top.values.push_back(i < offsets[s + 1] ? keys[order[i]] : untouched);
+      top.indices.push_back(i < offsets[s + 1] ? static_cast<int>(order[i] - offsets[s]) : -1);
+    }
+  }
+  return top;
+}
+
+// Calls run(the input, values_out, indices_out).
+template <class T, class Less, class Run>
+void check_top_k(place where, const std::vector<T>& keys, const std::vector<int64_t>& offsets, int64_t k, Less less,
+                 Run run) {
+  INFO("size ", keys.size(), ", k ", k, ", offsets ", offsets.size());
+  const top_results<T> expected = serial_top_k(keys, offsets, k, less, T{77});
+  const buffer<T> in(where, keys);
+  const buffer<T> values(where, std::vector<T>(expected.values.size(), T{77}));
+  const buffer<int> indices(where, static_cast<int64_t>(expected.values.size()));
+  const auto ends = run(in, values.begin(), indices.begin());
+  CHECK((ends.first == values.end() && ends.second == indices.end()));
+  CHECK_HOLDS(indices, expected.indices);
+  CHECK_HOLDS(values, expected.values);
+}
+
+} // namespace
+
+POLICY_TEST("top_k gives the greatest first, and the earlier on ties") {
+  test::random generator;
+  const auto check = [&](const std::vector<float>& keys, int64_t k) {
+    check_top_k(where, keys, {0, static_cast<int64_t>(keys.size())}, k, nan_last{},
+                [&](const auto& in, float* values, int* indices) {
+                  return gpuprim::top_k(policy, in.begin(), in.end(), k, values, indices);
+                });
+  };
+  const float lowest = -std::numeric_limits<float>::infinity();
+  check({0.5F, lowest, lowest, lowest, lowest}, 3);
+  check({1, 2}, 0);
+  const int64_t size = sized(9'007, 3'000'007);
+  for (const int64_t k : {int64_t{1}, int64_t{10}, size / 70, sized(1, size)}) {
+    check(generator.any_bits<float>(size), k);
+  }
+  check(generator.integers<float>(size, 0, 3), 50);
+  std::vector<float> rising(size);
+  std::iota(rising.begin(), rising.end(), 0.0F);
+  check(rising, 50);
+}
+
+POLICY_TEST("segmented_top_k marks the places that a short segment leaves") {
+  test::random generator;
+  const int64_t size = sized(9'000, 600'000);
+  const std::vector<int> keys = generator.integers<int>(size, 0, 3000);
+  const auto check = [&](const auto& segments, const std::vector<int64_t>& offsets, int64_t k) {
+    check_top_k(where, keys, offsets, k, by_hundreds{}, [&](const auto& in, int* values, int* indices) {
+      return gpuprim::segmented_top_k(policy, in.begin(), in.end(), segments, k, values, indices, by_hundreds{});
+    });
+  };
+  for (const std::vector<int64_t>& offsets :
+       {offsets_by(size, [&] { return generator.between(0, 9); }),
+        offsets_by(size, [&] { return generator.between(0, 700); }), std::vector<int64_t>{5, 5, 7, 8, size - 3}}) {
+    const buffer<int64_t> given(where, offsets);
+    check(gpuprim::offset_segments(given.begin(), given.end()), offsets, 4);
+  }
+  for (const int length : {3, 256, 2999}) {
+    check(gpuprim::equal_segments(length), offsets_by(size, [&] { return length; }), 8);
+  }
+}
+
+POLICY_TEST("nth_value is the very element that a sort would put there") {
+  test::random generator;
+  const int64_t size = sized(2'000, 1'000'000);
+  std::vector<float> keys = generator.any_bits<float>(size);
+  for (int64_t i = 0; i < size; i += 3) {
+    keys[i] = generator.bits() % 2 == 0 ? 0.0F : -0.0F;
+  }
+  const std::vector<int> order = serial_order(keys, nan_last{});
+  const buffer<float> in(where, keys);
+  const buffer<float> out(where, 1);
+  for (const int64_t n : {int64_t{0}, size / 5, size / 2, size / 2 + 1, size * 4 / 5, size - 1}) {
+    gpuprim::nth_value_into(policy, in.begin(), in.end(), n, out.begin());
+    CHECK_HOLDS(out, {keys[order[n]]});
+  }
+  CHECK_HOLDS(in, keys);
+
+  const std::vector<int> numbers = generator.integers<int>(size, -5000, 5000);
+  const buffer<int> given(where, numbers);
+  CHECK(gpuprim::nth_value(policy, given.begin(), given.end(), 700, by_hundreds{}) ==
+        numbers[serial_order(numbers, by_hundreds{})[700]]);
+}
+
+POLICY_TEST("is_sorted finds the first element that is out of order") {
+  const int64_t size = sized(3'000, 1'000'000);
+  for (const int64_t fault : {int64_t{1}, size / 2, size - 1, size}) {
+    std::vector<int> keys = ascending(size);
+    std::fill(keys.begin() + fault, keys.end(), -1);
+    const buffer<int> in(where, keys);
+    CHECK(gpuprim::is_sorted_until(policy, in.begin(), in.end()) == in.begin() + fault);
+    CHECK(gpuprim::is_sorted(policy, in.begin(), in.end()) == (fault == size));
+    CHECK(gpuprim::is_sorted(policy, in.begin(), in.begin()));
+  }
+}
+
+POLICY_TEST("the queries follow a count on the device") {
+  const int64_t size = sized(9'000, 500'000);
+  const std::vector<float> keys = test::random().reals<float>(size, -1, 1);
+  const buffer<float> in(where, keys);
+  for (const int64_t count : {int64_t{0}, int64_t{3}, size / 2}) {
+    const buffer<int64_t> given(where, std::vector<int64_t>{count});
+    check_top_k(where, keys, {0, count}, 5, nan_last{}, [&](const auto& all, float* values, int* indices) {
+      return gpuprim::top_k(policy, all.begin(), gpuprim::up_to(all.end(), given.begin()), 5, values, indices);
+    });
+    const auto nth = [&] { return gpuprim::nth_value(policy, in.begin(), gpuprim::up_to(in.end(), given.begin()), 4); };
+    if (count > 4) {
+      CHECK(nth() == keys[serial_order(keys, nan_last{}, {0, count})[4]]);
+    } else {
+      CHECK_REFUSED("n is 4", nth());
+    }
+  }
+}
+
+HOST_TEST("k and n must lie within the range") {
+  const float keys[] = {1, 2, 3};
+  float values[4] = {};
+  int indices[4] = {};
+  CHECK_REFUSED("k is 4", gpuprim::top_k(gpuprim::host, keys, keys + 3, 4, values, indices));
+  CHECK_REFUSED("k is -1", gpuprim::top_k(gpuprim::host, keys, keys + 3, -1, values, indices));
+  CHECK_REFUSED("n is 3", gpuprim::nth_value(gpuprim::host, keys, keys + 3, 3));
+  CHECK_REFUSED("n is 0", gpuprim::nth_value_into(gpuprim::host, keys, keys, 0, values));
+}
