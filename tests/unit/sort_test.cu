@@ -17,7 +17,7 @@ constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 
 // Says yes or no by a hash of both keys.
 struct no_order {
-  __host__ __device__ bool operator()(int a, int b) const { return (a * 2654435761U ^ b * 40503U) >> 15U & 1U; }
+  __host__ __device__ bool operator()(int a, int b) const { return ((a * 2654435761U ^ b * 40503U) >> 15U) % 2 != 0; }
 };
 
 template <int Parts>
@@ -214,7 +214,7 @@ POLICY_TEST("segments of any lengths are sorted each for itself") {
     const buffer<int64_t> given(where, offsets);
     check_segmented_sort(policy, where, keys, gpuprim::offset_segments(given.begin(), given.end()), offsets);
   }
-  for (const int length : {1, 8, 100, 4352, 4353}) {
+  for (const int length : {1, 8, 13, 17, 100, 4352, 4353}) {
     INFO("length ", length);
     check_segmented_sort(policy, where, keys, gpuprim::equal_segments(length),
                          offsets_by(size, [&] { return length; }));

@@ -26,6 +26,7 @@ inline namespace GPUPRIM_ABI {
 struct digit_survey_tuning {
   static constexpr int threads = detail::large_block(1024);
   static constexpr int bytes_per_thread = 64;
+  static constexpr int least_keys_per_thread = 4;
   static constexpr int longest_mean_run = 12; // that is cheaper to finish than to give another pass
 };
 
@@ -81,6 +82,18 @@ struct key_sample {
     const std::uint64_t hash = mixed(bits >> (digit * radix_bits));
     const unsigned mark = static_cast<unsigned>(hash >> 32U) | 1U;
     return atomicExch(tables + digit * 2 * count + (hash & (2U * count - 1)), mark) == mark;
+  }
+
+  template <class BitsAt>
+  __device__ void count_repeats(index_t size, BitsAt bits_at, digit_survey& survey) const {
+    for (index_t i = grid_rank(); i < count; i += grid_size()) {
+      const std::uint64_t drawn = bits_at(static_cast<index_t>(mixed(i) % size));
+      for (int digit = 1; digit < most_digits; ++digit) {
+        if (is_repeat(digit, drawn)) {
+          atomicAdd(&survey.repeats[digit], 1U);
+        }
+      }
+    }
   }
 };
 
@@ -157,14 +170,7 @@ __global__ void __launch_bounds__(digit_survey_tuning::threads)
     statuses.words[i] = 0;
   }
   if constexpr (digit_count == most_digits) {
-    for (index_t i = grid_rank(); i < sample.count; i += grid_size()) {
-      const bits drawn = bits_at(static_cast<index_t>(key_sample::mixed(i) % size));
-      for (int digit = 1; digit < digit_count; ++digit) {
-        if (sample.is_repeat(digit, drawn)) {
-          atomicAdd(&survey->repeats[digit], 1U);
-        }
-      }
-    }
+    sample.count_repeats(size, bits_at, *survey);
   }
   __syncthreads();
 
@@ -190,32 +196,36 @@ __global__ void __launch_bounds__(digit_survey_tuning::threads)
     }
   };
 
-  for (index_t first = index_t{block_index()} * threads * items; first < size; first += grid_size() * items) {
-    const index_t mine = first + thread_index();
-    if (first + threads * items >= size) {
-      for (index_t i = mine; i < size; i += threads) {
-        take(bits_at(i));
-        is_out_of_order = is_out_of_order || (i + 1 < size && bits_at(i + 1) < bits_at(i));
-      }
-      break;
-    }
+  // A thread's items lie `step` apart. Only those of the last round can be past the end.
+  const auto take_items = [&](index_t first, index_t step, auto is_last_round) {
+    const auto at = [&](int item, int ahead) {
+      const index_t i = first + item * step + ahead;
+      return bits_at(decltype(is_last_round)::value ? min_of(i, size - 1) : i);
+    };
     bits loaded[items];
 #pragma unroll
     for (int item = 0; item < items; ++item) {
-      loaded[item] = bits_at(mine + item * threads);
+      loaded[item] = at(item, 0);
     }
     if (!is_out_of_order) {
 #pragma unroll
       for (int item = 0; item < items; ++item) {
-        is_out_of_order |= bits_at(mine + item * threads + 1) < loaded[item];
+        is_out_of_order |= at(item, 1) < loaded[item];
       }
       is_out_of_order = __any_sync(whole_warp, is_out_of_order) != 0;
     }
 #pragma unroll
-    for (const bits key : loaded) {
-      take(key);
+    for (int item = 0; item < items; ++item) {
+      if (!decltype(is_last_round)::value || first + item * step < size) {
+        take(loaded[item]);
+      }
     }
+  };
+  index_t done = 0;
+  for (; done + grid_size() * items < size; done += grid_size() * items) {
+    take_items(done + index_t{block_index()} * threads * items + thread_index(), threads, std::false_type{});
   }
+  take_items(done + grid_rank(), grid_size(), std::true_type{});
 
   const auto add_to = [](std::uint64_t& total, bits found) {
     const bits of_warp = warp_group::reduce(found, warp_size, standard_operator<operation::bit_or>{});

@@ -57,13 +57,13 @@ __device__ inline int distance_to_move(const std::uint64_t* mine, bool moves, ru
   };
   int move = 0;
   int looked = 0;
-  do { // NOLINT(cppcoreguidelines-avoid-do-while)
+  do {
 #pragma unroll
     for (int step = 0; step < run_tuning::steps_at_once; ++step) {
       ++looked;
       move += (mine[looked] < key ? 1 : 0) - (key < mine[-looked] ? 1 : 0);
     }
-  } while (looked < run_tuning::margin && __any_sync(whole_warp, reaches(looked)));
+  } while (looked < run_tuning::margin && __any_sync(whole_warp, reaches(looked) ? 1 : 0) != 0);
   return moves ? move : 0;
 }
 

@@ -110,7 +110,7 @@ __global__ void __launch_bounds__(merge_tuning<Job>::threads, merge_tuning<Job>:
     const side from = detail::side_before(plan.later_passes + 1);
     block_merge<Job> mine{job, shared.tile};
     mine.stage_keys(from, source);
-    if (thread_index() == 0 && number + ahead < count) { // for the block that will take this one's place
+    if (thread_index() == 0 && number + ahead < count) {
       const tile_source later = in.plans[number + ahead].source;
       job.keys.read(from, [&](auto keys) {
         detail::prefetch(keys + later.left, later.left_count);

@@ -34,7 +34,7 @@ public:
   using tuning = merge_tuning<Job>;
   static constexpr int planning_threads = 128;
   static constexpr int planning_threads_per_multiprocessor = 512; // beyond this, teams shrink
-  static constexpr int blocks_per_multiprocessor = 24;
+  static constexpr int blocks_per_multiprocessor = 4 * tuning::resident_blocks;
 
   merge_sort(gpu_call& call, const tile_bounds& most)
       : call_(call), most_(most), passes_(detail::merge_passes_for<tuning::size>(most.longest)),
@@ -51,12 +51,15 @@ public:
     const index_t lanes_for_each = call_.multiprocessors() * planning_threads_per_multiprocessor / (2 * most_.pieces);
     const int team_bits = log2_of(static_cast<int>(min_of<index_t>(lanes_for_each, warp_size / 2)));
     const index_t planning_blocks = blocks(divide_up(2 * most_.pieces << team_bits, planning_threads));
+    // The tile that will follow in a block's place: that of a new block, or its own next one.
+    const auto ahead =
+        static_cast<int>(most_.are_exact ? call_.multiprocessors() * tuning::resident_blocks : blocks(most_.pieces));
     for (int pass = 0; pass < passes_; ++pass) {
       detail::launch(call_, plan_merge_kernel<Job, Tiles>, {planning_blocks, planning_threads, 0, true}, job, tiles,
                      pass, team_bits, plans);
       detail::launch(call_, merge_kernel<Job, Tiles>,
                      {blocks(most_.pieces), tuning::threads, sizeof(merge_pass_storage<Job>), true}, job, tiles, pass,
-                     call_.multiprocessors() * tuning::resident_blocks, plans);
+                     ahead, plans);
     }
   }
 

@@ -112,7 +112,7 @@ value_t<In> dispatch_nth_value(const Policy& policy, In first, const range_end<I
   const device_size size = detail::checked_range<Policy>(first, last);
   const index_t rank = detail::checked_rank(n, size.most());
   const region input = detail::region_of("first", first, size);
-  const auto in = detail::carried_input<is_host_policy_v<Policy>>(first);
+  const carried_input_t<is_host_policy_v<Policy>, In> in = detail::carried_input<is_host_policy_v<Policy>>(first);
   const auto order = detail::order_of<is_host_policy_v<Policy>, key>(less);
 
   if constexpr (!can_call<Policy, Less>()) {

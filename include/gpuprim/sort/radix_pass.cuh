@@ -140,7 +140,7 @@ __device__ inline unsigned lanes_with_digit(unsigned digit) {
                  : "r"(digit), "r"(1U << bit));
 #else
     const bool is_set = (digit >> bit & 1U) != 0;
-    agreeing[bit] = __ballot_sync(whole_warp, is_set) ^ (is_set ? 0 : whole_warp);
+    agreeing[bit] = __ballot_sync(whole_warp, is_set ? 1 : 0) ^ (is_set ? 0 : whole_warp);
 #endif
   }
   return detail::and_of(detail::and_of(agreeing[0], agreeing[1], agreeing[2]),

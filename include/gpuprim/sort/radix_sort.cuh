@@ -71,8 +71,8 @@ void survey_digits(const gpu_call& call, const Job& job, digit_survey* survey, k
   using tuning = digit_survey_tuning;
   using order = typename Job::order_type;
   constexpr int bins = order::bit_count / radix_bits * radix;
-  constexpr int keys_per_turn = tuning::threads * tuning::bytes_per_thread / size_of<typename order::bits>;
-  const index_t blocks = min_of<index_t>(divide_up(job.size.most(), keys_per_turn), call.multiprocessors());
+  const index_t blocks = min_of<index_t>(divide_up(job.size.most(), tuning::threads * tuning::least_keys_per_thread),
+                                         call.multiprocessors());
   const index_t copies = min_of<index_t>(job.size.most() / blocks / (bins * radix_sort_tuning::keys_per_counter),
                                          call.max_shared_bytes() / (bins * size_of<unsigned>));
   const int copy_bits = log2_of(static_cast<int>(min_of<index_t>(copies, warp_size)));

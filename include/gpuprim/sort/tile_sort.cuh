@@ -114,6 +114,7 @@ __device__ void merge_runs_in_tile(block_merge<Job>& mine, tile_sort_storage<Job
   constexpr int items = merge_tuning<Job>::items;
   const int first_thread = thread_index() & ~(2 * width - 1);
   const int middle_thread = first_thread + width;
+  // NOLINTNEXTLINE(misc-const-correctness): it may change below
   run_pair<int> runs{first_thread * items, middle_thread * items, min_of((middle_thread + width) * items, count)};
   detail::meet_and_vote(width, false);
   if constexpr (HasGroups) {
