@@ -30,7 +30,8 @@ top_results<T> serial_top_k(const std::vector<T>& keys, const std::vector<int64_
 template <class T, class Less, class Run>
 void check_top_k(place where, const std::vector<T>& keys, const std::vector<int64_t>& offsets, int64_t k, Less less,
                  Run run) {
-  INFO("size ", keys.size(), ", k ", k, ", offsets ", offsets.size());
+  INFO("k ", k);
+  INFO("offsets ", offsets.size());
   const top_results<T> expected = serial_top_k(keys, offsets, k, less, T{77});
   const buffer<T> in(where, keys);
   const buffer<T> values(where, std::vector<T>(expected.values.size(), T{77}));

@@ -56,6 +56,12 @@ __host__ __device__ constexpr int blocks_that_fill([[maybe_unused]] int threads)
 #endif
 }
 
+// The same for a kernel whose tuning asks for fewer.
+template <class Tuning>
+__host__ __device__ constexpr int resident_blocks_of() {
+  return min_of(+Tuning::resident_blocks, detail::blocks_that_fill(Tuning::threads));
+}
+
 } // namespace GPUPRIM_ABI
 
 // One of `count` equal parts of the work.

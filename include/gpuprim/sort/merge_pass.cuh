@@ -91,7 +91,7 @@ struct merge_pass_storage {
 };
 
 template <class Job, class Tiles>
-__global__ void __launch_bounds__(merge_tuning<Job>::threads, merge_tuning<Job>::resident_blocks)
+__global__ void __launch_bounds__(merge_tuning<Job>::threads, detail::resident_blocks_of<merge_tuning<Job>>())
     merge_kernel(Job job, Tiles planned, int pass, int ahead, merge_plans in) {
   auto& shared = shared_storage<merge_pass_storage<Job>>();
   wait_for_previous_kernel();

@@ -280,7 +280,7 @@ struct radix_tile {
 
 // Blocks take tile after tile by ticket, so those that one waits for are under way.
 template <class Tuning, class Job>
-__global__ void __launch_bounds__(Tuning::threads, Tuning::resident_blocks)
+__global__ void __launch_bounds__(Tuning::threads, detail::resident_blocks_of<Tuning>())
     radix_pass_kernel(Job job, digit_survey* survey, int sample_count, std::uint64_t* status_words, int pass) {
   auto& shared = shared_storage<radix_storage<Job, Tuning>>();
   wait_for_previous_kernel();

@@ -196,7 +196,7 @@ __device__ void sort_staged_tile(block_merge<Job>& mine, tile_sort_storage<Job>&
 // A piece goes to the side from which its merge passes end at home. `disorder` is for those passes, and is cleared
 // here.
 template <class Job, class Tiles>
-__global__ void __launch_bounds__(merge_tuning<Job>::threads, merge_tuning<Job>::resident_blocks)
+__global__ void __launch_bounds__(merge_tuning<Job>::threads, detail::resident_blocks_of<merge_tuning<Job>>())
     tile_sort_kernel(Job job, Tiles planned, side from, unsigned* disorder) {
   using tuning = merge_tuning<Job>;
   auto& shared = shared_storage<tile_sort_storage<Job>>();
