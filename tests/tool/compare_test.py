@@ -245,7 +245,7 @@ class CompareTest(unittest.TestCase):
     def test_bad_arguments_leave_the_csv_alone(self):
         (self.folder / "old.csv").write_text("kept")
         for cause, *arguments in [
-            ("choose from transform", "sort"),
+            ("choose from transform", "shuffle"),
             ("choose from naive", "--policy", "fast"),
             ("unknown option --colour", "--colour"),
             ("--size needs a value", "--size"),

@@ -75,10 +75,10 @@ private:
 };
 
 // An empty list of tiles, in scratch.
-template <int Size>
+template <int TileSize>
 class tile_list_scratch {
 public:
-  using list = tile_list<Size>;
+  using list = tile_list<TileSize>;
 
   tile_list_scratch(gpu_call& call, index_t capacity) : entries_(call, capacity + 1), capacity_(capacity) {
     static_assert(sizeof(typename list::totals) <= sizeof(typename list::entry));

@@ -213,6 +213,10 @@ struct radix_tile {
       atomicAdd(counts + value, 1U);
       digits.set(item, value);
     });
+    if (const int beyond = min_of((warp_index() + 1) * warp_size * items - count, warp_size * items);
+        beyond > 0 && lane_index() == 0) {
+      atomicAdd(counts + radix - 1, static_cast<unsigned>(beyond)); // each gets a place of its own
+    }
     digits.forget_origin();
   }
 

@@ -24,34 +24,36 @@ struct sort_tile {
   index_t first_number; // of a group's segments; negative for a tile that lies in one
 };
 
-template <int Size>
+template <int TileSize>
 __host__ __device__ int merge_passes_for(index_t length) {
-  return detail::doublings_to(divide_up(length, Size));
+  return detail::doublings_to(divide_up(length, TileSize));
 }
 
-template <int Size>
+template <int TileSize>
 __device__ sort_tile piece_of(const interval& segment, index_t piece) {
-  const index_t first = segment.begin + piece * Size;
-  return {first, static_cast<int>(max_of<index_t>(min_of<index_t>(segment.end - first, Size), 0)), segment, -1};
+  const index_t first = segment.begin + piece * TileSize;
+  return {first, static_cast<int>(max_of<index_t>(min_of<index_t>(segment.end - first, TileSize), 0)), segment, -1};
 }
 
-template <int Size>
+template <int TileSize>
 struct whole_tiles {
   static constexpr bool has_groups = false;
 
   whole_range segments;
 
   [[nodiscard]] __device__ whole_tiles now() const { return {segments.now()}; }
-  [[nodiscard]] __host__ __device__ index_t count() const { return divide_up(segments.size, Size); }
-  [[nodiscard]] __device__ sort_tile at(index_t tile) const { return detail::piece_of<Size>({0, segments.size}, tile); }
+  [[nodiscard]] __host__ __device__ index_t count() const { return divide_up(segments.size, TileSize); }
+  [[nodiscard]] __device__ sort_tile at(index_t tile) const {
+    return detail::piece_of<TileSize>({0, segments.size}, tile);
+  }
 
   [[nodiscard]] __host__ __device__ index_t piece_count(int pass) const {
-    return index_t{Size} << pass < segments.size ? count() : 0;
+    return index_t{TileSize} << pass < segments.size ? count() : 0;
   }
   [[nodiscard]] __device__ sort_tile piece_at(index_t piece) const { return at(piece); }
 };
 
-template <int Size>
+template <int TileSize>
 struct equal_tiles {
   static constexpr bool has_groups = true;
 
@@ -60,7 +62,7 @@ struct equal_tiles {
   index_t in_a_segment; // pieces
 
   static equal_tiles of(const equal_bounds& segments) {
-    return {segments, Size / segments.length, divide_up(segments.length, Size)};
+    return {segments, TileSize / segments.length, divide_up(segments.length, TileSize)};
   }
 
   [[nodiscard]] __device__ equal_tiles now() const { return {segments.now(), in_a_group, in_a_segment}; }
@@ -80,12 +82,12 @@ struct equal_tiles {
   [[nodiscard]] __host__ __device__ index_t piece_count(int /*pass*/) const { return segments.count * in_a_segment; }
 
   [[nodiscard]] __device__ sort_tile piece_at(index_t piece) const {
-    return detail::piece_of<Size>(detail::interval_of(segments, piece / in_a_segment), piece % in_a_segment);
+    return detail::piece_of<TileSize>(detail::interval_of(segments, piece / in_a_segment), piece % in_a_segment);
   }
 };
 
 // Pieces fill it from the front, and groups from the back. They never meet.
-template <int Size>
+template <int TileSize>
 struct tile_list {
   struct totals {
     index_t pieces;
@@ -118,13 +120,13 @@ struct tile_list {
 };
 
 // Bounds is whole_range for a list in which each tile lies in one segment.
-template <int Size, class Bounds>
+template <int TileSize, class Bounds>
 struct listed_tiles {
   static constexpr bool has_groups = !std::is_same_v<Bounds, whole_range>;
 
-  tile_list<Size> list;
+  tile_list<TileSize> list;
   Bounds segments;
-  typename tile_list<Size>::totals listed = {};
+  typename tile_list<TileSize>::totals listed = {};
 
   [[nodiscard]] __device__ listed_tiles now() const { return {list, segments.now(), *list.listed}; }
   [[nodiscard]] __device__ index_t count() const { return listed.pieces + listed.groups; }
@@ -138,22 +140,22 @@ struct listed_tiles {
   }
 
   [[nodiscard]] __device__ index_t piece_count(int pass) const {
-    return index_t{Size} << pass < listed.longest ? listed.pieces : 0;
+    return index_t{TileSize} << pass < listed.longest ? listed.pieces : 0;
   }
 
   [[nodiscard]] __device__ sort_tile piece_at(index_t piece) const {
-    return detail::piece_of<Size>(list.entries[piece].segment, list.entries[piece].number);
+    return detail::piece_of<TileSize>(list.entries[piece].segment, list.entries[piece].number);
   }
 };
 
 // One thread lists the tiles that start in a window of the range. A window is a little shorter than a tile, so that a
 // short segment across its end still fits in the group.
-template <int Size, class Bounds>
+template <int TileSize, class Bounds>
 struct list_window {
-  static constexpr int length = Size - Size / 16;
+  static constexpr int length = TileSize - TileSize / 16;
   static constexpr int most_tiles = 3; // a piece of an earlier segment, a group, and the start of the last segment
 
-  tile_list<Size> list;
+  tile_list<TileSize> list;
   Bounds segments;
 
   __device__ void operator()(index_t window) const {
@@ -169,8 +171,8 @@ struct list_window {
 
     index_t begin = mine.begin; // of the first segment that starts here
     if (first.begin < mine.begin) {
-      const index_t piece = divide_up(mine.begin - first.begin, Size);
-      if (first.begin + piece * Size < min_of(mine.end, first.end)) {
+      const index_t piece = divide_up(mine.begin - first.begin, TileSize);
+      if (first.begin + piece * TileSize < min_of(mine.end, first.end)) {
         list.add_pieces(first, piece, 1);
       }
       begin = max_of(begin, first.end);
@@ -178,9 +180,9 @@ struct list_window {
     if (last.begin < begin) {
       return;
     }
-    const bool last_fits = last.end - begin <= Size;
+    const bool last_fits = last.end - begin <= TileSize;
     list.add_group({begin, last_fits ? last.end : min_of(last.begin, mine.end)}, first_number);
-    if (last.length() > Size) {
+    if (last.length() > TileSize) {
       list.add_pieces(last, 0, 1);
     } else if (!last_fits) {
       list.add_group(last, -1);
