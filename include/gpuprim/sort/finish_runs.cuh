@@ -116,8 +116,8 @@ __global__ void __launch_bounds__(run_tuning::threads)
     for (int place = tuning::margin + thread_index(); place < tuning::margin + tuning::size; place += tuning::threads) {
       const index_t i = origin + place;
       const index_t source = min_of(i, size - 1);
-      const auto key = job.keys.get(from, source); // these arrive while the thread looks around
-      [[maybe_unused]] raw_array<typename Job::value, 1> value;
+      const auto key = job.keys.get(from, source);              // these arrive while the thread looks around
+      [[maybe_unused]] raw_array<typename Job::value, 1> value; // NOLINT(misc-const-correctness): it may change
       if constexpr (Job::has_values) {
         value[0] = job.values.get(from, source);
       }
