@@ -101,6 +101,9 @@ contender cub_contender(Run run, const char* name = "CUB") {
 inline bool add_if_right(problem& task, const contender& entrant) {
   try {
     task.out.poison();
+    if (task.restore) {
+      task.restore(task.out);
+    }
     entrant.run(task.addresses());
   } catch (const gpuprim::error& /*refusal*/) {
     return false;

@@ -34,18 +34,17 @@ problem segmented_sort_problem(const workload& work) {
   });
   if (suits_cub(work)) {
     const int* const begins = offsets.data<int>();
-    add_peer_if_right(task, cub_contender([=](void* scratch, std::size_t& bytes, const operands& at) {
-                        return cub::DeviceSegmentedSort::StableSortKeys(
-                            scratch, bytes, at.x<float>(), at.result<float>(), size, count, begins, begins + 1);
-                      }));
+    add_if_right(task, cub_contender([=](void* scratch, std::size_t& bytes, const operands& at) {
+                   return cub::DeviceSegmentedSort::StableSortKeys(scratch, bytes, at.x<float>(), at.result<float>(),
+                                                                   size, count, begins, begins + 1);
+                 }));
     if (work.length >= 1024) { // it gives each segment a block, and takes seconds over short ones
-      add_peer_if_right(task, cub_contender(
-                                  [=](void* scratch, std::size_t& bytes, const operands& at) {
-                                    return cub::DeviceSegmentedRadixSort::SortKeys(scratch, bytes, at.x<float>(),
-                                                                                   at.result<float>(), size, count,
-                                                                                   begins, begins + 1);
-                                  },
-                                  "CUB segmented"));
+      add_if_right(task, cub_contender(
+                             [=](void* scratch, std::size_t& bytes, const operands& at) {
+                               return cub::DeviceSegmentedRadixSort::SortKeys(
+                                   scratch, bytes, at.x<float>(), at.result<float>(), size, count, begins, begins + 1);
+                             },
+                             "CUB segmented"));
     }
   }
   return task;

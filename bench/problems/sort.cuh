@@ -1,5 +1,5 @@
 // Sorts in place. The keys are put back before each call, untimed. CUB's radix sorts read the input, and write the same
-// output.
+// output. A peer whose order of NaN is another is left out.
 #pragma once
 
 #include "contenders.cuh"
@@ -11,15 +11,6 @@
 #include <cub/device/device_radix_sort.cuh>
 
 namespace bench {
-
-// A peer's own order of NaN, or its instability, is no fault of the run: it is left out.
-inline void add_peer_if_right(problem& task, const contender& entrant) {
-  task.restore(task.out);
-  entrant.run(task.addresses());
-  if (task.is_right(entrant.where)) {
-    task.contenders.push_back(entrant);
-  }
-}
 
 template <class T, class SegmentAt = in_one_segment>
 problem keys_in_place(const workload& work, SegmentAt segment_at = {}) {
@@ -44,7 +35,7 @@ problem sort_problem(const workload& work) {
     gpuprim::sort(policy, at.result<T>(), at.result<T>() + size, Less{});
   });
   if (suits_cub(work)) {
-    add_peer_if_right(
+    add_if_right(
         task, cub_contender([=](void* scratch, std::size_t& bytes, const operands& at) {
           if constexpr (std::is_same_v<Less, gpuprim::default_less>) {
             return cub::DeviceRadixSort::SortKeys(scratch, bytes, at.x<T>(), at.result<T>(), static_cast<int>(size));
@@ -83,10 +74,10 @@ problem sort_by_key_problem(const workload& work) {
     gpuprim::sort_by_key(policy, at.result<T>(), at.result<T>() + size, values_in(at.out));
   });
   if (suits_cub(work)) {
-    add_peer_if_right(task, cub_contender([=](void* scratch, std::size_t& bytes, const operands& at) {
-                        return cub::DeviceRadixSort::SortPairs(scratch, bytes, at.x<T>(), at.result<T>(), at.y<value>(),
-                                                               values_in(at.out), static_cast<int>(size));
-                      }));
+    add_if_right(task, cub_contender([=](void* scratch, std::size_t& bytes, const operands& at) {
+                   return cub::DeviceRadixSort::SortPairs(scratch, bytes, at.x<T>(), at.result<T>(), at.y<value>(),
+                                                          values_in(at.out), static_cast<int>(size));
+                 }));
   }
   return task;
 }
