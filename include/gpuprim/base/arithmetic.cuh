@@ -67,7 +67,13 @@ __host__ __device__ constexpr int log2_of(int value) {
 }
 
 // The least power of two that is no less than `value` is 1 << this.
-__host__ __device__ constexpr int log2_rounded_up(int value) { return value > 1 ? log2_of(value - 1) + 1 : 0; }
+__host__ __device__ constexpr int log2_rounded_up(index_t value) {
+  int bits = 0;
+  while (index_t{1} << bits < value) {
+    ++bits;
+  }
+  return bits;
+}
 
 // std::gcd would need <numeric>, which is slow to compile.
 template <class T>

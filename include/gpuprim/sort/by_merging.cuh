@@ -20,15 +20,6 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-// How often a width must double to reach `length`.
-__host__ __device__ inline int doublings_to(index_t length) {
-  int doublings = 0;
-  while (index_t{1} << doublings < length) {
-    ++doublings;
-  }
-  return doublings;
-}
-
 // The two runs that the element at `position` of a segment belongs to.
 __host__ __device__ inline run_pair<index_t> pair_around(index_t position, const interval& segment, index_t width) {
   const index_t begin = position - (position - segment.begin) % (2 * width);
@@ -77,7 +68,7 @@ struct merge_stretch {
 template <class Strategy, class Call, class Job, class Bounds>
 void sort_by_merging(Strategy strategy, Call& call, const Job& job, const Bounds& segments) {
   using merge = merge_stretch<Job, Bounds>;
-  const sort_route route = job.route_of(detail::doublings_to(detail::longest_of(segments)));
+  const sort_route route = job.route_of(detail::log2_rounded_up(detail::longest_of(segments)));
   const scratch<bool, Call> is_disorderly(call, 1);
   is_disorderly.clear();
 

@@ -1,8 +1,7 @@
 // The first kernel of the tuned radix sort reads the keys once, and learns all that the passes need:
 //
 // - how many keys have each value of each digit;
-// - which digits decide the order of any two keys. The others need no pass, and keys that are in order need none at
-// all;
+// - which digits decide the order of any two keys. The others need no pass, and sorted keys need none;
 // - for wide keys, from a sample, how many of the top digits tell nearly all keys apart (finish_runs.cuh).
 //
 // It stays on the device, so the host launches every pass, and those that are not needed end at once.

@@ -12,7 +12,7 @@ namespace gpuprim::detail {
 
 enum class side : std::uint8_t { input, home, spare };
 
-// Of passes that are to end at home, the side on which one ends if `later` more follow.
+// The side that a pass writes if `later` more passes follow. The last one writes home.
 __host__ __device__ inline side side_before(index_t later) { return later % 2 == 0 ? side::home : side::spare; }
 
 // The keys, or the values.

@@ -126,6 +126,7 @@ void sort_offset_segments(gpu_call& call, const Job& job, const offset_bounds<Of
   sort.run(job, listed_tiles<size, offset_bounds<Offsets>>{list.get(), segments}, side::input, true);
 }
 
+// A short_offset_bounds is passed on as its base, so that it needs no kernels of its own.
 template <class Job, class Bounds>
 void sort_tiles_and_merge(gpu_call& call, const Job& job, const Bounds& segments) {
   detail::sort_offset_segments(call, job, segments, detail::longest_of(segments));

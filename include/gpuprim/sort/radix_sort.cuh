@@ -11,7 +11,6 @@
 #include <gpuprim/runtime/launch.cuh>
 #include <gpuprim/runtime/scratch.cuh>
 #include <gpuprim/sort/block_merge.cuh>
-#include <gpuprim/sort/by_merging.cuh>
 #include <gpuprim/sort/digit_survey.cuh>
 #include <gpuprim/sort/finish_runs.cuh>
 #include <gpuprim/sort/intervals.cuh>
@@ -126,7 +125,7 @@ void radix_sort_wide_keys(gpu_call& call, const Job& job) {
   const index_t most_tiles = size / run_tuning::stretch + 2;
   const tile_list_scratch<tile_size> long_runs(call, most_tiles);
   const merge_sort<Job> sort_long_runs(call, {most_tiles, 2 * divide_up(size, tile_size), size, false});
-  const int sample_count = 1 << min_of(detail::doublings_to(32 * size) / 2, 20); // some 16 repeats for runs of one
+  const int sample_count = 1 << min_of(detail::log2_rounded_up(32 * size) / 2, 20); // some 16 repeats for runs of one
 
   detail::with_best_radix_tiles(call, job, sample_count, [&](const digit_survey* survey) {
     const index_t blocks = index_t{call.multiprocessors()} * run_tuning::blocks_per_multiprocessor;

@@ -12,7 +12,6 @@
 #include <gpuprim/device/atomic.cuh>
 #include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/runtime/equal_bounds.cuh>
-#include <gpuprim/sort/by_merging.cuh>
 #include <gpuprim/sort/intervals.cuh>
 
 namespace gpuprim::detail {
@@ -26,7 +25,7 @@ struct sort_tile {
 
 template <int TileSize>
 __host__ __device__ int merge_passes_for(index_t length) {
-  return detail::doublings_to(divide_up(length, TileSize));
+  return detail::log2_rounded_up(divide_up(length, TileSize));
 }
 
 template <int TileSize>

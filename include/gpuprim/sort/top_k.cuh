@@ -19,7 +19,6 @@
 #include <gpuprim/runtime/for_each.cuh>
 #include <gpuprim/runtime/scratch.cuh>
 #include <gpuprim/runtime/segments.cuh>
-#include <gpuprim/sort/by_merging.cuh>
 #include <gpuprim/sort/by_primitives.cuh>
 #include <gpuprim/sort/chunk_firsts.cuh>
 #include <gpuprim/sort/intervals.cuh>
@@ -157,7 +156,7 @@ struct write_top_k {
 template <class In, class Order>
 int chunk_bits_for(index_t mean_length, index_t k) {
   constexpr int most = 20;
-  const int bits = min_of(detail::doublings_to(mean_length / (k + 2)) / 2, most);
+  const int bits = min_of(detail::log2_rounded_up(mean_length / (k + 2)) / 2, most);
   constexpr int least = chunk_firsts<In, Order>::least_chunk_bits;
   return bits >= least - 1 ? max_of(bits, least) : 0;
 }

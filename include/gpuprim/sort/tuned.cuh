@@ -76,12 +76,12 @@ void run_sort(tuned_strategy<Config> /*strategy*/, gpu_call& call, const Job& jo
                 Job::values_type::bytes > by_index_tuning::largest_moved_value) {
     detail::sort_by_index(call, job, segments);
   } else {
-    if constexpr (can_count_v<Job> && std::is_same_v<Bounds, whole_range>) {
-      if (detail::try_counting(call, job)) {
-        return;
-      }
-    }
     if constexpr (std::is_same_v<Bounds, whole_range>) {
+      if constexpr (can_count_v<Job>) {
+        if (detail::try_counting(call, job)) {
+          return;
+        }
+      }
       if (segments.size <= merge_tuning<lone_tile_job<Job>>::size) {
         detail::sort_lone_tile(call, lone_tile_job<Job>{job}, segments);
         return;
