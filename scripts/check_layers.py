@@ -25,12 +25,13 @@ FOUNDATIONS = [
     ["runtime"],
     ["single_pass", "up_to"],
 ]
+SHARED_INSIDES = ["heads", "ordering"]  # these have no public header
 ALGORITHMS = [
     ["transform", "reduce", "scan"],
     ["histogram", "transpose"],
-    ["heads"],
-    ["segmented", "by_key", "select", "sort"],
-    ["axes"],
+    SHARED_INSIDES,
+    ["segmented", "by_key", "sort", "merge", "search", "elementwise"],
+    ["axes", "select"],
 ]
 # These add strategies to the algorithms, or gather them, and so may see inside.
 EXTENSIONS = [["parts", "custom_policy", "compare", "distributed"], ["gpuprim"], ["thrust"]]
@@ -83,7 +84,7 @@ class Header:
 
 
 def may_see_inside(user: Header, other: Header) -> bool:
-    is_algorithm_with_entry = other.part in ALGORITHM_PARTS and other.part != "heads"
+    is_algorithm_with_entry = other.part in ALGORITHM_PARTS and other.part not in SHARED_INSIDES
     return user.part == other.part or user.part not in ALGORITHM_PARTS or not is_algorithm_with_entry
 
 

@@ -12,11 +12,11 @@ target_link_libraries(test_settings INTERFACE gpuprim_development)
 add_library(test_support OBJECT support/buffer.cpp support/main.cpp)
 target_link_libraries(test_support PUBLIC test_settings)
 
-set(plain_subjects arguments axes bins by_bin by_key exact families foreign histogram in_place iterators names objects peers reduce scan
-                   segmented select sort top_k transform transpose types up_to views weights)
-set(host_subjects ${plain_subjects} compare custom_policy derived narrow_floats shards thrust)
+set(plain_subjects arguments axes bins by_bin by_key elementwise exact families foreign histogram in_place iterators merge names
+                   objects partition peers reduce scan search segmented select sort top_k transform transpose types up_to views weights)
+set(host_subjects ${plain_subjects} compare custom_policy derived narrow_floats shards thrust thrust_algorithms)
 set(executor_subjects ${plain_subjects} bytes compare custom_policy narrow_floats parts scratch single_pass)
-set(gpu_subjects ${executor_subjects} derived graphs ownership streams thrust)
+set(gpu_subjects ${executor_subjects} derived graphs ownership streams thrust thrust_algorithms)
 set(card_subjects cards cards_keys cards_large cards_largest)
 set(large_subjects graphs large scratch streams)
 
@@ -45,21 +45,23 @@ function(add_tests_as card place subjects)
   endforeach()
 endfunction()
 
-# Sets `result` to the sources of these subjects. Those that switch CUDA's half operators off are joined apart.
-# So are the sorts, which share little with the rest, and can then be built beside it.
+# Sets `result` to the sources of these subjects, joined in groups that can be built side by side. Those of one group
+# share most of their templates, and the first switches CUDA's half operators off.
 function(unit_sources result folder)
   list(TRANSFORM ARGN REPLACE ".+" "${folder}/\\0_test.cu" OUTPUT_VARIABLE plain)
-  set(without_half_operators ${plain})
-  set(switch_them_off "/(types|derived|narrow_floats)_test")
-  list(FILTER plain EXCLUDE REGEX ${switch_them_off})
-  list(FILTER without_half_operators INCLUDE REGEX ${switch_them_off})
-  set(sorts ${plain})
-  list(FILTER plain EXCLUDE REGEX "/(sort|top_k)_test")
-  list(FILTER sorts INCLUDE REGEX "/(sort|top_k)_test")
+  set(without_half_operators "types|derived|narrow_floats")
+  set(user_types "names|objects")
+  set(ordered "sort|top_k|merge|search|partition|elementwise|thrust_algorithms")
+  set(sources)
+  foreach(group without_half_operators user_types ordered)
+    set(members ${plain})
+    list(FILTER members INCLUDE REGEX "/(${${group}})_test")
+    list(REMOVE_ITEM plain ${members})
+    join_sources(${group} ${members})
+    list(APPEND sources ${${group}})
+  endforeach()
   join_sources(plain ${plain})
-  join_sources(sorts ${sorts})
-  join_sources(without_half_operators ${without_half_operators})
-  set(${result} ${plain} ${sorts} ${without_half_operators} PARENT_SCOPE)
+  set(${result} ${plain} ${sources} PARENT_SCOPE)
 endfunction()
 
 unit_sources(sources unit ${gpu_subjects} large shards)
@@ -75,7 +77,7 @@ add_unit_tests(gpu "${gpu_subjects}" unit_tests gpu)
 add_unit_tests(large "${large_subjects}" unit_tests large)
 
 add_tests_as(no_pools gpu "graphs;scratch" unit_tests gpu)
-add_tests_as(sm_75 gpu "by_key;scan;segmented;select;transpose" unit_tests gpu)
+add_tests_as(sm_75 gpu "by_key;merge;scan;search;segmented;select;transpose" unit_tests gpu)
 
 add_executable(with_gpu support/with_gpu.cpp)
 target_link_libraries(with_gpu PRIVATE gpuprim_development CUDA::cudart_static)

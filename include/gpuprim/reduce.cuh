@@ -41,6 +41,7 @@
 #include <gpuprim/reduce/shared_memory.cuh>
 #include <gpuprim/reduce/tuned.cuh>
 #include <gpuprim/reduce/warp_shuffle.cuh>
+#include <gpuprim/runtime/predicates.cuh>
 #include <gpuprim/traits.cuh>
 #include <gpuprim/up_to.cuh>
 
@@ -113,7 +114,7 @@ difference_type_t<In> count_if(const Policy& policy, In first, last_t<In> last, 
 template <class Policy, class In, class T, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
 difference_type_t<In> count(const Policy& policy, In first, last_t<In> last, const T& value) {
   GPUPRIM_NVTX_RANGE();
-  return detail::count_matches(policy, first, last, detail::equals_value<T>{value});
+  return detail::count_matches(policy, first, last, detail::equals(value));
 }
 
 /// Returns the first of the smallest elements, or `last` if there is none. `less` must be a strict weak order.

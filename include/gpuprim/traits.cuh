@@ -40,16 +40,28 @@ inline constexpr bool is_mdspan_v<T, std::void_t<typename T::mapping_type>> = tr
 /// a + b, on the host and the device. Narrow floats are added as floats, and signed integers wrap.
 using default_plus = detail::plus;
 
+/// a - b, in the same way.
+using default_minus = detail::minus;
+
 /// a == b, on the host and the device.
 using default_equal = detail::equal_to;
 
 /// a < b, on the host and the device.
 using default_less = detail::less;
 
+/// The element itself, taken as true or false.
+using default_predicate = detail::is_true;
+
 /// Zero for a number, or for a type that can be made from an int; otherwise T{}.
 template <class T>
 T default_init() {
   return detail::zero<T>();
+}
+
+/// One, as a T.
+template <class T>
+T default_step() {
+  return detail::convert<T>(1);
 }
 
 } // namespace gpuprim

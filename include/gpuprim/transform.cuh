@@ -25,6 +25,7 @@
 #include <gpuprim/policy.cuh>
 #include <gpuprim/runtime/checks.cuh>
 #include <gpuprim/transform/dispatch.cuh>
+#include <gpuprim/transform/each_index.cuh>
 #include <gpuprim/transform/host.cuh>
 #include <gpuprim/transform/naive.cuh>
 #include <gpuprim/transform/shared_memory.cuh>

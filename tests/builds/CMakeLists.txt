@@ -49,7 +49,7 @@ set(messages
     "a count of rows, columns or bins must be an integer" "any_policy holds GPU policies only"
     "a block size is a power of two" "only a built-in GPU policy has a block to change" "a strategy needs a static"
     "aligned to its size" "a histogram takes bins" "a histogram takes bins" "takes segments, and not raw offsets"
-    "takes segments, and not raw offsets" ${host_lambda} ${host_lambda} ${host_lambda}
+    "takes segments, and not raw offsets" ${host_lambda} ${host_lambda} ${host_lambda} ${host_lambda} ${host_lambda}
     "exact_plus is only for reduce" "exact_plus takes elements and an init" "marked as gpuprim::commutative"
     "a strategy's reduce must be a static function template" "a strategy's scan must be a static function template")
 list(LENGTH messages mistakes)
@@ -73,8 +73,8 @@ function(expect_in_cpp name errors expected)
                                       -P ${CMAKE_CURRENT_SOURCE_DIR}/expect_diagnostic.cmake)
 endfunction()
 expect_in_cpp(host_headers_in_cpp 0 "^$" policy error operators compare traits up_to version)
-expect_in_cpp(kernels_in_cpp 1 "needs a CUDA compiler" reduce axes by_key custom_policy distributed gpuprim histogram parts scan
-              segmented select thrust transform transpose)
+expect_in_cpp(kernels_in_cpp 1 "needs a CUDA compiler" reduce axes by_key custom_policy distributed elementwise gpuprim histogram
+              merge parts scan search segmented select sort thrust transform transpose)
 
 math(EXPR version "${PROJECT_VERSION_MAJOR} * 10000 + ${PROJECT_VERSION_MINOR} * 100 + ${PROJECT_VERSION_PATCH}")
 foreach(program nvtx_on nvtx_off)

@@ -55,6 +55,8 @@ int main() try {
   gpuprim::transform(in, in + 2, out, [](double x) { return x; });
   gpuprim::reduce(in, in + 2, 0.0, gpuprim::commutative([](double a, double b) { return a + b; }));
   gpuprim::count_if(gpuprim::naive, in, in + 2, [&](auto x) { return x > in[0]; });
+  gpuprim::remove_if(in, in + 2, [](double x) { return x > 0; });
+  gpuprim::for_each(in, in + 2, [](double& x) { ++x; });
   gpuprim::inclusive_scan(policy, in, in + 2, out, gpuprim::exact_plus{});
   gpuprim::reduce(policy, in, in + 2, 0, gpuprim::exact_plus{});
   gpuprim::reduce_by_bin(in, in + 2, in, gpuprim::index_bins(2), out, 0.0,

@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
 
 namespace test {
 
@@ -295,6 +296,44 @@ void check_sorts(const Policy& policy, place where, int64_t size) {
   gpuprim::sort_by_key(policy, keys.begin(), keys.end(), copies.begin());
   keys.expect(sorted);
   copies.expect(sorted);
+}
+
+// The elementwise calls, the selections in place, the searches and the merges.
+template <class T, class Policy>
+void check_thrust_algorithms(const Policy& policy, place where, int64_t size) {
+  INFO("elements of ", sizeof(T), " bytes");
+  numbers values = test::random().integers<std::uint8_t>(size, 0, 255);
+  const element_buffer<T> data(where, values);
+  const element_buffer<T> other(where, size);
+  const auto is_odd = [](int x) { return x % 2 != 0; };
+
+  gpuprim::reverse_copy(policy, data.begin(), data.end(), other.begin());
+  gpuprim::reverse(policy, other.begin(), other.end());
+  CHECK(gpuprim::equal(policy, data.begin(), data.end(), other.begin()));
+  gpuprim::adjacent_difference(policy, other.begin(), other.end(), other.begin(), add_elements<T>{});
+  numbers sums(size);
+  std::adjacent_difference(values.begin(), values.end(), sums.begin(), std::plus<>{});
+  other.expect(sums);
+
+  const int64_t odd = std::stable_partition(values.begin(), values.end(), is_odd) - values.begin();
+  CHECK(gpuprim::partition(policy, data.begin(), data.end(), has_odd_number<T>{}) - data.begin() == odd);
+  data.expect(values);
+
+  std::sort(values.begin(), values.end());
+  const element_buffer<T> sorted(where, values);
+  const buffer<int> places(where, size);
+  gpuprim::upper_bound(policy, sorted.begin(), sorted.end(), sorted.begin(), sorted.end(), places.begin());
+  CHECK(places.read()[0] == std::count(values.begin(), values.end(), values[0]));
+
+  T* const middle = sorted.begin() + size / 2;
+  gpuprim::merge(policy, middle, sorted.end(), sorted.begin(), middle, other.begin());
+  other.expect(values);
+  CHECK(gpuprim::set_union(policy, sorted.begin(), sorted.end(), middle, sorted.end(), data.begin()) == data.end());
+  const auto ends = gpuprim::unique_by_key(policy, data.begin(), data.end(), other.begin());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  CHECK(ends.first - data.begin() == static_cast<int64_t>(values.size()));
+  data.expect(values);
+  other.expect(values);
 }
 
 } // namespace test

@@ -10,6 +10,11 @@ GPU_TEST("the largest elements that a sort moves fit in its tiles, and larger on
   check_sorts<of_size<128>>(gpuprim::tuned, place::device, elements_of(128));
 }
 
+GPU_TEST("so do the rest of Thrust's algorithms, on either side of the largest tiles") {
+  check_thrust_algorithms<of_size<64>>(gpuprim::tuned, place::device, elements_of(64));
+  check_thrust_algorithms<of_size<132>>(gpuprim::tuned, place::device, elements_of(132));
+}
+
 GPU_TEST("the calls along axes and by bin run at 128 bytes") {
   check_axes_and_bins<of_size<128>>(gpuprim::tuned, place::device, elements_of(128));
 }

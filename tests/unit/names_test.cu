@@ -58,6 +58,7 @@ POLICY_TEST("no function in an element's namespace is ever considered") {
   test::check_every_algorithm<trapped::user_number>(policy, where, test::sized(3'000, 700'000));
   test::check_axes_and_bins<trapped::user_number>(policy, where, 3'000);
   test::check_sorts<trapped::user_number>(policy, where, 9'000);
+  test::check_thrust_algorithms<trapped::user_number>(policy, where, 3'000);
 }
 
 POLICY_TEST("nor one beside an iterator, an operator or a resource") {

@@ -91,6 +91,7 @@ POLICY_TEST("every algorithm constructs before it assigns, and copies only from 
   check_every_algorithm<mortal>(policy, where, sized(7'000, 700'000));
   check_axes_and_bins<mortal>(policy, where, sized(7'000, 700'000));
   check_sorts<mortal>(policy, where, sized(9'000, 700'000));
+  check_thrust_algorithms<mortal>(policy, where, sized(7'000, 700'000));
 }
 
 POLICY_TEST("every algorithm is right on a type with hand-written copies") {
@@ -116,6 +117,7 @@ GPU_TEST("a strategy of one's own gets such objects as they are") {
   check_every_algorithm<mortal>(serial, place::device, 100);
   check_axes_and_bins<mortal>(serial, place::device, 100);
   check_sorts<mortal>(serial, place::device, 100);
+  check_thrust_algorithms<five_ints>(serial, place::device, 100);
 }
 
 POLICY_TEST("an output's own assignment decides what is kept of the old element") {

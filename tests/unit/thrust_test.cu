@@ -1,7 +1,5 @@
 // A port from Thrust changes only the namespace: each call here is made in both, and must give the same.
-#include "../support/test.cuh"
-
-#include <gpuprim/thrust.cuh>
+#include "../support/ported.cuh"
 
 #include <thrust/complex.h>
 #include <thrust/copy.h>
@@ -19,47 +17,6 @@ using namespace test;
 using namespace thrust::placeholders; // NOLINT(bugprone-reserved-identifier): Thrust's names
 
 namespace {
-
-// Checks what `call` returns, through `seen`, and what it leaves in `a` and `b`.
-#define CHECK_PORTS(seen, call)                                                                                        \
-  do {                                                                                                                 \
-    data.reset();                                                                                                      \
-    const auto expected = seen(thrust::call);                                                                          \
-    const auto expected_outputs = data.outputs();                                                                      \
-    data.reset();                                                                                                      \
-    CHECK_MESSAGE((seen(gpuprim::call) == expected), #call);                                                           \
-    CHECK_MESSAGE((data.outputs() == expected_outputs), #call);                                                        \
-  } while (false)
-
-template <class Vector>
-struct operands {
-  test::random generator;
-  int64_t size = sized(3001, 300'001);
-  Vector keys = drawn(0, 1);
-  Vector x = drawn(-50, 50);
-  Vector a;
-  Vector b;
-
-  Vector drawn(int least, int most) {
-    const auto values = generator.integers<int>(size, least, most);
-    return {values.begin(), values.end()};
-  }
-
-  // In place, so that iterators stay valid.
-  void reset() {
-    const std::vector<int> unwritten(size, 77);
-    a.assign(unwritten.begin(), unwritten.end());
-    b.assign(unwritten.begin(), unwritten.end());
-  }
-
-  [[nodiscard]] std::vector<int> outputs() const {
-    std::vector<int> both(2 * size);
-    thrust::copy(b.begin(), b.end(), thrust::copy(a.begin(), a.end(), both.begin()));
-    return both;
-  }
-};
-
-const auto as_is = [](auto result) { return result; };
 
 using two_ints = thrust::tuple<int, int>;
 

@@ -77,4 +77,9 @@ struct host_strategy : built_in_strategy<host_strategy> {
   static constexpr const char* name = "host";
 };
 
+template <class Strategy>
+inline constexpr bool is_tuned_v = false;
+template <class Config>
+inline constexpr bool is_tuned_v<tuned_strategy<Config>> = true;
+
 } // namespace gpuprim::detail

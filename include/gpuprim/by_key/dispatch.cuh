@@ -5,13 +5,13 @@
 #include <gpuprim/base/strategies.cuh>
 #include <gpuprim/by_key/by_scan.cuh>
 #include <gpuprim/by_key/host.cuh>
-#include <gpuprim/by_key/runs.cuh>
 #include <gpuprim/by_key/tuned.cuh>
 #include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/scan_step.cuh>
 #include <gpuprim/functions/accumulator.cuh>
 #include <gpuprim/functions/callable.cuh>
 #include <gpuprim/functions/narrowing.cuh>
+#include <gpuprim/heads/runs.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/policy/basic_policy.cuh>
 #include <gpuprim/runtime/checks.cuh>
@@ -69,13 +69,7 @@ void reduce_runs(Keys first, const device_size& size, In values, KeysOut keys_ou
     // The outputs' length is not known yet, so only their first elements can be checked.
     const region key_output = detail::region_of("keys_out", keys_out, min_of<index_t>(size.most(), 1));
     const region value_output = detail::region_of("values_out", values_out, min_of<index_t>(size.most(), 1));
-    for (const region& output : {key_output, value_output, count_output}) {
-      detail::require_apart(output, keys);
-      detail::require_apart(output, input);
-    }
-    detail::require_apart(value_output, key_output);
-    detail::require_apart(count_output, key_output);
-    detail::require_apart(count_output, value_output);
+    detail::require_all_apart({key_output, value_output, count_output}, {keys, input});
 
     execute_with({keys, input, key_output, value_output, count_output}, [&](auto strategy, auto& call, auto count_out) {
       if (size.most() == 0) {

@@ -144,6 +144,14 @@ struct identity {
   }
 };
 
+struct is_true {
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  template <class T>
+  __host__ __device__ bool operator()(const T& value) const {
+    return detail::convert<bool>(value);
+  }
+};
+
 // The default comparisons. They compare narrow floats as floats, since macros can switch off their operators.
 struct equal_to {
   GPUPRIM_CALLS_HOST_OR_DEVICE
@@ -155,9 +163,18 @@ struct equal_to {
 
 struct less {
   GPUPRIM_CALLS_HOST_OR_DEVICE
+  template <class A, class B>
+  __host__ __device__ bool operator()(const A& a, const B& b) const {
+    return detail::convert<promoted_t<A>>(a) < detail::convert<promoted_t<B>>(b);
+  }
+};
+
+struct minus {
+  GPUPRIM_CALLS_HOST_OR_DEVICE
   template <class T>
-  __host__ __device__ bool operator()(const T& a, const T& b) const {
-    return detail::convert<promoted_t<T>>(a) < detail::convert<promoted_t<T>>(b);
+  __host__ __device__ T operator()(const T& a, const T& b) const {
+    using operand = std::conditional_t<std::is_integral_v<T>, wrapping_t<T>, promoted_t<T>>;
+    return detail::convert<T>(detail::convert<operand>(a) - detail::convert<operand>(b));
   }
 };
 

@@ -66,4 +66,8 @@ struct own_index {
 // The input 0, 1, 2, ..., for a function that takes an index and reads the elements itself.
 inline computed<index_t, own_index> indices() { return {{}, 0}; }
 
+// The same, for a function that makes its result from the index. A transform then fits its tiles to the output alone.
+struct output_index : own_index {};
+using output_indices = computed<index_t, output_index>;
+
 } // namespace gpuprim::detail

@@ -26,17 +26,6 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-template <class T>
-struct equals_value {
-  T value;
-
-  GPUPRIM_CALLS_HOST_OR_DEVICE
-  template <class Element>
-  __host__ __device__ bool operator()(const Element& element) const {
-    return equal_to{}(element, value);
-  }
-};
-
 // The range has room for an element, but its count may be zero. The index is then negative.
 template <template <class> class Found, template <class> class Op, class Policy, class In, class Less>
 auto find_extremes(const Policy& policy, In first, const range_end<In>& last, Less less) {

@@ -111,6 +111,18 @@ inline void require_apart(const region& output, const region& input) {
   }
 }
 
+// No output may overlap an input, or another output.
+inline void require_all_apart(regions outputs, regions inputs) {
+  for (const region* output = outputs.begin(); output != outputs.end(); ++output) {
+    for (const region& input : inputs) {
+      detail::require_apart(*output, input);
+    }
+    for (const region* earlier = outputs.begin(); earlier != output; ++earlier) {
+      detail::require_apart(*output, *earlier);
+    }
+  }
+}
+
 inline void require_apart_or_in_place(const region& output, const region& input) {
   detail::require_apart(output, input.of_count());
   if (detail::overlap(output, input) && (output.start != input.start || output.element_bytes != input.element_bytes)) {

@@ -3,9 +3,13 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
+#include <gpuprim/device/device_size.cuh>
+#include <gpuprim/iterators/adapters.cuh>
 #include <gpuprim/policy/basic_policy.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/checks.cuh>
+#include <gpuprim/runtime/for_each.cuh>
+#include <gpuprim/runtime/misuse.cuh>
 #include <gpuprim/runtime/scratch.cuh>
 
 namespace gpuprim::detail {
@@ -65,6 +69,35 @@ void execute_for_value(const Policy& policy, regions memory, T& value, Work work
     }
   };
   detail::execute(policy, memory, write_and_read, result::is_returned);
+}
+
+// The same as execute, unless the range is empty or the policy cannot call one of the user's Functions.
+template <class... Functions, class Policy, class Work>
+void execute_on_range(const Policy& policy, const device_size& size, regions memory, Work work) {
+  if constexpr (can_call<Policy, Functions...>()) {
+    if (size.most() > 0) {
+      detail::execute(policy, memory, work);
+    }
+  }
+}
+
+struct store_size {
+  device_size size;
+  index_t* out;
+
+  __host__ __device__ void operator()(index_t /*once*/) const { *out = size.now(); }
+};
+
+// Waits for the size, if it lies on the device.
+template <class Policy>
+index_t size_on_host(const Policy& policy, const device_size& size) {
+  index_t known = size.most();
+  if (!size.is_known()) {
+    detail::execute_for_value(
+        policy, {detail::region_of("first", absent{}, size)}, known,
+        [&](auto /*strategy*/, auto& call, index_t* cell) { detail::for_each_index(call, 1, store_size{size, cell}); });
+  }
+  return known;
 }
 
 } // namespace GPUPRIM_ABI

@@ -128,7 +128,7 @@ void run_unordered_copy_if(Strategy strategy, gpu_call& call, const Selection& s
 template <class Selection, class Out>
 void run_unordered_copy_if(host_strategy strategy, host_call& call, const Selection& selected, Out out,
                            index_t* count_out) {
-  detail::run_copy_if(strategy, call, selected, out, count_out);
+  detail::run_copy_if(strategy, call, selected, out, absent{}, count_out);
 }
 
 } // namespace GPUPRIM_ABI

@@ -82,23 +82,55 @@ struct accepted_stencil : basic_flags {
   }
 };
 
-template <class In, class Stencil, class Predicate, class Output>
-void select_in_one_pass(gpu_call& call, const selection<In, Stencil, Predicate>& selected, const Output& output) {
-  const auto select_by = [&](auto flags) {
-    detail::with_single_pass<select_tuning, decltype(flags), Output>(
-        call, selected.size, [&](const auto& pass) { pass.launch(selected.in, selected.size, flags, output); });
+template <class Selection>
+struct changed_elements : basic_flags {
+  template <class Tile>
+  struct storage {
+    bool starts_with_head;
   };
+
+  Selection selected;
+
+  // In place, an earlier tile may write the element before this one's first, but only with the same value.
+  template <class Tile>
+  __device__ void prepare(const Tile& tile, storage<Tile>& shared) const {
+    if (thread_index() == 0) {
+      shared.starts_with_head = selected.keeps(tile.first);
+    }
+  }
+
+  template <class Tile>
+  __device__ typename Tile::flags of_this_thread(const Tile& tile, storage<Tile>& shared) const {
+    return tile.flag_changes(tile.elements, shared.starts_with_head, selected.equal);
+  }
+};
+
+template <class In, class Stencil, class Predicate>
+auto flags_of(const selection<In, Stencil, Predicate>& selected) {
   if constexpr (std::is_same_v<Stencil, absent>) {
-    select_by(accepted_elements<Predicate>{{}, selected.predicate});
+    return accepted_elements<Predicate>{{}, selected.predicate};
   } else {
-    select_by(accepted_stencil<Stencil, Predicate>{{}, selected.stencil, selected.predicate});
+    return accepted_stencil<Stencil, Predicate>{{}, selected.stencil, selected.predicate};
   }
 }
 
-template <class Config, class Selection, class Out, class CountOut>
-void run_copy_if(tuned_strategy<Config> /*strategy*/, gpu_call& call, const Selection& selected, Out out,
+template <class In, class Equal>
+changed_elements<head_selection<In, Equal>> flags_of(const head_selection<In, Equal>& selected) {
+  return {{}, selected};
+}
+
+template <class Selection, class Output>
+void select_in_one_pass(gpu_call& call, const Selection& selected, const Output& output) {
+  auto flags = detail::flags_of(selected);
+  detail::with_single_pass<select_tuning, decltype(flags), Output>(
+      call, selected.size, [&](const auto& pass) { pass.launch(selected.in, selected.size, flags, output); });
+}
+
+template <class Config, class Selection, class Out, class Rest, class CountOut>
+void run_copy_if(tuned_strategy<Config> /*strategy*/, gpu_call& call, const Selection& selected, Out out, Rest rest,
                  CountOut count_out) {
-  detail::select_in_one_pass(call, selected, flagged_output<decltype(selected.in), Out, CountOut>{out, count_out});
+  detail::select_in_one_pass(call, selected,
+                             flagged_output<decltype(selected.in), Out, CountOut, Rest>{out, count_out, rest});
 }
 
 } // namespace GPUPRIM_ABI

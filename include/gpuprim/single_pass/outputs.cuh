@@ -83,25 +83,31 @@ struct scan_output {
   }
 };
 
-// Writes the flagged elements, next to each other.
-template <class In, class Out, class CountOut>
+// Writes the flagged elements, next to each other, and the others to `rest` unless that is absent.
+template <class In, class Out, class CountOut, class Rest = absent>
 struct flagged_output {
   using element = value_t<In>;
   using total = absent;
   static constexpr bool compacts = true;
+  static constexpr bool has_rest = !std::is_same_v<Rest, absent>;
 
   Out out;
   CountOut count_out;
+  Rest rest = {};
 
   template <class Tile>
   __device__ static void arrange(const Tile& tile, typename Tile::flags kept, const within_tile<total>& own) {
-    Tile::compact(tile.elements, kept, own.flags_before);
+    Tile::template compact<has_rest>(tile.elements, kept, own.flags_before, own.flag_count, tile.my_count());
   }
 
   template <class Tile>
   __device__ void write(const Tile& tile, typename Tile::flags /*kept*/, const within_tile<total>& own,
                         const before_tile<total>& earlier) const {
     Tile::store_compacted(out + earlier.flag_count, tile.elements, own.flag_count);
+    if constexpr (has_rest) {
+      Tile::store_compacted(rest + (tile.first - earlier.flag_count), tile.elements + own.flag_count,
+                            tile.count - own.flag_count);
+    }
   }
 };
 

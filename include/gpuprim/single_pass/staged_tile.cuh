@@ -213,11 +213,13 @@ struct staged_tile {
     return changes;
   }
 
-  // The whole block moves the flagged elements to the front. Earlier threads have `before` of them.
-  template <class T>
-  __device__ static void compact(T* staged, flags mine, int before) {
+  // The whole block moves the flagged elements to the front. Earlier threads have `before` of them. If it KeepsRest,
+  // the others follow all `flagged` ones, and a thread has `own` elements in all.
+  template <bool KeepsRest = false, class T>
+  __device__ static void compact(T* staged, flags mine, int before, [[maybe_unused]] int flagged = 0,
+                                 [[maybe_unused]] int own = 0) {
     raw_array<packed<T, chunk::size>, Geometry::chunks> loaded;
-    if (mine != 0) {
+    if (KeepsRest ? own > 0 : mine != 0) {
 #pragma unroll
       for (int i = 0; i < Geometry::chunks; ++i) {
         loaded[i] = detail::load_tile<chunk>(static_cast<const T*>(staged + thread_index() * items + i * chunk::size),
@@ -225,12 +227,16 @@ struct staged_tile {
       }
     }
     __syncthreads(); // elements are about to land where other threads' were
-    if (mine != 0) {
+    if (KeepsRest ? own > 0 : mine != 0) {
       T* to = staged + before; // NOLINT(misc-const-correctness): it is written through
+      // What lies past the tile's end stays past it. NOLINTNEXTLINE(misc-const-correctness): likewise
+      T* rest = staged + (flagged + thread_index() * items - before);
 #pragma unroll
       for (int item = 0; item < items; ++item) {
         if (is_set(mine, item)) {
           *to++ = loaded[item / chunk::size].get(item % chunk::size);
+        } else if constexpr (KeepsRest) {
+          *rest++ = loaded[item / chunk::size].get(item % chunk::size);
         }
       }
     }

@@ -19,10 +19,10 @@
 #include <gpuprim/histogram.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/iterators/adapters.cuh>
+#include <gpuprim/ordering/job.cuh>
 #include <gpuprim/runtime/scratch.cuh>
 #include <gpuprim/scan.cuh>
-#include <gpuprim/sort/each_index.cuh>
-#include <gpuprim/sort/job.cuh>
+#include <gpuprim/transform.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -99,7 +99,8 @@ void sort_by_digits(Strategy strategy, Call& call, const Job& job) {
     detail::run_count(strategy, call, detail::computed_by<int>(bin_of), job.size, numbered_bins{bin_count},
                       bins.data());
     detail::scan_counts(strategy, call, bins.data(), bin_count, bins.data());
-    detail::at_each_index(strategy, call, chunks.count, scatter_chunk<Job>{bin_of, bins.data(), route.after(pass + 1)});
+    detail::run_at_each_index(strategy, call, chunks.count,
+                              scatter_chunk<Job>{bin_of, bins.data(), route.after(pass + 1)});
   }
 }
 

@@ -11,11 +11,12 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/ordering/job.cuh>
+#include <gpuprim/ordering/merge_path.cuh>
 #include <gpuprim/runtime/scratch.cuh>
-#include <gpuprim/sort/each_index.cuh>
+#include <gpuprim/sort/bring_home.cuh>
 #include <gpuprim/sort/intervals.cuh>
-#include <gpuprim/sort/job.cuh>
-#include <gpuprim/sort/merge_path.cuh>
+#include <gpuprim/transform.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -42,25 +43,10 @@ struct merge_stretch {
     const index_t end = min_of((stretch + 1) * length, now.size);
     for (index_t position = stretch * length; position < end;) {
       const run_pair<index_t> runs = detail::pair_around(position, detail::interval_around(now, position), width);
-      merge(runs, {position, min_of(end, runs.end)});
+      if (!detail::merge_serially(job, runs, position, min_of(end, runs.end), from, to)) {
+        *is_disorderly = true;
+      }
       position = runs.end;
-    }
-  }
-
-  GPUPRIM_CALLS_HOST_OR_DEVICE
-  __host__ __device__ void merge(const run_pair<index_t>& runs, const interval& output) const {
-    const column_side<typename Job::keys_type> keys{job.keys, from};
-    index_t left = runs.left_at(output.begin, keys, job.order);
-    const index_t left_end = runs.left_at(output.end, keys, job.order);
-    if (!detail::is_possible_stretch(left_end - left, output.length())) {
-      *is_disorderly = true;
-      return;
-    }
-    index_t right = runs.right_at(output.begin, left);
-    const index_t right_end = runs.right_at(output.end, left_end);
-    for (index_t position = output.begin; position < output.end; ++position) {
-      const bool takes_right = right < right_end && (left == left_end || job.order(keys[right], keys[left]));
-      job.move(from, takes_right ? right++ : left++, to, position);
     }
   }
 };
@@ -75,10 +61,10 @@ void sort_by_merging(Strategy strategy, Call& call, const Job& job, const Bounds
   for (int pass = 0; pass < route.passes; ++pass) {
     const side from = route.after(pass);
     const side to = route.after(pass + 1);
-    detail::at_each_index(strategy, call, divide_up(job.size.most(), merge::length),
-                          merge{job, segments, index_t{1} << pass, from, to, is_disorderly.data()});
+    detail::run_at_each_index(strategy, call, divide_up(job.size.most(), merge::length),
+                              merge{job, segments, index_t{1} << pass, from, to, is_disorderly.data()});
     if constexpr (!Job::order_type::is_by_bits) { // any order will then do, but no element may be lost
-      detail::at_each_index(strategy, call, job.size, move_unchanged<Job>{job, from, to, is_disorderly.data()});
+      detail::run_at_each_index(strategy, call, job.size, move_unchanged<Job>{job, from, to, is_disorderly.data()});
     }
   }
   detail::bring_home(strategy, call, job, route.after(route.passes));

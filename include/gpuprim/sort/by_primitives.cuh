@@ -2,11 +2,11 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/ordering/job.cuh>
 #include <gpuprim/runtime/repeated_scratch.cuh>
 #include <gpuprim/sort/by_digits.cuh>
 #include <gpuprim/sort/by_merging.cuh>
 #include <gpuprim/sort/intervals.cuh>
-#include <gpuprim/sort/job.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {

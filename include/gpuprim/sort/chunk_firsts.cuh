@@ -11,7 +11,7 @@
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
-#include <gpuprim/sort/each_index.cuh>
+#include <gpuprim/transform.cuh>
 #include <gpuprim/types/boxed.cuh>
 
 namespace gpuprim::detail {
@@ -47,7 +47,7 @@ struct chunk_firsts {
 
 template <class Strategy, class Call, class Work>
 void find_chunk_firsts(Strategy strategy, Call& call, const Work& work) {
-  detail::at_each_index(strategy, call, work.size.most() >> work.chunk_bits, work);
+  detail::run_at_each_index(strategy, call, work.size.most() >> work.chunk_bits, work);
 }
 
 struct chunk_firsts_tuning {

@@ -16,7 +16,7 @@
 #include <gpuprim/device/warp.cuh>
 #include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/iterators/access.cuh>
-#include <gpuprim/sort/job.cuh>
+#include <gpuprim/ordering/job.cuh>
 #include <gpuprim/types/opaque.cuh>
 
 namespace gpuprim::detail {

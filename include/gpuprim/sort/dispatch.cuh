@@ -7,6 +7,8 @@
 #include <gpuprim/error.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/iterators/adapters.cuh>
+#include <gpuprim/ordering/job.cuh>
+#include <gpuprim/ordering/order.cuh>
 #include <gpuprim/policy/basic_policy.cuh>
 #include <gpuprim/runtime/checks.cuh>
 #include <gpuprim/runtime/execute.cuh>
@@ -17,8 +19,6 @@
 #include <gpuprim/runtime/segments.cuh>
 #include <gpuprim/sort/by_primitives.cuh>
 #include <gpuprim/sort/intervals.cuh>
-#include <gpuprim/sort/job.cuh>
-#include <gpuprim/sort/order.cuh>
 #include <gpuprim/sort/tuned.cuh>
 #include <gpuprim/types/boxed.cuh>
 #include <gpuprim/up_to.cuh>
@@ -151,11 +151,7 @@ void sort_into(const Policy& policy, const copy_names& names, Keys keys, const d
     const region inputs[] = {detail::region_of(names.keys, keys, size), detail::region_of("values", values, size)};
     const region outputs[] = {detail::region_of(names.keys_out, keys_out, size),
                               detail::region_of(names.values_out, values_out, size)};
-    detail::require_apart(outputs[0], outputs[1]);
-    for (const region& output : outputs) {
-      detail::require_apart(output, inputs[0]);
-      detail::require_apart(output, inputs[1]);
-    }
+    detail::require_all_apart({outputs[0], outputs[1]}, {inputs[0], inputs[1]});
     if (size.most() == 0) {
       return;
     }

@@ -3,16 +3,17 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/ordering/block_merge.cuh>
+#include <gpuprim/ordering/job.cuh>
+#include <gpuprim/ordering/merge_pass.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/equal_bounds.cuh>
 #include <gpuprim/runtime/for_each.cuh>
 #include <gpuprim/runtime/launch.cuh>
 #include <gpuprim/runtime/scratch.cuh>
 #include <gpuprim/runtime/segments.cuh>
-#include <gpuprim/sort/block_merge.cuh>
+#include <gpuprim/sort/by_merging.cuh>
 #include <gpuprim/sort/intervals.cuh>
-#include <gpuprim/sort/job.cuh>
-#include <gpuprim/sort/merge_pass.cuh>
 #include <gpuprim/sort/tile_sort.cuh>
 #include <gpuprim/sort/tiles.cuh>
 
@@ -24,7 +25,26 @@ struct tile_bounds {
   index_t tiles;
   index_t pieces;
   index_t longest; // segment
-  bool are_exact;  // if not, there may be far fewer tiles, and so blocks take several each
+  bool are_exact;
+};
+
+// The pieces of the segments that are still longer than their sorted runs.
+template <int TileSize, class Tiles>
+struct sort_pass {
+  Tiles tiles;
+  int pass;
+
+  [[nodiscard]] __device__ sort_pass now() const { return {tiles.now(), pass}; }
+  [[nodiscard]] __device__ index_t count() const { return tiles.piece_count(pass); }
+
+  [[nodiscard]] __device__ merge_task at(index_t piece) const {
+    const sort_tile tile = tiles.piece_at(piece);
+    const int later = detail::merge_passes_for<TileSize>(tile.segment.length()) - 1 - pass;
+    if (later < 0 || tile.count == 0) {
+      return {{tile.first, tile.first, tile.first}, tile.first, 0, later};
+    }
+    return {detail::pair_around(tile.first, tile.segment, index_t{TileSize} << pass), tile.first, tile.count, later};
+  }
 };
 
 // It takes its scratch when it is made, and writes nothing before run().
@@ -32,9 +52,6 @@ template <class Job>
 class merge_sort {
 public:
   using tuning = merge_tuning<Job>;
-  static constexpr int planning_threads = 128;
-  static constexpr int planning_threads_per_multiprocessor = 512; // beyond this, teams shrink
-  static constexpr int blocks_per_multiprocessor = 4 * tuning::resident_blocks;
 
   merge_sort(gpu_call& call, const tile_bounds& most)
       : call_(call), most_(most), passes_(detail::merge_passes_for<tuning::size>(most.longest)),
@@ -44,30 +61,16 @@ public:
   void run(const Job& job, const Tiles& tiles, side from, bool overlaps_previous) const {
     auto* const disorder = passes_ > 0 ? reinterpret_cast<unsigned*>(plans_.data() + most_.pieces) : nullptr;
     detail::launch(call_, tile_sort_kernel<Job, Tiles>,
-                   {blocks(most_.tiles), tuning::threads, sizeof(tile_sort_storage<Job>), overlaps_previous}, job,
-                   tiles, from, disorder);
-
-    const merge_plans plans{plans_.data(), disorder};
-    const index_t lanes_for_each = call_.multiprocessors() * planning_threads_per_multiprocessor / (2 * most_.pieces);
-    const int team_bits = log2_of(static_cast<int>(min_of<index_t>(lanes_for_each, warp_size / 2)));
-    const index_t planning_blocks = blocks(divide_up(2 * most_.pieces << team_bits, planning_threads));
-    // The tile that will follow in a block's place: that of a new block, or its own next one.
-    const auto ahead =
-        static_cast<int>(most_.are_exact ? call_.multiprocessors() * tuning::resident_blocks : blocks(most_.pieces));
+                   {tile_count{most_.tiles, most_.are_exact}.blocks<Job>(call_), tuning::threads,
+                    sizeof(tile_sort_storage<Job>), overlaps_previous},
+                   job, tiles, from, disorder);
     for (int pass = 0; pass < passes_; ++pass) {
-      detail::launch(call_, plan_merge_kernel<Job, Tiles>, {planning_blocks, planning_threads, 0, true}, job, tiles,
-                     pass, team_bits, plans);
-      detail::launch(call_, merge_kernel<Job, Tiles>,
-                     {blocks(most_.pieces), tuning::threads, sizeof(merge_pass_storage<Job>), true}, job, tiles, pass,
-                     ahead, plans);
+      detail::launch_merge_pass(call_, job, sort_pass<tuning::size, Tiles>{tiles, pass},
+                                {most_.pieces, most_.are_exact}, {plans_.data(), disorder}, true);
     }
   }
 
 private:
-  [[nodiscard]] index_t blocks(index_t wanted) const {
-    return min_of(wanted, most_.are_exact ? max_blocks : index_t{call_.multiprocessors()} * blocks_per_multiprocessor);
-  }
-
   gpu_call& call_;
   tile_bounds most_;
   int passes_;

@@ -12,13 +12,13 @@
 #include <gpuprim/histogram.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/iterators/adapters.cuh>
+#include <gpuprim/ordering/job.cuh>
 #include <gpuprim/runtime/fill.cuh>
 #include <gpuprim/runtime/for_each.cuh>
 #include <gpuprim/runtime/scratch.cuh>
 #include <gpuprim/sort/by_digits.cuh>
 #include <gpuprim/sort/by_primitives.cuh>
 #include <gpuprim/sort/intervals.cuh>
-#include <gpuprim/sort/job.cuh>
 #include <gpuprim/sort/tuned.cuh>
 #include <gpuprim/types/convert.cuh>
 

@@ -10,6 +10,7 @@
 #include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/iterators/adapters.cuh>
+#include <gpuprim/ordering/order.cuh>
 #include <gpuprim/policy/basic_policy.cuh>
 #include <gpuprim/reduce.cuh>
 #include <gpuprim/runtime/checks.cuh>
@@ -20,7 +21,6 @@
 #include <gpuprim/sort/dispatch.cuh>
 #include <gpuprim/sort/intervals.cuh>
 #include <gpuprim/sort/nth.cuh>
-#include <gpuprim/sort/order.cuh>
 #include <gpuprim/sort/top_k.cuh>
 #include <gpuprim/types/boxed.cuh>
 #include <gpuprim/up_to.cuh>
@@ -47,11 +47,7 @@ index_t dispatch_top_k(const Policy& policy, In first, const range_end<In>& last
     const region offsets = detail::memory_of(bounds);
     const region outputs[] = {detail::region_of("values_out", keys_out, bounds.count * k),
                               detail::region_of("indices_out", indices_out, bounds.count * k)};
-    detail::require_apart(outputs[0], outputs[1]);
-    for (const region& output : outputs) {
-      detail::require_apart(output, input);
-      detail::require_apart(output, offsets);
-    }
+    detail::require_all_apart({outputs[0], outputs[1]}, {input, offsets});
     if (bounds.count * k > 0) {
       detail::execute(policy, {input, offsets, outputs[0], outputs[1]}, [&](auto strategy, auto& call) {
         if constexpr (is_host_policy_v<Policy>) {
@@ -92,13 +88,6 @@ void dispatch_nth_value_into(const Policy& policy, In first, const range_end<In>
     });
   }
 }
-
-struct store_size {
-  device_size size;
-  index_t* out;
-
-  __host__ __device__ void operator()(index_t /*once*/) const { *out = size.now(); }
-};
 
 template <class Key>
 struct nth_answer {

@@ -6,15 +6,15 @@
 #include <gpuprim/device/overlap.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/iterators/access.cuh>
+#include <gpuprim/ordering/block_merge.cuh>
+#include <gpuprim/ordering/job.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/card.cuh>
 #include <gpuprim/runtime/launch.cuh>
 #include <gpuprim/runtime/scratch.cuh>
-#include <gpuprim/sort/block_merge.cuh>
 #include <gpuprim/sort/digit_survey.cuh>
 #include <gpuprim/sort/finish_runs.cuh>
 #include <gpuprim/sort/intervals.cuh>
-#include <gpuprim/sort/job.cuh>
 #include <gpuprim/sort/merge_sort.cuh>
 #include <gpuprim/sort/radix_pass.cuh>
 #include <gpuprim/sort/tiles.cuh>

@@ -18,10 +18,10 @@
 #include <gpuprim/device/warp.cuh>
 #include <gpuprim/functions/accumulator.cuh>
 #include <gpuprim/functions/standard_operators.cuh>
-#include <gpuprim/sort/block_merge.cuh>
+#include <gpuprim/ordering/block_merge.cuh>
+#include <gpuprim/ordering/job.cuh>
+#include <gpuprim/ordering/merge_path.cuh>
 #include <gpuprim/sort/intervals.cuh>
-#include <gpuprim/sort/job.cuh>
-#include <gpuprim/sort/merge_path.cuh>
 #include <gpuprim/sort/tiles.cuh>
 
 namespace gpuprim::detail {

@@ -15,6 +15,8 @@
 #include <gpuprim/device/device_size.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/iterators/adapters.cuh>
+#include <gpuprim/ordering/job.cuh>
+#include <gpuprim/ordering/order.cuh>
 #include <gpuprim/runtime/equal_bounds.cuh>
 #include <gpuprim/runtime/for_each.cuh>
 #include <gpuprim/runtime/scratch.cuh>
@@ -22,8 +24,6 @@
 #include <gpuprim/sort/by_primitives.cuh>
 #include <gpuprim/sort/chunk_firsts.cuh>
 #include <gpuprim/sort/intervals.cuh>
-#include <gpuprim/sort/job.cuh>
-#include <gpuprim/sort/order.cuh>
 #include <gpuprim/sort/tuned.cuh>
 
 namespace gpuprim::detail {

@@ -9,14 +9,14 @@
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
 #include <gpuprim/iterators/adapters.cuh>
+#include <gpuprim/ordering/block_merge.cuh>
+#include <gpuprim/ordering/job.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/scratch.cuh>
-#include <gpuprim/sort/block_merge.cuh>
 #include <gpuprim/sort/by_index.cuh>
 #include <gpuprim/sort/counting.cuh>
 #include <gpuprim/sort/digit_survey.cuh>
 #include <gpuprim/sort/intervals.cuh>
-#include <gpuprim/sort/job.cuh>
 #include <gpuprim/sort/merge_sort.cuh>
 #include <gpuprim/sort/radix_sort.cuh>
 #include <gpuprim/sort/tiles.cuh>

@@ -15,6 +15,7 @@
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/tile.cuh>
 #include <gpuprim/iterators/access.cuh>
+#include <gpuprim/iterators/adapters.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
 #include <gpuprim/single_pass/status_scratch.cuh>
@@ -102,21 +103,25 @@ void transform_directly(gpu_call& call, const device_size& size, int head, Out o
 template <class Iterator>
 inline constexpr bool is_three_words_v = is_shuffled<Iterator>() && element_bytes_v<Iterator> == 12;
 
+template <class In, class Out>
+using sized_like_t = std::conditional_t<std::is_same_v<In, output_indices>, Out, In>;
+
 template <class Tuning = transform_tuning, class Config, class Out, class Op, class... Ins>
 void run_transform(tuned_strategy<Config> /*strategy*/, gpu_call& call, const device_size& size, Out out, Op op,
                    Ins... ins) {
   constexpr int threads = Config::threads_or(Tuning::threads);
-  constexpr int widest_run = elements_in(widest_access, largest_element_bytes<Out, Ins...>());
+  constexpr int largest_bytes = largest_element_bytes<Out, sized_like_t<Ins, Out>...>();
+  constexpr int input_bytes = (element_bytes_v<sized_like_t<Ins, Out>> + ...);
+  constexpr int widest_run = elements_in(widest_access, largest_bytes);
   constexpr int most_runs = widest_run == widest_access ? 1 : 8; // a second word of bytes gains nothing
-  constexpr int items = Config::items_or(
-      widest_run * min_of(elements_in(Tuning::bytes_per_thread, widest_run * (element_bytes_v<Ins> + ...)), most_runs));
+  constexpr int items =
+      Config::items_or(widest_run * min_of(elements_in(Tuning::bytes_per_thread, widest_run * input_bytes), most_runs));
   constexpr int run = greatest_common_divisor(items, widest_run);
 
-  if constexpr (std::is_same_v<Config, block_config<>> &&
-                largest_element_bytes<Out, Ins...>() <= Tuning::largest_with_thread_each) {
+  if constexpr (std::is_same_v<Config, block_config<>> && largest_bytes <= Tuning::largest_with_thread_each) {
     constexpr bool is_plain = !(is_odd_struct_v<Out> || ... || is_odd_struct_v<Ins>);
-    const index_t most_small = min_of(Tuning::most_with_thread_each * (is_plain ? 1 : 2),
-                                      Tuning::most_small_bytes / largest_element_bytes<Out, Ins...>());
+    const index_t most_small =
+        min_of(Tuning::most_with_thread_each * (is_plain ? 1 : 2), Tuning::most_small_bytes / largest_bytes);
     if (size.most() <= call.multiprocessors() * most_small) {
       detail::run_transform(naive_strategy<>{}, call, size, out, op, ins...);
       return;
@@ -126,7 +131,7 @@ void run_transform(tuned_strategy<Config> /*strategy*/, gpu_call& call, const de
     detail::run_transform(warp_shuffle_strategy<Config>{}, call, size, out, op, ins...);
   } else if constexpr ((is_odd_struct_v<Out> || ... || is_odd_struct_v<Ins>)) {
     detail::run_transform(shared_memory_strategy<Config>{}, call, size, out, op, ins...);
-  } else if constexpr ((std::is_pointer_v<Out> && ... && std::is_pointer_v<Ins>)) {
+  } else if constexpr ((std::is_pointer_v<Out> && ... && std::is_pointer_v<sized_like_t<Ins, Out>>)) {
     const auto head = static_cast<int>(-reinterpret_cast<std::uintptr_t>(out) % line_bytes / sizeof(*out));
     detail::transform_directly<threads, run, items>(call, size, head, out, op, ins...);
   } else {

@@ -1,5 +1,5 @@
-// The order of a sort. Numbers in a standard order map to unsigned integers that rise in the same order, whose digits a
-// radix sort can use. Everything else is compared by the user's function.
+// The order of a sort, a merge or a search. Numbers in a standard order map to unsigned integers that rise in the same
+// order, whose digits a radix sort can use. Everything else is compared by the user's function.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
@@ -112,8 +112,8 @@ struct compared_order {
   callable<OnHost, bool, Less> is_less;
 
   GPUPRIM_CALLS_HOST_OR_DEVICE
-  template <class Key>
-  __host__ __device__ bool operator()(const Key& a, const Key& b) const {
+  template <class A, class B>
+  __host__ __device__ bool operator()(const A& a, const B& b) const {
     if constexpr (IsReversed) {
       return is_less(b, a);
     } else {
@@ -126,8 +126,8 @@ struct compared_order {
 
 struct greater {
   GPUPRIM_CALLS_HOST_OR_DEVICE
-  template <class T>
-  __host__ __device__ bool operator()(const T& a, const T& b) const {
+  template <class A, class B>
+  __host__ __device__ bool operator()(const A& a, const B& b) const {
     return a > b;
   }
 };
@@ -155,6 +155,48 @@ auto order_of([[maybe_unused]] Less given) {
     return number_order<Key, standard::falls>{};
   } else { // a kernel cannot call those of the C++ library
     using stand_in = std::conditional_t<standard::falls, greater, less>;
+    return compared_order<OnHost, stand_in>{{stand_in{}}};
+  }
+}
+
+// The type in which an A and a B meet: for numbers, the one in which C++ compares them.
+template <class A, class B, class = void>
+struct common_key {
+  using type = A;
+};
+template <class A, class B>
+struct common_key<
+    A, B, std::enable_if_t<!std::is_same_v<A, B>, std::void_t<std::common_type_t<promoted_t<A>, promoted_t<B>>>>> {
+  using type = std::common_type_t<promoted_t<A>, promoted_t<B>>;
+};
+
+template <class A, class B>
+using common_key_t = typename common_key<A, B>::type;
+
+template <class Order>
+struct converting_order {
+  static constexpr bool is_by_bits = false;
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  template <class A, class B>
+  __host__ __device__ bool operator()(const A& a, const B& b) const {
+    return Order{}(detail::convert<typename Order::key_type>(a), detail::convert<typename Order::key_type>(b));
+  }
+};
+
+// For comparing an A with a B. A standard order converts two numbers to its own type, or else to their common one.
+template <bool OnHost, class A, class B, class Less>
+auto order_between(Less given) {
+  using named = typename operator_traits<Less>::operand;
+  using key = std::conditional_t<is_number_v<A> && is_number_v<B>,
+                                 std::conditional_t<is_number_v<named>, named, common_key_t<A, B>>, A>;
+  using order = decltype(detail::order_of<OnHost, key>(given));
+  if constexpr (!order::is_by_bits || (std::is_same_v<key, A> && std::is_same_v<key, B>)) {
+    return detail::order_of<OnHost, key>(given);
+  } else if constexpr (is_number_v<B>) {
+    return converting_order<order>{};
+  } else { // a number, and a class with its own <
+    using stand_in = std::conditional_t<standard_order<Less, key>::falls, greater, less>;
     return compared_order<OnHost, stand_in>{{stand_in{}}};
   }
 }

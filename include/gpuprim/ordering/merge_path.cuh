@@ -5,6 +5,7 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/ordering/job.cuh>
 
 namespace gpuprim::detail {
 
@@ -53,6 +54,26 @@ struct run_pair {
 // stretches overlap, and merging them would lose elements.
 __host__ __device__ inline bool is_possible_stretch(index_t from_left, index_t length) {
   return from_left >= 0 && from_left <= length;
+}
+
+// One thread writes the outputs from `begin` to `end`. Gives false, and writes none, if that stretch is not possible.
+GPUPRIM_CALLS_HOST_OR_DEVICE
+template <class Job>
+__host__ __device__ bool merge_serially(const Job& job, const run_pair<index_t>& runs, index_t begin, index_t end,
+                                        side from, side to) {
+  const column_side<typename Job::keys_type> keys{job.keys, from};
+  index_t left = runs.left_at(begin, keys, job.order);
+  const index_t left_end = runs.left_at(end, keys, job.order);
+  if (!detail::is_possible_stretch(left_end - left, end - begin)) {
+    return false;
+  }
+  index_t right = runs.right_at(begin, left);
+  const index_t right_end = runs.right_at(end, left_end);
+  for (index_t position = begin; position < end; ++position) {
+    const bool takes_right = right < right_end && (left == left_end || job.order(keys[right], keys[left]));
+    job.move(from, takes_right ? right++ : left++, to, position);
+  }
+  return true;
 }
 
 } // namespace gpuprim::detail

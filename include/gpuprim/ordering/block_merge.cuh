@@ -1,15 +1,18 @@
-// What the two kernels of the tuned merge sort share: a tile in shared memory, of which each thread merges a stretch
+// What the kernels of the tuned merges share: a tile in shared memory, of which each thread merges a stretch
 // into its registers. Values stay behind meanwhile. Each key carries the place from which it came, and its value
 // follows once, at the end.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/device/bulk_copy.cuh>
 #include <gpuprim/device/packed.cuh>
+#include <gpuprim/device/staging.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/iterators/access.cuh>
-#include <gpuprim/sort/job.cuh>
-#include <gpuprim/sort/merge_path.cuh>
+#include <gpuprim/ordering/job.cuh>
+#include <gpuprim/ordering/merge_path.cuh>
 #include <gpuprim/types/boxed.cuh>
+#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -89,14 +92,18 @@ struct block_merge {
     }
   }
 
+  __device__ void put_item(int item, int place) const {
+    shared.keys[place] = keys[item];
+    if constexpr (Job::has_values) {
+      shared.origins[place] = static_cast<tile_place>(origins[item]);
+    }
+  }
+
   __device__ void put_items(int position, int end) const {
 #pragma unroll
     for (int item = 0; item < items; ++item) {
       if (item < end - position) {
-        shared.keys[position + item] = keys[item];
-        if constexpr (Job::has_values) {
-          shared.origins[position + item] = static_cast<tile_place>(origins[item]);
-        }
+        put_item(item, position + item);
       }
     }
   }
@@ -162,19 +169,40 @@ private:
     }
   }
 
-  template <class Column, class Staged>
-  __device__ static void stage(const Column& elements, side from, const tile_source& source, Staged& staged) {
-    raw_array<typename Column::value_type, items> loaded; // so that all loads are in flight at once
-    elements.read(from, [&](auto in) {
-      const auto left = in + (source.left + thread_index());
-      const auto right = in + (source.right - source.left_count + thread_index());
-      const int left_rest = source.left_count - thread_index();
-      for_my_stripes(source.count, [&](int item, int /*place*/) {
-        loaded[item] = detail::load(item * threads < left_rest ? left : right, item * threads);
-      });
+  // Calls visit(item, an iterator to its element) for each of this thread's stripes.
+  template <class Left, class Right, class Visit>
+  __device__ static void for_my_sources(Left left, Right right, const tile_source& source, Visit visit) {
+    const auto my_left = left + thread_index();
+    const auto my_right = right + (thread_index() - source.left_count);
+    const int left_rest = source.left_count - thread_index();
+    const int rest = source.count - thread_index();
+#pragma unroll
+    for (int item = 0; item < items; ++item) {
+      if (item * threads < left_rest) {
+        visit(item, my_left + item * threads);
+      } else if (item * threads < rest) {
+        visit(item, my_right + item * threads);
+      }
+    }
+  }
+
+  template <class Column, class T, int Length>
+  __device__ static void stage(const Column& elements, side from, const tile_source& source,
+                               raw_array<T, Length>& staged) {
+    T* const mine = staged.items + thread_index();
+    elements.read_runs(from, source.left, source.right, [&](auto left, auto right) {
+      constexpr bool is_word = sizeof(T) == alignof(T) && sizeof(T) >= 4 && sizeof(T) <= widest_access;
+      if constexpr (is_word && copies_bytes_v<T*, decltype(left)> && copies_bytes_v<T*, decltype(right)>) {
+        for_my_sources(left, right, source,
+                       [&](int item, const T* in) { detail::start_word_load(mine + item * threads, in); });
+      } else {
+        raw_array<T, items> loaded; // so that all loads are in flight at once
+        for_my_sources(left, right, source,
+                       [&](int item, auto in) { loaded[item] = detail::convert<T>(detail::load(in, 0)); });
+        for_my_stripes(source.count, [&](int item, int place) { staged[place] = loaded[item]; });
+      }
     });
-    for_my_stripes(source.count, [&](int item, int place) { staged[place] = loaded[item]; });
-    __syncthreads();
+    pending_load{}.finish();
   }
 };
 

@@ -48,6 +48,12 @@ struct column {
     }
   }
 
+  // Calls use(the elements from `left` on, those from `right` on).
+  template <class Use>
+  __device__ void read_runs(side from, index_t left, index_t right, Use use) const {
+    read(from, [&](auto in) { use(in + left, in + right); });
+  }
+
   GPUPRIM_CALLS_HOST_OR_DEVICE
   [[nodiscard]] __host__ __device__ value_type get(side from, index_t index) const {
     if (from == side::input) {

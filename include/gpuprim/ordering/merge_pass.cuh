@@ -1,5 +1,7 @@
-// One pass of the tuned merge sort, in two kernels. The first finds which parts of two runs make each tile of their
-// merge. In the second, a block brings those parts to shared memory, and merges them.
+// One pass of a tuned merge, in two kernels. The first finds which parts of two runs make each tile of their merge. In
+// the second, a block brings those parts to shared memory, and merges them.
+//
+// A Pass has now(), which a kernel calls first, and then count() and at(i), which gives a merge_task.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
@@ -8,14 +10,22 @@
 #include <gpuprim/device/shared.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/device/warp.cuh>
-#include <gpuprim/sort/block_merge.cuh>
-#include <gpuprim/sort/by_merging.cuh>
-#include <gpuprim/sort/job.cuh>
-#include <gpuprim/sort/merge_path.cuh>
-#include <gpuprim/sort/tiles.cuh>
+#include <gpuprim/ordering/block_merge.cuh>
+#include <gpuprim/ordering/job.cuh>
+#include <gpuprim/ordering/merge_path.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/launch.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
+
+// One tile of the output.
+struct merge_task {
+  run_pair<index_t> runs;
+  index_t first;
+  int length;       // may be zero
+  int later_passes; // which decide the sides
+};
 
 // A tile that the first kernel has made ready for the second.
 struct planned_merge {
@@ -26,7 +36,8 @@ struct planned_merge {
 
 struct merge_plans {
   planned_merge* plans;
-  unsigned* disorder; // becomes 1 if the comparator turns out to be no order; tiles are then moved as they are
+  // Unless it is null, it becomes 1 if the comparator turns out to be no order. Tiles are then moved as they are.
+  unsigned* disorder;
 };
 
 // left_at for a team of lanes, each of which probes one place in every round. The whole warp calls this.
@@ -50,34 +61,24 @@ __device__ index_t team_left_at(const run_pair<index_t>& runs, index_t position,
 }
 
 // Two teams search for each tile, one for either end. Large teams wait less often, but read far more.
-template <class Job, class Tiles>
-__global__ void plan_merge_kernel(Job job, Tiles planned, int pass, int team_bits, merge_plans out) {
-  constexpr int size = merge_tuning<Job>::size;
+template <class Job, class Pass>
+__global__ void plan_merge_kernel(Job job, Pass planned, int team_bits, merge_plans out) {
   wait_for_previous_kernel();
   let_next_kernel_start();
-  const Tiles tiles = planned.now();
-  const index_t count = tiles.piece_count(pass);
+  const Pass pass = planned.now();
+  const index_t count = pass.count();
 
   for (index_t rank = grid_rank(); (rank - lane_index()) >> (team_bits + 1) < count; rank += grid_size()) {
     const index_t number = rank >> (team_bits + 1);
-    const sort_tile tile = tiles.piece_at(min_of(number, count - 1));
-    const int later = detail::merge_passes_for<size>(tile.segment.length()) - 1 - pass;
-    const bool takes_part = later >= 0 && tile.count > 0;
-    const auto runs = takes_part ? detail::pair_around(tile.first, tile.segment, index_t{size} << pass)
-                                 : run_pair<index_t>{tile.first, tile.first, tile.first};
-    const int length = takes_part ? tile.count : 0;
-
+    const auto [runs, first, length, later] = pass.at(min_of(number, count - 1));
     const bool seeks_end = (rank >> team_bits & 1) != 0;
     const column_side<typename Job::keys_type> keys{job.keys, detail::side_before(later + 1)};
-    const index_t left = detail::team_left_at(runs, tile.first + (seeks_end ? length : 0), keys, job.order, team_bits);
+    const index_t left = detail::team_left_at(runs, first + (seeks_end ? length : 0), keys, job.order, team_bits);
     const index_t from_left = detail::shuffle(left, lane_index() + (1 << team_bits)) - left;
     if (number < count && rank == number << (team_bits + 1)) {
-      const bool is_possible = detail::is_possible_stretch(from_left, length);
-      out.plans[number] = {
-          {left, runs.right_at(tile.first, left), is_possible ? static_cast<int>(from_left) : 0, length},
-          tile.first,
-          later};
-      if (!is_possible) {
+      const index_t possible = min_of<index_t>(max_of<index_t>(from_left, 0), length);
+      out.plans[number] = {{left, runs.right_at(first, left), static_cast<int>(possible), length}, first, later};
+      if (possible != from_left && out.disorder != nullptr) {
         *out.disorder = 1;
       }
     }
@@ -90,14 +91,14 @@ struct merge_pass_storage {
   tile_place lefts[merge_tuning<Job>::threads + 1]; // as in tile_sort.cuh
 };
 
-template <class Job, class Tiles>
+template <class Job, class Pass>
 __global__ void __launch_bounds__(merge_tuning<Job>::threads, detail::resident_blocks_of<merge_tuning<Job>>())
-    merge_kernel(Job job, Tiles planned, int pass, int ahead, merge_plans in) {
+    merge_kernel(Job job, Pass planned, int ahead, merge_plans in) {
   auto& shared = shared_storage<merge_pass_storage<Job>>();
   wait_for_previous_kernel();
   let_next_kernel_start();
-  const index_t count = planned.now().piece_count(pass);
-  const bool is_disorderly = *in.disorder != 0;
+  const index_t count = planned.now().count();
+  const bool is_disorderly = in.disorder != nullptr && *in.disorder != 0;
 
   for (index_t number = block_index(); number < count; number += block_count()) {
     const planned_merge plan = in.plans[number];
@@ -112,9 +113,9 @@ __global__ void __launch_bounds__(merge_tuning<Job>::threads, detail::resident_b
     mine.stage_keys(from, source);
     if (thread_index() == 0 && number + ahead < count) {
       const tile_source later = in.plans[number + ahead].source;
-      job.keys.read(from, [&](auto keys) {
-        detail::prefetch(keys + later.left, later.left_count);
-        detail::prefetch(keys + later.right, later.count - later.left_count);
+      job.keys.read_runs(from, later.left, later.right, [&](auto left, auto right) {
+        detail::prefetch(left, later.left_count);
+        detail::prefetch(right, later.count - later.left_count);
       });
     }
 
@@ -136,6 +137,37 @@ __global__ void __launch_bounds__(merge_tuning<Job>::threads, detail::resident_b
     mine.put_items(position, length);
     mine.write_out(from, source, detail::side_before(plan.later_passes), plan.first);
   }
+}
+
+// If the host knows only a bound, there may be far fewer tiles, and so blocks take several each.
+struct tile_count {
+  index_t most;
+  bool is_exact;
+
+  template <class Job>
+  [[nodiscard]] index_t blocks(const gpu_call& call) const {
+    constexpr int per_multiprocessor = 4 * merge_tuning<Job>::resident_blocks;
+    return min_of(most, is_exact ? max_blocks : index_t{call.multiprocessors()} * per_multiprocessor);
+  }
+};
+
+template <class Job, class Pass>
+void launch_merge_pass(const gpu_call& call, const Job& job, const Pass& pass, const tile_count& tiles,
+                       const merge_plans& plans, bool overlaps_previous) {
+  using tuning = merge_tuning<Job>;
+  constexpr int planning_threads = 128;
+  constexpr int planning_threads_per_multiprocessor = 512; // beyond this, teams shrink
+  const index_t lanes_for_each = call.multiprocessors() * planning_threads_per_multiprocessor / (2 * tiles.most);
+  const int team_bits = log2_of(static_cast<int>(min_of<index_t>(lanes_for_each, warp_size / 2)));
+  const tile_count planning{divide_up(2 * tiles.most << team_bits, planning_threads), tiles.is_exact};
+  detail::launch(call, plan_merge_kernel<Job, Pass>,
+                 {planning.blocks<Job>(call), planning_threads, 0, overlaps_previous}, job, pass, team_bits, plans);
+
+  // The tile that will follow in a block's place: that of a new block, or its own next one.
+  const index_t ahead = tiles.is_exact ? call.multiprocessors() * tuning::resident_blocks : tiles.blocks<Job>(call);
+  detail::launch(call, merge_kernel<Job, Pass>,
+                 {tiles.blocks<Job>(call), tuning::threads, sizeof(merge_pass_storage<Job>), true}, job, pass,
+                 static_cast<int>(ahead), plans);
 }
 
 } // namespace GPUPRIM_ABI

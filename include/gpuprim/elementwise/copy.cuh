@@ -1,0 +1,115 @@
+// Copy is the policy's transform, unless an array is in host memory. The copy engine then moves it: straight to the
+// other array if that has its type, and otherwise by way of scratch.
+#pragma once
+
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/device_size.cuh>
+#include <gpuprim/device/staging.cuh>
+#include <gpuprim/error.cuh>
+#include <gpuprim/functions/standard_operators.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/policy/basic_policy.cuh>
+#include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/checks.cuh>
+#include <gpuprim/runtime/execute.cuh>
+#include <gpuprim/runtime/scratch.cuh>
+#include <gpuprim/transform.cuh>
+#include <gpuprim/types/boxed.cuh>
+
+namespace gpuprim::detail {
+inline namespace GPUPRIM_ABI {
+
+// The engine needs the size on the host. Without it, pinned memory is left to a kernel, so that nothing waits.
+inline bool is_for_copy_engine(const region& memory) {
+  cudaPointerAttributes attributes{};
+  if (memory.bytes == 0) {
+    return false;
+  }
+  detail::throw_if_failed(cudaPointerGetAttributes(&attributes, memory.start), "looking up a pointer");
+  return attributes.type == cudaMemoryTypeUnregistered
+             ? detail::host_can_read(memory.start)
+             : attributes.type == cudaMemoryTypeHost && memory.size.is_known();
+}
+
+inline void copy_by_engine(const gpu_call& call, const void* to, const void* from, std::size_t bytes) {
+  if (bytes > 0 && to != from) {
+    detail::throw_if_failed(cudaMemcpyAsync(const_cast<void*>(to), from, bytes, cudaMemcpyDefault, call.stream()),
+                            "copying");
+  }
+}
+
+// The iterator, or `staged` in its place if that is not null.
+template <class Iterator>
+Iterator unless_staged(Iterator iterator, [[maybe_unused]] unsigned char* staged) {
+  if constexpr (std::is_pointer_v<Iterator>) {
+    return staged != nullptr ? reinterpret_cast<Iterator>(staged) : iterator;
+  } else {
+    return iterator;
+  }
+}
+
+template <class Policy, class In, class Out>
+void copy_to_range(const Policy& policy, In in, const device_size& size, Out out, result kind) {
+  const region input = detail::region_of("first", in, size);
+  const region output = detail::region_of("out", out, size);
+  detail::require_apart_or_in_place(output, input);
+  const auto transform = [&](auto strategy, auto& call, const device_size& count, In from, Out to) {
+    detail::run_transform(strategy, call, count, to, identity{}, detail::carried<is_host_policy_v<Policy>>(from));
+  };
+
+  if constexpr (!is_host_policy_v<Policy>) {
+    const bool from_host = detail::is_for_copy_engine(input);
+    const bool to_host = detail::is_for_copy_engine(output);
+    if (from_host || to_host) {
+      const index_t count = detail::size_on_host(policy, size);
+      const std::size_t in_bytes = count * input.element_bytes;
+      const std::size_t out_bytes = count * output.element_bytes;
+      const auto work = [&](auto strategy, gpu_call& call) {
+        if constexpr (copies_bytes_v<Out, In>) {
+          detail::copy_by_engine(call, out, in, in_bytes);
+        } else if (count > 0) {
+          const scratch<unsigned char> staged_in(call, from_host ? static_cast<index_t>(in_bytes) : 0);
+          const scratch<unsigned char> staged_out(call, to_host ? static_cast<index_t>(out_bytes) : 0);
+          detail::copy_by_engine(call, staged_in.data(), input.start, from_host ? in_bytes : 0);
+          // A class's own assignment must find the old objects.
+          detail::copy_by_engine(call, staged_out.data(), output.start,
+                                 to_host && std::is_class_v<value_t<Out>> ? out_bytes : 0);
+          transform(strategy, call, count, detail::unless_staged(in, staged_in.data()),
+                    detail::unless_staged(out, staged_out.data()));
+          detail::copy_by_engine(call, output.start, staged_out.data(), to_host ? out_bytes : 0);
+        }
+      };
+      detail::execute(policy, {from_host ? region{} : input, to_host ? region{} : output}, work, kind);
+      return;
+    }
+  }
+  detail::execute_on_range(policy, size, {input, output},
+                           [&](auto strategy, auto& call) { transform(strategy, call, size, in, out); });
+}
+
+template <class Out, class = void>
+inline constexpr bool has_random_access_v = false;
+template <class Out>
+inline constexpr bool has_random_access_v<Out, std::void_t<decltype(std::declval<Out>() + index_t{1})>> = true;
+
+template <class Policy, class In, class Out>
+Out dispatch_copy(const Policy& policy, In first, const device_size& size, Out out) {
+  if constexpr (has_random_access_v<Out>) {
+    detail::copy_to_range(policy, detail::as_input(first), size, detail::as_output(out), result::stays_in_memory);
+    return out + size.most();
+  } else { // such as std::back_inserter, which only the host can write
+    using element = carried_t<is_host_policy_v<Policy>, value_t<In>>;
+    const index_t count = detail::size_on_host(policy, size);
+    host_call on_host;
+    const scratch<element, host_call> elements(on_host, count, detail::as_input(first));
+    detail::copy_to_range(policy, detail::carried_input<is_host_policy_v<Policy>>(first), count, elements.data(),
+                          result::is_returned);
+    for (index_t i = 0; i < count; ++i, ++out) {
+      *out = detail::unboxed(elements.data()[i]);
+    }
+    return out;
+  }
+}
+
+} // namespace GPUPRIM_ABI
+} // namespace gpuprim::detail

@@ -1,0 +1,67 @@
+// The work of a merge as the strategies see it: a sort_job whose two runs lie in different ranges. Indices count
+// through the first range, and then through the second.
+#pragma once
+
+#include <gpuprim/base/common.cuh>
+#include <gpuprim/device/device_size.cuh>
+#include <gpuprim/iterators/access.cuh>
+#include <gpuprim/ordering/job.cuh>
+#include <gpuprim/ordering/merge_path.cuh>
+#include <gpuprim/types/convert.cuh>
+
+namespace gpuprim::detail {
+
+struct two_sizes {
+  device_size first;
+  device_size second;
+
+  [[nodiscard]] index_t most() const { return first.most() + second.most(); }
+  [[nodiscard]] bool are_known() const { return first.is_known() && second.is_known(); }
+
+  [[nodiscard]] __host__ __device__ run_pair<index_t> runs_now() const {
+    const index_t middle = first.now();
+    return {0, middle, middle + second.now()};
+  }
+};
+
+// It has the members of a column, but reads only its inputs and writes only its output, whatever the side.
+template <class T, class In1, class In2, class Out>
+struct merged_column {
+  using value_type = T;
+  static constexpr bool exists = true;
+  static constexpr int bytes = size_of<T>;
+
+  In1 first;
+  In2 second;
+  Out out;
+  device_size first_size;
+
+  template <class Use>
+  __device__ void read_runs(side /*from*/, index_t left, index_t right, Use use) const {
+    use(first + left, second + (right - first_size.now()));
+  }
+
+  template <class Use>
+  __device__ void write(side /*to*/, Use use) const {
+    use(out);
+  }
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  [[nodiscard]] __host__ __device__ T get(side /*from*/, index_t index) const {
+    const index_t middle = first_size.now();
+    if (index < middle) {
+      return detail::convert<T>(detail::load(first, index));
+    }
+    return detail::convert<T>(detail::load(second, index - middle));
+  }
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ void move(side from, index_t source, side /*to*/, index_t target) const {
+    detail::store(out, target, get(from, source));
+  }
+};
+
+// Beyond this, too few elements fit in a tile, and `tuned` takes the named policies' way.
+inline constexpr int largest_merged_bytes = 64;
+
+} // namespace gpuprim::detail

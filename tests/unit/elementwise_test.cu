@@ -1,0 +1,185 @@
+#include "../support/operands.cuh"
+#include "../support/sorting.cuh"
+
+#include <gpuprim/elementwise.cuh>
+
+#include <iterator>
+
+using namespace test;
+
+namespace {
+
+struct count_up {
+  __host__ __device__ void operator()(int& x) const { ++x; }
+};
+
+struct square_of_index {
+  __host__ __device__ int64_t operator()(int64_t i) const { return i * i; }
+};
+
+struct next_number {
+  int last = 0;
+
+  __host__ __device__ int operator()() { return ++last; }
+};
+
+struct is_negative {
+  __host__ __device__ bool operator()(int x) const { return x < 0; }
+};
+
+// The last is beyond the sizes that get a thread for each element.
+std::vector<int64_t> elementwise_sizes() { return {0, 1, 2, 257, sized(20'011, 3'000'001)}; }
+
+template <class Make>
+auto tabulated(int64_t size, Make make) {
+  return test::random().vector_of(size, [&, i = int64_t{0}]() mutable { return make(i++); });
+}
+
+} // namespace
+
+POLICY_TEST("fill, sequence and tabulate write every element, at any alignment") {
+  for (const int64_t size : elementwise_sizes()) {
+    CAPTURE(size);
+    const buffer<std::uint8_t> bytes(where, size, 3);
+    CHECK(gpuprim::fill_n(policy, bytes.begin(), size, 7) == bytes.end());
+    CHECK_HOLDS(bytes, std::vector<std::uint8_t>(size, 7));
+    const buffer<int> numbers(where, size, 1);
+    gpuprim::sequence(policy, numbers.begin(), numbers.end(), INT32_MAX, -3);
+    CHECK_HOLDS(numbers, tabulated(size, [](int64_t i) { return static_cast<int>(INT32_MAX - 3 * i); }));
+    gpuprim::sequence(policy, numbers.begin(), numbers.end());
+    CHECK(gpuprim::for_each(policy, numbers.begin(), numbers.end(), count_up{}) == numbers.end());
+    CHECK_HOLDS(numbers, tabulated(size, [](int64_t i) { return static_cast<int>(i + 1); }));
+    const buffer<double> squares(where, size);
+    gpuprim::tabulate(policy, squares.begin(), squares.end(), square_of_index{});
+    CHECK_HOLDS(squares, tabulated(size, [](int64_t i) { return static_cast<double>(i * i); }));
+  }
+}
+
+HOST_TEST("the host calls one generator in order, and an _n form takes a negative n for none") {
+  const buffer<int> numbers(place::host, 3);
+  CHECK(gpuprim::generate_n(gpuprim::host, numbers.begin(), -1, next_number{}) == numbers.begin());
+  CHECK(numbers.is_untouched());
+  gpuprim::generate(gpuprim::host, numbers.begin(), numbers.end(), next_number{});
+  CHECK_HOLDS(numbers, {1, 2, 3});
+}
+
+POLICY_TEST("scatter undoes gather, and their _if forms leave the rest unread") {
+  test::random generator;
+  for (const int64_t size : elementwise_sizes()) {
+    CAPTURE(size);
+    const auto values = generator.any_bits<record<short, 3>>(size);
+    std::vector<int> order = serial_order(generator.any_bits<int>(size), std::less<>{});
+    const buffer<record<short, 3>> in(where, values, 1);
+    const buffer<record<short, 3>> gathered(where, size);
+    const buffer<record<short, 3>> back(where, size);
+    const buffer<int> map(where, order);
+    CHECK(gpuprim::gather(policy, map.begin(), map.end(), in.begin(), gathered.begin()) == gathered.end());
+    CHECK_HOLDS(gathered, in_order(values, order));
+    gpuprim::scatter(policy, gathered.begin(), gathered.end(), map.begin(), back.begin());
+    CHECK_HOLDS(back, values);
+
+    const auto flags = tabulated(size, [](int64_t i) { return static_cast<char>(i % 3 == 0); });
+    const buffer<char> stencil(where, flags);
+    const buffer<int> wild(where, tabulated(size, [&](int64_t i) { return flags[i] != 0 ? order[i] : INT32_MAX; }));
+    const buffer<int> indices(where, ascending(size));
+    const buffer<int> out(where, std::vector<int>(size, -1));
+    gpuprim::gather_if(policy, wild.begin(), wild.end(), stencil.begin(), indices.begin(), out.begin());
+    CHECK_HOLDS(out, tabulated(size, [&](int64_t i) { return flags[i] != 0 ? order[i] : -1; }));
+    gpuprim::scatter_if(policy, out.begin(), out.end(), wild.begin(), stencil.begin(), indices.begin());
+    CHECK_HOLDS(indices, ascending(size));
+  }
+}
+
+POLICY_TEST("reverse, swap and replace") {
+  test::random generator;
+  for (const int64_t size : elementwise_sizes()) {
+    CAPTURE(size);
+    std::vector<int> values = generator.integers<int>(size, -3, 3);
+    const buffer<int> a(where, values, 1);
+    const buffer<int> b(where, size);
+    CHECK(gpuprim::reverse_copy(policy, a.begin(), a.end(), b.begin()) == b.end());
+    CHECK(gpuprim::swap_ranges(policy, a.begin(), a.end(), b.begin()) == b.end());
+    CHECK_HOLDS(b, values);
+    CHECK_HOLDS(a, {values.rbegin(), values.rend()});
+    gpuprim::reverse(policy, a.begin(), a.end());
+    CHECK_HOLDS(a, values);
+
+    const buffer<float> halves(where, size);
+    gpuprim::replace_copy_if(policy, a.begin(), a.end(), halves.begin(), is_negative{}, 0.5);
+    CHECK_HOLDS(halves,
+                tabulated(size, [&](int64_t i) { return values[i] < 0 ? 0.5F : static_cast<float>(values[i]); }));
+    gpuprim::replace(policy, a.begin(), a.end(), 2, 9);
+    std::replace(values.begin(), values.end(), 2, 9);
+    CHECK_HOLDS(a, values);
+  }
+}
+
+POLICY_TEST("adjacent differences, also in place") {
+  test::random generator;
+  for (const int64_t size : elementwise_sizes()) {
+    CAPTURE(size);
+    const auto values = generator.any_bits<unsigned>(size);
+    std::vector<unsigned> expected(size);
+    std::adjacent_difference(values.begin(), values.end(), expected.begin());
+    const buffer<unsigned> data(where, values, generator.misalignment());
+    const buffer<unsigned> out(where, size, generator.misalignment());
+    CHECK(gpuprim::adjacent_difference(policy, data.begin(), data.end(), out.begin()) == out.end());
+    CHECK_HOLDS(out, expected);
+    gpuprim::adjacent_difference(policy, data.begin(), data.end(), data.begin());
+    CHECK_HOLDS(data, expected);
+  }
+}
+
+POLICY_TEST("copy goes to and from the host, and converts on the way") {
+  const std::vector<int> values = test::random().integers<int>(5000, -99, 99);
+  const buffer<int> same(where, 5000);
+  const buffer<double> wide(where, 5000);
+  CHECK(gpuprim::copy(policy, values.begin(), values.end(), same.begin()) == same.end());
+  gpuprim::copy_n(policy, values.data(), 5000, wide.begin());
+  CHECK_HOLDS(same, values);
+  CHECK_HOLDS(wide, {values.begin(), values.end()});
+
+  std::vector<int> back(5000);
+  CHECK(gpuprim::copy(policy, wide.begin(), wide.end(), back.begin()) == back.end());
+  CHECK(back == values);
+  back.clear();
+  gpuprim::copy(policy, same.begin(), same.end(), std::back_inserter(back));
+  CHECK(back == values);
+
+  const buffer<int> two(where, std::vector<int>{2});
+  back.assign(5000, 100);
+  gpuprim::copy(policy, same.begin(), gpuprim::up_to(same.end(), two.begin()), back.begin());
+  CHECK(std::vector<int>(back.begin(), back.begin() + 3) == std::vector<int>{values[0], values[1], 100});
+}
+
+POLICY_TEST("the elementwise calls end where a count on the device says") {
+  const int64_t most = sized(9001, 900'001);
+  for (const int64_t size : {int64_t{0}, int64_t{1}, most / 2, most}) {
+    CAPTURE(size);
+    const buffer<int64_t> count(where, std::vector{size});
+    const buffer<int> data(where, std::vector<int>(most, -1));
+    const buffer<int> out(where, std::vector<int>(most, -1));
+    const auto last = gpuprim::up_to(data.end(), count.begin());
+    gpuprim::sequence(policy, data.begin(), last);
+    gpuprim::reverse(policy, data.begin(), last);
+    CHECK_HOLDS(data, tabulated(most, [&](int64_t i) { return static_cast<int>(i < size ? size - 1 - i : -1); }));
+    gpuprim::reverse_copy(policy, data.begin(), last, out.begin());
+    CHECK_HOLDS(out, tabulated(most, [&](int64_t i) { return static_cast<int>(i < size ? i : -1); }));
+    gpuprim::adjacent_difference(policy, out.begin(), gpuprim::up_to(out.end(), count.begin()), data.begin());
+    CHECK_HOLDS(data, tabulated(most, [&](int64_t i) { return i >= size ? -1 : i > 0 ? 1 : 0; }));
+  }
+}
+
+POLICY_TEST("the elementwise calls refuse the overlaps that Thrust forbids") {
+  const buffer<int> data(where, std::vector<int>{0, 1, 2, 3});
+  int* const x = data.begin();
+  CHECK_REFUSED("overlaps first", gpuprim::copy(policy, x, x + 3, x + 1));
+  CHECK_REFUSED("overlaps first", gpuprim::reverse_copy(policy, x, x + 3, x));
+  CHECK_REFUSED("overlaps first1", gpuprim::swap_ranges(policy, x, x + 3, x + 1));
+  CHECK_REFUSED("overlaps first", gpuprim::adjacent_difference(policy, x + 1, x + 4, x));
+  CHECK_REFUSED("overlaps input", gpuprim::gather(policy, x, x + 2, x + 2, x + 2));
+  CHECK_REFUSED("overlaps map", gpuprim::scatter(policy, x, x + 2, x + 2, x + 3));
+  CHECK_REFUSED("last is before first", gpuprim::sequence(policy, x + 1, x));
+  CHECK(gpuprim::copy(policy, x, x + 4, x) == x + 4);
+  CHECK_HOLDS(data, {0, 1, 2, 3});
+}
