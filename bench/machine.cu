@@ -184,7 +184,7 @@ void profile_call(const std::function<void()>& call) {
 std::vector<std::function<void()>> plain_reads(const memory& original, int64_t bytes) {
   // The same bits, since they affect the speed, but at an aligned address.
   const memory source = poisoned(bytes);
-  original.copy_to(source.data());
+  original.front(std::min(bytes, original.bytes())).copy_to(source.data());
   if (!has_gpu()) {
     return {[=] { read_on_host(source); }};
   }

@@ -13,7 +13,7 @@ from functools import partial
 import torch
 
 TYPES = {"u8": torch.uint8, "f16": torch.float16, "f32": torch.float32}
-# The primitive, the type, the extents and the axes.
+# The primitive, the type, the extents and the axes, or else the k of top_k.
 ROWS = [
     ("transpose", "f32", (1 << 26, 3), (1, 0)),
     ("transpose", "f32", (3, 1 << 26), (1, 0)),
@@ -41,6 +41,11 @@ ROWS = [
     ("permute", "f32", (640, 640, 640), (2, 1, 0)),
     ("permute", "f32", (101, 103, 107, 109), (3, 1, 0, 2)),
     ("permute", "u8", (128, 1080, 1920, 3), (0, 2, 1, 3)),
+    ("segmented_top_k", "f32", (1024, 131072), (50,)),
+    ("segmented_top_k", "f32", (32, 131072), (50,)),
+    ("segmented_top_k", "f32", (1 << 19, 256), (8,)),
+    ("segmented_sort", "f32", (1 << 19, 128), (1,)),
+    ("segmented_sort", "f32", (16, 1 << 22), (1,)),
 ]
 CALLS: dict[str, Callable[[torch.Tensor, tuple[int, ...]], torch.Tensor]] = {
     "transpose": lambda array, axes: array.permute(axes).contiguous(),
@@ -48,6 +53,8 @@ CALLS: dict[str, Callable[[torch.Tensor, tuple[int, ...]], torch.Tensor]] = {
     "reduce_along": lambda array, axes: array.sum(axes, dtype=torch.float32),
     "max_element_along": lambda array, axes: array.argmax(axes[0]),
     "scan_along": lambda array, axes: array.cumsum(axes[0]),
+    "segmented_top_k": lambda array, axes: array.topk(axes[0]).values,
+    "segmented_sort": lambda array, axes: array.sort(dim=axes[0], stable=True).values,
 }
 
 
@@ -73,6 +80,8 @@ def main() -> None:
             continue
         # Small whole numbers that cancel, so that every order of a sum gives the same.
         array = torch.randint(0 if name == "u8" else -4, 5, extents, device="cuda", dtype=TYPES[name])
+        if primitive.startswith("segmented"):
+            array.normal_()
         eager = CALLS[primitive]
         torch.compiler.reset()
         for mode, function in [("eager", eager), ("compiled", torch.compile(eager, dynamic=False))]:

@@ -61,6 +61,16 @@ void describe_sorts(catalogue& all) {
     work.top = top;
     top_k.add_row(work, of_peer(top == 100 ? 1.3 : 1));
   }
+  algorithm& in_rows = all.add("segmented_top_k", "top_k", {element::f32});
+  in_rows.has_top = true;
+  in_rows.has_segments = true;
+  for (const auto& [rows, length, top] : {std::array{1024, 131'072, 50}, {32, 131'072, 50}, {1 << 19, 256, 8}}) {
+    workload work = in_rows.sized(element::f32, int64_t{rows} * length);
+    work.cut = segmentation::equal;
+    work.length = length;
+    work.top = top;
+    in_rows.add_row(work); // its peer is PyTorch
+  }
   all.add("nth_value", "top_k", {element::f32}).add_large_rows({element::f32}, of_peer(8));
 }
 

@@ -1,4 +1,5 @@
 // The k greatest, and the median. The checks count how many keys lie on either side of the result.
+#include "segment_sums.cuh"
 #include "sort.cuh"
 
 #if __has_include(<cub/device/device_topk.cuh>)
@@ -77,6 +78,55 @@ void add_top_k(problem& task, const workload& work) {
 #endif
 }
 
+// Each result is the key at its index, and has as many before it in its segment as its rank says.
+struct is_at_its_rank {
+  const float* keys;
+  const int* offsets;
+  const float* values;
+  const int* indices;
+  int64_t k;
+
+  __host__ __device__ bool operator()(int64_t place) const {
+    const reference_order less;
+    const float* const row = keys + offsets[place / k];
+    const int length = offsets[place / k + 1] - offsets[place / k];
+    const int index = indices[place];
+    if (place % k >= length || index < 0 || index >= length) {
+      return place % k >= length && index == -1;
+    }
+    const float value = values[place];
+    int64_t before = 0;
+    for (int i = 0; i < length; ++i) {
+      before += less(value, row[i]) || (i < index && !less(row[i], value)) ? 1 : 0;
+    }
+    return before == place % k && !less(value, row[index]) && !less(row[index], value);
+  }
+};
+
+void add_segmented_top_k(problem& task, const workload& work) {
+  const std::vector<int> drawn = draw_offsets(work);
+  const auto count = static_cast<int64_t>(drawn.size() - 1);
+  const int64_t k = std::min(work.top, work.size / count);
+  task.description = from_host(drawn);
+  task.second = work.cut == segmentation::equal ? memory() : task.description;
+  task.out = array_of<float>(2 * count * k);
+  task.note = k < work.top ? "k is cut to the segments' mean length, " + std::to_string(k) + "." : "";
+  const is_at_its_rank check{task.first.data<float>(), task.description.data<int>(), task.out.data<float>(),
+                             task.out.data<int>() + count * k, k};
+  task.is_right = [=](side) { return all_indices(count * k, check); };
+  add_policies(task, [=](const auto& policy, const operands& at) {
+    const auto find_in = [&](const auto& segments) {
+      gpuprim::segmented_top_k(policy, at.x<float>(), at.x<float>() + work.size, segments, k, at.result<float>(),
+                               at.result<int>() + count * k);
+    };
+    if (work.cut == segmentation::equal) {
+      find_in(gpuprim::equal_segments(work.length));
+    } else {
+      find_in(gpuprim::offset_segments(at.y<int>(), at.y<int>() + count + 1));
+    }
+  });
+}
+
 void add_median(problem& task, const workload& work) {
   const auto size = static_cast<int>(work.size);
   if (size == 0) {
@@ -108,7 +158,7 @@ problem top_k_problem(const workload& work) {
   problem task;
   task.first = keys_to_sort<float>(work);
   task.bound = limit::read;
-  (is_for(work, "top_k") ? add_top_k : add_median)(task, work);
+  (is_for(work, "top_k") ? add_top_k : is_for(work, "nth_value") ? add_median : add_segmented_top_k)(task, work);
   return task;
 }
 

@@ -13,11 +13,15 @@
 
 namespace bench {
 
+// With no length, the runs grow from 1.
 template <class T>
 struct key_of_run {
   int64_t length;
 
-  __host__ __device__ T operator()(int64_t i) const { return keyed<T>::of(static_cast<double>(i / length % 127)); }
+  [[nodiscard]] __host__ __device__ int64_t run_of(int64_t i) const {
+    return length > 0 ? i / length : static_cast<int64_t>(std::sqrt(static_cast<double>(i)));
+  }
+  __host__ __device__ T operator()(int64_t i) const { return keyed<T>::of(static_cast<double>(run_of(i) % 127)); }
 };
 
 // Where a policy leaves its count.
@@ -31,14 +35,11 @@ struct count_cells {
 
 template <class T>
 problem unique_problem(const workload& work) {
-  if (work.length == 0) {
-    throw usage_error("unique_copy is timed on runs of one --length");
-  }
   const auto size = static_cast<int>(work.size);
   const count_cells count;
   problem task;
   task.first = array_from<T>(size, key_of_run<T>{work.length}, input_offset(work));
-  task.out = array_of<T>((work.size + work.length - 1) / work.length);
+  task.out = array_of<T>(key_of_run<T>{work.length}.run_of(size - 1) + 1);
   add_policies(task, [=](const auto& policy, const operands& at) {
     gpuprim::unique_copy_into(policy, at.x<T>(), at.x<T>() + size, at.result<T>(), count.of(policy));
   });

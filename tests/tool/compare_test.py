@@ -70,7 +70,7 @@ class CompareTest(unittest.TestCase):
         ]:
             rows = [row for row in self.rows("all", *options) if row["contender"] in POLICIES]
             self.assertEqual(len({row["primitive"] for row in rows}) * len(POLICIES), len(rows))
-            self.assertEqual(len(rows), 37 * len(POLICIES))
+            self.assertEqual(len(rows), 45 * len(POLICIES))
 
     def test_the_sorts_take_a_file(self):
         keys = self.random.normal(size=5000).astype("f4")

@@ -39,13 +39,15 @@ template <class Check>
 void for_many_sides(place where, Check check) {
   test::random generator;
   const int64_t large = sized(7001, 1'000'001);
-  for (const auto& [m, n] : {std::pair<int64_t, int64_t>{0, 0},
-                             {0, 9},
-                             {9, 0},
-                             {40, 33},
-                             {large, large + 5},
-                             {large, 99},
-                             {large / 3, large}}) {
+  for (const auto& sizes : {std::pair<int64_t, int64_t>{0, 0},
+                            {0, 9},
+                            {9, 0},
+                            {40, 33},
+                            {large, large + 5},
+                            {large, 99},
+                            {large / 3, large}}) {
+    const int64_t m = sizes.first;
+    const int64_t n = sizes.second;
     for (const int64_t distinct : {int64_t{1}, int64_t{5}, m / 2 + 1, 9 * large}) {
       INFO("sizes ", m, " and ", n, ", with up to ", distinct, " distinct keys");
       std::vector<int> a = generator.integers<int>(m, 0, 100 * distinct - 1);

@@ -117,7 +117,7 @@ GPU_TEST("a strategy of one's own gets such objects as they are") {
   check_every_algorithm<mortal>(serial, place::device, 100);
   check_axes_and_bins<mortal>(serial, place::device, 100);
   check_sorts<mortal>(serial, place::device, 100);
-  check_thrust_algorithms<five_ints>(serial, place::device, 100);
+  check_thrust_algorithms<mortal>(serial, place::device, 100);
 }
 
 POLICY_TEST("an output's own assignment decides what is kept of the old element") {

@@ -116,7 +116,11 @@ __device__ void for_each_access(T* tile, int rank, Visit visit) {
   using as_words [[maybe_unused]] = packed<T, Layout::items>;
 #pragma unroll as_words::unrolled_words
   for (int i = 0; i < Layout::runs * words_per_run; ++i) {
-    Word* const run = reinterpret_cast<Word*>(tile + Layout::position(rank, i / words_per_run * Layout::run));
+    // A store counts its offset in words. From one in elements, nvcc would infer their alignment, and split it.
+    Word* const run =
+        std::is_const_v<Word>
+            ? reinterpret_cast<Word*>(tile + Layout::position(rank, i / words_per_run * Layout::run))
+            : reinterpret_cast<Word*>(tile) + (i / words_per_run * Layout::threads + rank) * words_per_run;
     visit(run[i % words_per_run], i * size_of<Word> / 4);
   }
 }

@@ -48,43 +48,48 @@ Iterator unless_staged(Iterator iterator, [[maybe_unused]] unsigned char* staged
   }
 }
 
+// `input` and `output` are empty for a range that is not in host memory.
+template <class Strategy, class In, class Out>
+void copy_with_host([[maybe_unused]] Strategy strategy, gpu_call& call, In in, index_t count, Out out,
+                    [[maybe_unused]] const region& input, [[maybe_unused]] const region& output) {
+  if constexpr (copies_bytes_v<Out, In>) {
+    detail::copy_by_engine(call, out, in, count * sizeof(value_t<In>));
+  } else if (count > 0) {
+    const std::size_t in_bytes = count * input.element_bytes;
+    const std::size_t out_bytes = count * output.element_bytes;
+    const scratch<unsigned char> staged_in(call, static_cast<index_t>(in_bytes));
+    const scratch<unsigned char> staged_out(call, static_cast<index_t>(out_bytes));
+    detail::copy_by_engine(call, staged_in.data(), input.start, in_bytes);
+    if constexpr (std::is_class_v<value_t<Out>>) { // its own assignment must find the old objects
+      detail::copy_by_engine(call, staged_out.data(), output.start, out_bytes);
+    }
+    detail::run_transform(strategy, call, count, detail::unless_staged(out, staged_out.data()), identity{},
+                          detail::carried<false>(detail::unless_staged(in, staged_in.data())));
+    detail::copy_by_engine(call, output.start, staged_out.data(), out_bytes);
+  }
+}
+
 template <class Policy, class In, class Out>
-void copy_to_range(const Policy& policy, In in, const device_size& size, Out out, result kind) {
+void copy_to_range(const Policy& policy, In in, const device_size& size, Out out, [[maybe_unused]] result kind) {
   const region input = detail::region_of("first", in, size);
   const region output = detail::region_of("out", out, size);
   detail::require_apart_or_in_place(output, input);
-  const auto transform = [&](auto strategy, auto& call, const device_size& count, In from, Out to) {
-    detail::run_transform(strategy, call, count, to, identity{}, detail::carried<is_host_policy_v<Policy>>(from));
-  };
-
   if constexpr (!is_host_policy_v<Policy>) {
     const bool from_host = detail::is_for_copy_engine(input);
     const bool to_host = detail::is_for_copy_engine(output);
     if (from_host || to_host) {
       const index_t count = detail::size_on_host(policy, size);
-      const std::size_t in_bytes = count * input.element_bytes;
-      const std::size_t out_bytes = count * output.element_bytes;
+      const region none;
       const auto work = [&](auto strategy, gpu_call& call) {
-        if constexpr (copies_bytes_v<Out, In>) {
-          detail::copy_by_engine(call, out, in, in_bytes);
-        } else if (count > 0) {
-          const scratch<unsigned char> staged_in(call, from_host ? static_cast<index_t>(in_bytes) : 0);
-          const scratch<unsigned char> staged_out(call, to_host ? static_cast<index_t>(out_bytes) : 0);
-          detail::copy_by_engine(call, staged_in.data(), input.start, from_host ? in_bytes : 0);
-          // A class's own assignment must find the old objects.
-          detail::copy_by_engine(call, staged_out.data(), output.start,
-                                 to_host && std::is_class_v<value_t<Out>> ? out_bytes : 0);
-          transform(strategy, call, count, detail::unless_staged(in, staged_in.data()),
-                    detail::unless_staged(out, staged_out.data()));
-          detail::copy_by_engine(call, output.start, staged_out.data(), to_host ? out_bytes : 0);
-        }
+        detail::copy_with_host(strategy, call, in, count, out, from_host ? input : none, to_host ? output : none);
       };
-      detail::execute(policy, {from_host ? region{} : input, to_host ? region{} : output}, work, kind);
+      detail::execute(policy, {from_host ? none : input, to_host ? none : output}, work, kind);
       return;
     }
   }
-  detail::execute_on_range(policy, size, {input, output},
-                           [&](auto strategy, auto& call) { transform(strategy, call, size, in, out); });
+  detail::execute_on_range(policy, size, {input, output}, [&](auto strategy, auto& call) {
+    detail::run_transform(strategy, call, size, out, identity{}, detail::carried<is_host_policy_v<Policy>>(in));
+  });
 }
 
 template <class Out, class = void>

@@ -64,6 +64,10 @@ struct store_difference {
   }
 };
 
+struct differences_tuning : single_pass_tuning {
+  static constexpr int staggered_blocks = 4;
+};
+
 // The same as an output of the single pass, which finds each element in its tile.
 template <class T, class Out, class Op>
 struct differences_output {
@@ -94,16 +98,18 @@ struct differences_output {
 };
 
 template <class Strategy, class Call, class In, class Out, class Op>
-void scan_differences(Strategy strategy, Call& call, In in, const device_size& size, Out out, Op subtract) {
+void scan_differences(Strategy /*strategy*/, Call& call, In in, const device_size& size, Out out, Op subtract) {
   using T = value_t<In>;
   if constexpr (is_tuned_v<Strategy> && std::is_same_v<value_t<Out>, unboxed_t<T>> &&
                 sizeof(T) <= largest_staged_bytes) {
     using output = differences_output<T, Out, Op>;
-    detail::with_single_pass<single_pass_tuning, no_flags, output>(
+    detail::with_single_pass<differences_tuning, no_flags, output>(
         call, size, [&](const auto& pass) { pass.launch(in, size, {}, output{out, subtract}); });
   } else {
+    // A user's strategy would open the box.
+    using scanner = std::conditional_t<is_boxed_v<T>, typename Strategy::built_in, Strategy>;
     const auto scan_from = [&](const T& placeholder) {
-      detail::run_scan(strategy, call, detail::source_of<T>(in), size,
+      detail::run_scan(scanner{}, call, detail::source_of<T>(in), size,
                        detail::sink_into(store_difference<In, Out, Op>{in, out, subtract}),
                        detail::address_of(placeholder), scan_kind::exclusive, keep_later<T>{});
     };

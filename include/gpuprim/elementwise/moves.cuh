@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/device_size.cuh>
 #include <gpuprim/elementwise/dispatch.cuh>
 #include <gpuprim/functions/standard_operators.cuh>
@@ -70,6 +71,12 @@ struct store_at_place {
   }
 };
 
+// A scatter is faster if fewer partly written sectors are under way at a time.
+template <class T, class Strategy>
+using scatter_strategy_t =
+    std::conditional_t<std::is_same_v<Strategy, tuned_strategy<>> && (sizeof(T) == 4 || sizeof(T) == 8),
+                       tuned_strategy<block_config<128, 2>>, Strategy>;
+
 // out[i] = in[map[i]] if it Gathers, and otherwise out[map[i]] = in[i].
 template <bool Gathers, class Policy, class In, class Map, class Out, class Stencil = absent, class Predicate = absent>
 Out move_by_map(const Policy& policy, const device_size& size, In in, Map map, Out out, Stencil stencil = {},
@@ -86,14 +93,15 @@ Out move_by_map(const Policy& policy, const device_size& size, In in, Map map, O
   detail::execute_on_range(policy, size, {input, places, judged, output}, [&](auto strategy, auto& call) {
     auto from = detail::carried_input<on_host>(in);
     auto to = detail::as_output(out);
+    using mover = std::conditional_t<Gathers, decltype(strategy), scatter_strategy_t<value_t<In>, decltype(strategy)>>;
     if constexpr (!std::is_same_v<Stencil, absent>) {
       const move_if_accepted<Gathers, decltype(from), decltype(to), Predicate> move{from, to, accepts};
-      detail::run_transform(strategy, call, size, detail::sink_into(move), take_both{}, detail::as_input(map),
+      detail::run_transform(mover{}, call, size, detail::sink_into(move), take_both{}, detail::as_input(map),
                             detail::carried_input<on_host>(stencil));
     } else if constexpr (Gathers) {
-      detail::run_transform(strategy, call, size, to, element_at<decltype(from)>{from}, detail::as_input(map));
+      detail::run_transform(mover{}, call, size, to, element_at<decltype(from)>{from}, detail::as_input(map));
     } else {
-      detail::run_transform(strategy, call, size, detail::sink_into(store_at_place<decltype(to)>{to}), take_both{},
+      detail::run_transform(mover{}, call, size, detail::sink_into(store_at_place<decltype(to)>{to}), take_both{},
                             detail::as_input(map), from);
     }
   });

@@ -58,7 +58,7 @@ __device__ void count_plainly(const Job& job, const Rule& rule, const many_bins_
 template <class Block, class Job, class Rule>
 __device__ void add_to_global_bins(const Job& job, const Rule& rule) {
   // With an odd number of items, neighbouring lanes have neighbouring samples.
-  using striped = block_config<Block::threads, 7>;
+  using striped = block_config<Block::threads, 11>;
   const auto bin_count = static_cast<unsigned>(job.bin_count);
   detail::for_each_bin<striped>(job, rule, share{block_index(), block_count()}, [&](unsigned bin, auto weight) {
     if (detail::merge_neighbouring_lanes<!Job::is_weighted>(bin, bin_count, weight)) {

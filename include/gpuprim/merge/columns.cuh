@@ -5,6 +5,7 @@
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/device/device_size.cuh>
 #include <gpuprim/iterators/access.cuh>
+#include <gpuprim/ordering/block_merge.cuh>
 #include <gpuprim/ordering/job.cuh>
 #include <gpuprim/ordering/merge_path.cuh>
 #include <gpuprim/types/convert.cuh>
@@ -64,4 +65,20 @@ struct merged_column {
 // Beyond this, too few elements fit in a tile, and `tuned` takes the named policies' way.
 inline constexpr int largest_merged_bytes = 64;
 
+inline namespace GPUPRIM_ABI {
+
+// No tile has to be sorted, so those of small keys can be longer than a sort's, and need fewer searches.
+template <class Job>
+struct two_range_job : Job {};
+
+template <class Job>
+struct merge_tuning<two_range_job<Job>> {
+  static constexpr int threads = merge_tuning<Job>::threads;
+  static constexpr bool is_light = !Job::has_values && Job::widest_bytes <= 4;
+  static constexpr int items = !is_light ? merge_tuning<Job>::items : Job::widest_bytes == 4 ? 23 : 27;
+  static constexpr int size = threads * items;
+  static constexpr int resident_blocks = items > 23 ? 4 : merge_tuning<Job>::resident_blocks;
+};
+
+} // namespace GPUPRIM_ABI
 } // namespace gpuprim::detail

@@ -76,8 +76,8 @@ struct merge_arguments {
       auto key_column = keys.template as_column<on_host>(sizes);
       const auto order = detail::order_of<on_host, unboxed_t<typename decltype(key_column)::value_type>>(less);
       if (sizes.most() > 0) {
-        use(regions{keys1, keys2, values1, values2, keys_out, values_out},
-            detail::job_of(sizes.most(), key_column, values.template as_column<on_host>(sizes), order));
+        auto job = detail::job_of(sizes.most(), key_column, values.template as_column<on_host>(sizes), order);
+        use(regions{keys1, keys2, values1, values2, keys_out, values_out}, two_range_job<decltype(job)>{job});
       }
     }
   }

@@ -42,10 +42,10 @@ struct set_walk {
 
   // After `position` elements of the merged order, or one more if that would part a pair.
   GPUPRIM_CALLS_HOST_OR_DEVICE
-  template <class Keys, class Order>
+  template <int TileSize = 1, class Keys, class Order>
   __host__ __device__ static set_walk at(const run_pair<Index>& runs, Index position, const Keys& keys,
                                          const Order& order) {
-    const Index left = runs.left_at(position, keys, order);
+    const Index left = runs.template left_at<TileSize>(position, keys, order);
     const Index right = runs.right_at(position, left);
     if (position == runs.end) {
       return {left, right};
@@ -85,14 +85,15 @@ struct set_walk {
   }
 
 private:
-  // How many of the `most` keys from `start` on, or Back from it, equal the one at `key`. The steps first double and
+  // How many of the `most` keys from `start` on, or Back from it, equal the one at `key`. The steps first grow fast and
   // then halve, since copies are mostly few.
   GPUPRIM_CALLS_HOST_OR_DEVICE
   template <bool Back, class Keys, class Order>
   __host__ __device__ static Index copies(const Keys& keys, const Order& order, Index key, Index start, Index most) {
     Index found = 0;
     bool grows = true;
-    for (Index stride = 1; stride > 0 && found < most; stride = grows ? 2 * stride : stride / 2) {
+    for (Index stride = 1; stride > 0 && found < most;
+         stride = grows ? stride * min_of<Index>(max_of<Index>(stride, 2), 256) : stride / 2) {
       const Index probe = found + stride - 1;
       if (probe < most && !(Back ? order(keys[start - probe], keys[key]) : order(keys[key], keys[start + probe]))) {
         found += stride;

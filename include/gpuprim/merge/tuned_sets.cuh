@@ -42,7 +42,8 @@ struct find_tile_start {
   __device__ void operator()(index_t tile) const {
     const run_pair<index_t> runs = sizes.runs_now();
     const column_side<typename Job::keys_type> keys{job.keys, side::input};
-    starts[tile] = set_walk<index_t>::at(runs, min_of(tile * set_tile_size<Job>, runs.end), keys, job.order);
+    starts[tile] =
+        set_walk<index_t>::at<set_tile_size<Job>>(runs, min_of(tile * set_tile_size<Job>, runs.end), keys, job.order);
   }
 };
 

@@ -80,6 +80,13 @@ struct block_merge {
 
   __device__ void stage_keys(side from, const tile_source& source) const { stage(job.keys, from, source, shared.keys); }
 
+  __device__ void prefetch_keys(side from, const tile_source& source) const {
+    job.keys.read_runs(from, source.left, source.right, [&](auto left, auto right) {
+      detail::prefetch(left, source.left_count);
+      detail::prefetch(right, source.count - source.left_count);
+    });
+  }
+
   // Takes the items from `position` on. origin_at(place) is the origin of a key in shared memory.
   template <class OriginAt>
   __device__ void take_items(int position, int end, OriginAt origin_at) {
@@ -137,8 +144,12 @@ struct block_merge {
 
   // Writes the tile as it is in shared memory, and the values of its origins. The whole block calls this.
   __device__ void write_out([[maybe_unused]] side from, const tile_source& source, side to, index_t first) const {
-    __syncthreads();
     job.keys.write(to, [&](auto out) {
+      if (detail::try_bulk_store(out + first, shared.keys.items, source.count, thread_index(),
+                                 [] { __syncthreads(); })) {
+        return;
+      }
+      __syncthreads();
       const auto mine = out + (first + thread_index());
       for_my_stripes(source.count,
                      [&](int item, int place) { detail::store(mine, item * threads, shared.keys[place]); });

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
-#include <gpuprim/device/bulk_copy.cuh>
 #include <gpuprim/device/overlap.cuh>
 #include <gpuprim/device/shared.cuh>
 #include <gpuprim/device/thread.cuh>
@@ -41,7 +40,7 @@ struct merge_plans {
 };
 
 // left_at for a team of lanes, each of which probes one place in every round. The whole warp calls this.
-template <class Keys, class Order>
+template <int TileSize, class Keys, class Order>
 __device__ index_t team_left_at(const run_pair<index_t>& runs, index_t position, const Keys& keys, const Order& order,
                                 int team_bits) {
   const int member = lane_index() & ((1 << team_bits) - 1);
@@ -50,7 +49,7 @@ __device__ index_t team_left_at(const run_pair<index_t>& runs, index_t position,
   index_t high = runs.most_left(position);
   while (__any_sync(whole_warp, low < high)) {
     // A team probes the ends of as many equal steps as it has lanes, and a single lane probes the middle.
-    const index_t step = ((high - low - 1) >> max_of(team_bits, 1)) + 1;
+    const index_t step = detail::in_whole_tiles<TileSize>(((high - low - 1) >> max_of(team_bits, 1)) + 1);
     const index_t probe = low + (member + 1) * step - 1;
     const bool is_taken = low < high && probe < high && runs.is_taken(probe, position, keys, order);
     const int taken = __popc(__ballot_sync(whole_warp, is_taken ? 1 : 0) & team);
@@ -73,7 +72,8 @@ __global__ void plan_merge_kernel(Job job, Pass planned, int team_bits, merge_pl
     const auto [runs, first, length, later] = pass.at(min_of(number, count - 1));
     const bool seeks_end = (rank >> team_bits & 1) != 0;
     const column_side<typename Job::keys_type> keys{job.keys, detail::side_before(later + 1)};
-    const index_t left = detail::team_left_at(runs, first + (seeks_end ? length : 0), keys, job.order, team_bits);
+    const index_t left = detail::team_left_at<merge_tuning<Job>::size>(runs, first + (seeks_end ? length : 0), keys,
+                                                                       job.order, team_bits);
     const index_t from_left = detail::shuffle(left, lane_index() + (1 << team_bits)) - left;
     if (number < count && rank == number << (team_bits + 1)) {
       const index_t possible = min_of<index_t>(max_of<index_t>(from_left, 0), length);
@@ -112,11 +112,7 @@ __global__ void __launch_bounds__(merge_tuning<Job>::threads, detail::resident_b
     block_merge<Job> mine{job, shared.tile};
     mine.stage_keys(from, source);
     if (thread_index() == 0 && number + ahead < count) {
-      const tile_source later = in.plans[number + ahead].source;
-      job.keys.read_runs(from, later.left, later.right, [&](auto left, auto right) {
-        detail::prefetch(left, later.left_count);
-        detail::prefetch(right, later.count - later.left_count);
-      });
+      mine.prefetch_keys(from, in.plans[number + ahead].source);
     }
 
     const run_pair<int> runs{0, source.left_count, length};

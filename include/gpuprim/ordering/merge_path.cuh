@@ -9,6 +9,13 @@
 
 namespace gpuprim::detail {
 
+// Searches for the ends of tiles take their long steps in whole tiles. They then all probe the same few elements,
+// which stay in the cache.
+template <int TileSize, class Index>
+__host__ __device__ Index in_whole_tiles(Index step) {
+  return TileSize > 1 && step > TileSize ? step / TileSize * TileSize : step;
+}
+
 // Two sorted runs, [begin, middle) and [middle, end). Their merge fills [begin, end), and the left run wins ties.
 template <class Index>
 struct run_pair {
@@ -34,12 +41,13 @@ struct run_pair {
     return !order(keys[right_at(position, left) - 1], keys[left]);
   }
 
-  template <class Keys, class Order>
+  template <int TileSize = 1, class Keys, class Order>
   [[nodiscard]] __host__ __device__ Index left_at(Index position, const Keys& keys, const Order& order) const {
     Index low = least_left(position);
     Index high = most_left(position);
     while (low < high) {
-      const Index probe = low + ((high - low) >> 1);
+      const Index probe =
+          TileSize > 1 ? low + detail::in_whole_tiles<TileSize>((high - low + 1) >> 1) - 1 : low + ((high - low) >> 1);
       if (is_taken(probe, position, keys, order)) {
         low = probe + 1;
       } else {

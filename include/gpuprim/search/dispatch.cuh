@@ -20,9 +20,9 @@ inline namespace GPUPRIM_ABI {
 
 template <sought What, class Policy, class Value, class In, class Less>
 auto table_of(In first, const device_size& size, Less less) {
-  auto elements = detail::carried_input<is_host_policy_v<Policy>>(first);
   auto order = detail::order_between<is_host_policy_v<Policy>, value_t<In>, Value>(less);
-  return sorted_table<What, decltype(elements), decltype(order)>{elements, size, order};
+  return sorted_table<What, carried_input_t<is_host_policy_v<Policy>, In>, decltype(order)>{
+      detail::carried_input<is_host_policy_v<Policy>>(first), size, order};
 }
 
 template <class Table, class Value>
@@ -45,7 +45,7 @@ index_t search_for_one(const Policy& policy, In first, const range_end<In>& last
     auto table = detail::table_of<What, Policy, decltype(value)>(first, size, less);
     if (size.most() > 0) {
       detail::execute_for_value(
-          policy, {detail::region_of("first", first, size)}, answer, [&](auto /*strategy*/, auto& call, index_t* cell) {
+          policy, {detail::region_of("first", first, size)}, answer, [&](auto /*strategy*/, auto& call, auto* cell) {
             detail::for_each_index(call, 1, store_answer<decltype(table), decltype(value)>{table, value, cell});
           });
     }

@@ -70,7 +70,7 @@ struct match_test {
 
   // Whether any of this thread's items of a whole tile matches.
   [[nodiscard]] __device__ bool matches_in_tile(index_t start) const {
-    const auto any_of_loaded = [&](const auto&... loaded) {
+    const auto any_of_loaded = [&]([[maybe_unused]] const auto&... loaded) {
       bool any = false;
 #pragma unroll
       for (int item = 0; item < layout::items; ++item) {

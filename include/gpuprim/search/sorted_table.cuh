@@ -36,7 +36,7 @@ struct sorted_table {
   // their loads are in flight together.
   GPUPRIM_CALLS_HOST_OR_DEVICE
   template <int Count, class Index, class Value>
-  __host__ __device__ void narrow(In from, Index length, Index (&places)[Count], const Value* values) const {
+  __host__ __device__ void narrow(In from, Index length, Index* places, const Value* values) const {
     while (length > 0) {
       const Index half = (length + 1) >> 1;
       const In probes = from + (half - 1);
@@ -62,9 +62,9 @@ struct sorted_table {
   template <class Value>
   __host__ __device__ auto operator()(const Value& value) const {
     const index_t end = size.now();
-    index_t place[1] = {0};
-    narrow(elements, end, place, detail::address_of(value));
-    return answer(place[0], end, value);
+    index_t place = 0;
+    narrow<1>(elements, end, &place, detail::address_of(value));
+    return answer(place, end, value);
   }
 };
 

@@ -18,7 +18,6 @@
 #include <gpuprim/device/warp.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/runtime/call.cuh>
-#include <gpuprim/runtime/card.cuh>
 #include <gpuprim/runtime/launch.cuh>
 #include <gpuprim/search/sorted_table.cuh>
 #include <gpuprim/types/boxed.cuh>
@@ -27,11 +26,12 @@ namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
 struct search_tuning {
-  static constexpr int threads = detail::large_block(512);
-  static constexpr int resident_blocks = 2;
-  static constexpr int most_tree_bytes = 32 * 1024;
-  static constexpr int bytes_per_thread = 32;       // of values, or of the elements that they meet
-  static constexpr int least_values_per_sample = 4; // or the tree costs a block more than it saves
+  static constexpr int threads = detail::large_block(1024);
+  static constexpr int resident_blocks = 1;
+  static constexpr int most_tree_bytes = 128 * 1024;
+  static constexpr int most_tree_bytes_if_in_l2 = 64 * 1024; // the table's other steps then gain more from the cache
+  static constexpr int bytes_per_thread = 32;                // of values, or of the elements that they meet
+  static constexpr int least_values_per_sample = 4;          // or the tree costs a block more than it saves
   static constexpr int least_chunks_to_fence = 3;
   static constexpr int most_with_thread_each = 2048; // values, for each multiprocessor
 };
@@ -75,7 +75,11 @@ struct sample_tree {
     for (int i = 0; i < Count; ++i) {
       places[i] = min_of((reached[i] - (1U << levels)) * spacing, size - (spacing - 1));
     }
-    table.narrow(table.elements, spacing - 1, places, values);
+    // A search ends with several loads from one cache line. With more searches under way, it would have been evicted.
+#pragma unroll
+    for (int i = 0; i < Count; ++i) {
+      table.template narrow<1>(table.elements, spacing - 1, places + i, values + i);
+    }
   }
 };
 
@@ -94,7 +98,7 @@ __device__ bool find_bounds_between(const Table& table, index_t size, index_t lo
     return false;
   }
   int offsets[Count] = {};
-  table.narrow(table.elements + low, static_cast<int>(high - low), offsets, values);
+  table.template narrow<Count>(table.elements + low, static_cast<int>(high - low), offsets, values);
 #pragma unroll
   for (int i = 0; i < Count; ++i) {
     places[i] = low + offsets[i];
@@ -169,7 +173,10 @@ void run_search(tuned_strategy<Config> /*strategy*/, gpu_call& call, const Table
   const index_t blocks =
       min_of<index_t>(divide_up(count.most(), tuning::threads * searches_per_thread<Table, value_t<Values>>),
                       call.multiprocessors() * tuning::resident_blocks);
-  const int fitting = min_of(+tuning::most_tree_bytes, detail::shared_bytes_for_two_blocks(call)) / element_bytes;
+  const bool is_in_l2 = table.size.most() <= call.l2_bytes() / element_bytes;
+  const int fitting =
+      min_of(is_in_l2 ? +tuning::most_tree_bytes_if_in_l2 : +tuning::most_tree_bytes, call.max_shared_bytes()) /
+      element_bytes;
   const int levels = min_of(
       log2_of(static_cast<int>(min_of<index_t>(count.most() / blocks / tuning::least_values_per_sample, fitting))),
       detail::log2_rounded_up(table.size.most() + 1));

@@ -53,14 +53,9 @@ struct segment_heads : basic_flags {
       return static_cast<unsigned>(
           min_of<std::uint64_t>(static_cast<std::uint64_t>(segments.offset(segment)) - first, count));
     };
-    const auto flag = [&](unsigned position) {
-      if (position < static_cast<unsigned>(count)) {
-        atomicOr(shared.head_bits + position / 32, 1U << position % 32);
-      }
-    };
 
     if (!Bounds::may_be_empty || high - low <= most_segments) {
-      flag_each<Tile::threads>(low, high, count, position_of, flag);
+      flag_each<Tile::threads>(low, high, count, position_of, shared.head_bits);
     } else if constexpr (Bounds::may_be_empty) {
       // Mostly empty segments: each thread goes along its own elements, and searches past the empty ones.
       const index_t my_end = first + min_of((thread_index() + 1) * Tile::items, count);
@@ -70,7 +65,9 @@ struct segment_heads : basic_flags {
         if (segments.offset(segment + 1) <= position) {
           segment = segments.search(position, segment, high);
         }
-        flag(position_of(segment));
+        if (const unsigned head = position_of(segment); head < static_cast<unsigned>(count)) {
+          flag(shared.head_bits, head);
+        }
       }
     }
   }
@@ -81,9 +78,14 @@ struct segment_heads : basic_flags {
   }
 
 private:
-  // Each thread takes neighbouring segments, so that few lanes queue for one word.
-  template <int Threads, class PositionOf, class Flag>
-  __device__ void flag_each(index_t low, index_t high, unsigned outside, PositionOf position_of, Flag flag) const {
+  __device__ static void flag(unsigned* head_bits, unsigned position) {
+    atomicOr(head_bits + position / 32, 1U << position % 32);
+  }
+
+  // Each thread takes neighbouring segments, and joins the bits of their first word, so that few lanes queue for it.
+  template <int Threads, class PositionOf>
+  __device__ void flag_each(index_t low, index_t high, unsigned outside, PositionOf position_of,
+                            unsigned* head_bits) const {
     constexpr int batch = 8; // offsets that a thread loads at once
     constexpr int round = Threads * batch;
     if constexpr (Bounds::may_be_empty) {
@@ -98,11 +100,20 @@ private:
       for (int i = 0; i < batch; ++i) {
         positions[i] = segment + i < high ? position_of(segment + i) : outside;
       }
+      const unsigned word = positions[0] / 32;
+      unsigned bits = 0;
 #pragma unroll
       for (int i = 0; i < batch; ++i) {
-        if (i == 0 || positions[i] != positions[i - 1]) { // empty segments repeat a position
-          flag(positions[i]);
+        if (positions[i] < outside) {
+          if (i == 0 || positions[i] / 32 == word) {
+            bits |= 1U << positions[i] % 32;
+          } else if (positions[i] != positions[i - 1]) { // empty segments repeat a position
+            flag(head_bits, positions[i]);
+          }
         }
+      }
+      if (bits != 0) {
+        atomicOr(head_bits + word, bits);
       }
     }
   }

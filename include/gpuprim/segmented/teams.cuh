@@ -43,6 +43,7 @@ struct teams_tuning {
 
   static constexpr int most_tiles_in_mean_segment = 48;
   static constexpr int most_tiles_untested = 96;
+  static constexpr int most_wide_bytes_untested = 480 * 1024; // of totals beyond 16 bytes, whose tiles are short
   static constexpr int spare_tiles_in_stretch = 32;
 };
 
@@ -163,7 +164,8 @@ public:
     }
     team_bits_ = bits;
     blocks = blocks_with(bits);
-    if (segments.size > tile_size * tuning::most_tiles_untested) {
+    if (segments.size >
+        (sizeof(T) > 16 ? tuning::most_wide_bytes_untested / size_of<T> : tile_size * tuning::most_tiles_untested)) {
       spread = spread_test::of_blocks(segments, warps::threads >> bits, tile_size * tuning::spare_tiles_in_stretch);
     }
   }

@@ -25,13 +25,14 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-// Empty segments are work too. Tiles shrink so that, on average, each meets no more segments than it could hold
-// elements.
+// Empty segments are work too. Tiles shrink so that, on average, each meets only a few segments for each element that
+// it could hold.
 template <class Bounds>
 int longest_tile_for(const Bounds& segments, int tile_size) {
-  return segments.count <= segments.size
-             ? tile_size
-             : static_cast<int>(round_up(signed_128{tile_size} * segments.size / segments.count + 1, warp_size));
+  constexpr int most_per_element = 3;
+  const signed_128 fitting =
+      signed_128{tile_size} * most_per_element * segments.size / max_of<index_t>(segments.count, 1);
+  return static_cast<int>(min_of<signed_128>(round_up(fitting + 1, warp_size), tile_size));
 }
 
 template <class Config, class In, class Bounds, class Out, class T, class Op>

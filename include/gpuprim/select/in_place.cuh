@@ -125,7 +125,7 @@ index_t keep_first_of_each_run(const Policy& policy, Keys keys, const range_end<
   auto same = detail::checked_predicate<Policy>(equal);
   index_t runs = 0;
   if (size.most() > 0) {
-    detail::execute_for_value(policy, {key_memory, value_memory}, runs, [&](auto strategy, auto& call, index_t* cell) {
+    detail::execute_for_value(policy, {key_memory, value_memory}, runs, [&](auto strategy, auto& call, auto* cell) {
       constexpr bool is_one_pass = is_tuned_v<typename decltype(strategy)::scanner> &&
                                    max_of(sizeof(value_t<Keys>), sizeof(value_t<Values>)) <= largest_staged_bytes;
       const run_outputs<decltype(detail::as_output(keys)), decltype(detail::as_output(values)), index_t*> out{

@@ -16,7 +16,7 @@
 #include <gpuprim/device/warp.cuh>
 #include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/iterators/access.cuh>
-#include <gpuprim/ordering/job.cuh>
+#include <gpuprim/sort/digit_plan.cuh>
 #include <gpuprim/types/opaque.cuh>
 
 namespace gpuprim::detail {
@@ -26,41 +26,6 @@ struct digit_survey_tuning {
   static constexpr int threads = detail::large_block(1024);
   static constexpr int bytes_per_thread = 64;
   static constexpr int least_keys_per_thread = 4;
-  static constexpr int longest_mean_run = 12; // that is cheaper to finish than to give another pass
-};
-
-inline constexpr int radix_bits = 8;
-inline constexpr int radix = 1 << radix_bits;
-inline constexpr int most_digits = 8;
-
-// Digit number `digit` of the bits, in one instruction.
-template <class Bits>
-__device__ unsigned digit_in(Bits bits, int digit) {
-#ifdef __CUDA_ARCH__
-  unsigned value = 0;
-  if constexpr (sizeof(Bits) == 8) {
-    asm("prmt.b32 %0, %1, %2, %3;"
-        : "=r"(value)
-        : "r"(static_cast<unsigned>(bits)), "r"(static_cast<unsigned>(bits >> 32U)), "r"(digit));
-    return value % radix;
-  } else {
-    asm("prmt.b32 %0, %1, 0, %2;" : "=r"(value) : "r"(bits), "r"(0x4440 + digit));
-    return value;
-  }
-#else
-  return static_cast<unsigned>(bits >> (digit * radix_bits)) % radix;
-#endif
-}
-
-// It starts as zeros.
-struct digit_survey {
-  index_t counts[most_digits][radix];
-  // A bit decides no order if it is the same in all keys, or follows from the next higher one, as a sign's copies do.
-  std::uint64_t varying_bits;
-  std::uint64_t varying_steps;
-  unsigned is_out_of_order;
-  unsigned repeats[most_digits]; // sampled keys whose digits from this one up were seen before
-  unsigned tickets[most_digits]; // of each pass
 };
 
 // Keys drawn at random, and for each digit a hash table of what they hold from that digit up.
@@ -95,50 +60,6 @@ struct key_sample {
     }
   }
 };
-
-// The digits that get a pass. If lower ones matter too, one more kernel finishes the runs that those leave.
-struct digit_plan {
-  unsigned digits; // a bit for each
-  bool finishes_runs;
-  sort_route route;
-
-  [[nodiscard]] __device__ int passes() const { return __popc(digits); }
-
-  [[nodiscard]] __device__ int digit_of(int pass) const {
-    unsigned rest = digits;
-    for (int i = 0; i < pass; ++i) {
-      rest &= rest - 1;
-    }
-    return __ffs(static_cast<int>(rest)) - 1;
-  }
-};
-
-template <class Job>
-__device__ digit_plan plan_digits(const Job& job, const digit_survey& survey, int sample_count) {
-  constexpr int digit_count = Job::order_type::bit_count / radix_bits;
-  const std::uint64_t deciding = survey.is_out_of_order != 0 ? survey.varying_bits & survey.varying_steps : 0;
-  unsigned digits = 0;
-  for (int digit = 0; digit < digit_count; ++digit) {
-    digits |= (deciding >> (digit * radix_bits)) % radix != 0 ? 1U << digit : 0;
-  }
-  if constexpr (digit_count == most_digits) {
-    // If a key shares its top digits with r keys in all, about r * sample_count^2 / (2 * size) samples are repeats.
-    const index_t most_repeats = index_t{sample_count} * sample_count / 2 * digit_survey_tuning::longest_mean_run /
-                                 max_of<index_t>(job.size.now(), 1);
-    for (int lowest = digit_count - 1; sample_count > 0 && lowest > 0; --lowest) {
-      const unsigned top = digits >> lowest << lowest;
-      if (top != 0 && survey.repeats[lowest] <= min_of<index_t>(most_repeats, sample_count / 16)) {
-        const sort_route route = job.route_of(__popc(top) + 1);
-        const int moves = route.passes + (job.is_home(route.after(route.passes)) ? 0 : 1);
-        // Another digit costs little more than the copy home, and makes the runs shorter.
-        if (moves == route.passes && moves < __popc(digits)) {
-          return {top, true, route};
-        }
-      }
-    }
-  }
-  return {digits, false, job.route_of(__popc(digits))};
-}
 
 // The passes' tile statuses, which the survey clears as far as they will be used.
 struct digit_statuses {

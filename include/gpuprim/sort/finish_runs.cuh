@@ -14,7 +14,7 @@
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/ordering/job.cuh>
-#include <gpuprim/sort/digit_survey.cuh>
+#include <gpuprim/sort/digit_plan.cuh>
 #include <gpuprim/sort/intervals.cuh>
 #include <gpuprim/sort/tiles.cuh>
 #include <gpuprim/types/boxed.cuh>

@@ -3,7 +3,7 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/device/thread.cuh>
-#include <gpuprim/sort/digit_survey.cuh>
+#include <gpuprim/sort/digit_plan.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {

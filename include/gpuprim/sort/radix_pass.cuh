@@ -17,7 +17,7 @@
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/iterators/adapters.cuh>
 #include <gpuprim/ordering/job.cuh>
-#include <gpuprim/sort/digit_survey.cuh>
+#include <gpuprim/sort/digit_plan.cuh>
 #include <gpuprim/sort/lane_digits.cuh>
 #include <gpuprim/sort/value_statuses.cuh>
 #include <gpuprim/types/boxed.cuh>

@@ -12,6 +12,7 @@
 #include <gpuprim/runtime/card.cuh>
 #include <gpuprim/runtime/launch.cuh>
 #include <gpuprim/runtime/scratch.cuh>
+#include <gpuprim/sort/digit_plan.cuh>
 #include <gpuprim/sort/digit_survey.cuh>
 #include <gpuprim/sort/finish_runs.cuh>
 #include <gpuprim/sort/intervals.cuh>

@@ -115,7 +115,7 @@ struct gather_candidate {
   }
 
   [[nodiscard]] __host__ __device__ index_t position_of(index_t place) const {
-    const index_t segment = place / layout.stride();
+    const index_t segment = layout.segments.count > 1 ? place / layout.stride() : 0;
     const auto parts = layout.of(segment);
     const index_t past_head = place - parts.candidates.begin - parts.head;
     if (past_head < 0) {
@@ -156,7 +156,7 @@ struct write_top_k {
 template <class In, class Order>
 int chunk_bits_for(index_t mean_length, index_t k) {
   constexpr int most = 20;
-  const int bits = min_of(detail::log2_rounded_up(mean_length / (k + 2)) / 2, most);
+  const int bits = min_of((detail::log2_rounded_up(mean_length / (k + 2)) - 1) / 2, most);
   constexpr int least = chunk_firsts<In, Order>::least_chunk_bits;
   return bits >= least - 1 ? max_of(bits, least) : 0;
 }

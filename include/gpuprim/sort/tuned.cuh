@@ -15,7 +15,7 @@
 #include <gpuprim/runtime/scratch.cuh>
 #include <gpuprim/sort/by_index.cuh>
 #include <gpuprim/sort/counting.cuh>
-#include <gpuprim/sort/digit_survey.cuh>
+#include <gpuprim/sort/digit_plan.cuh>
 #include <gpuprim/sort/intervals.cuh>
 #include <gpuprim/sort/merge_sort.cuh>
 #include <gpuprim/sort/radix_sort.cuh>
