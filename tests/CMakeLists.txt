@@ -18,7 +18,7 @@ set(host_subjects ${plain_subjects} compare custom_policy derived narrow_floats 
 set(executor_subjects ${plain_subjects} bytes compare custom_policy narrow_floats parts scratch single_pass)
 set(gpu_subjects ${executor_subjects} derived graphs ownership streams thrust thrust_algorithms)
 set(card_subjects cards cards_keys cards_large cards_largest)
-set(large_subjects graphs large scratch streams)
+set(large_subjects graphs large scratch streams thrust_algorithms)
 
 file(GLOB_RECURSE library_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.cuh)
 add_custom_command(OUTPUT traps.hpp DEPENDS unit/make_traps.py ${library_headers}

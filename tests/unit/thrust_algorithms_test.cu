@@ -1,4 +1,5 @@
 // The elementwise calls, selections, searches and merges, each made in Thrust and in gpuprim, with no policy.
+#include "../support/graph.hpp"
 #include "../support/ported.cuh"
 
 #include <thrust/adjacent_difference.h>
@@ -75,6 +76,20 @@ struct backwards_from {
 
   __host__ __device__ int operator()(int i) const { return last - i; }
 };
+
+// An extended lambda needs a function that has a name.
+void pipeline_of_lambdas(const gpuprim::tuned_policy& policy, int* x, int* y, int* count) {
+  const auto falls = [] __device__(int a, int b) { return a > b; };
+  gpuprim::tabulate(policy, x, x + 4, [] __device__(int64_t i) { return 3 - i; });
+  gpuprim::generate(policy, x + 4, x + 6, [] __device__ { return 1.5; });
+  gpuprim::for_each(policy, x, x + 6, [] __device__(int& value) { value *= 10; });
+  gpuprim::merge(policy, x, x + 4, x + 4, x + 6, y, falls); // 30 20 10 10 10 0
+  gpuprim::unique_copy_into(policy, y, y + 6, x, count, [] __device__(int a, int b) { return a == b; });
+  gpuprim::upper_bound(policy, y, y + 6, x, gpuprim::up_to(x + 6, count), x, falls); // 1 2 5 6
+  gpuprim::adjacent_difference(policy, x, gpuprim::up_to(x + 6, count), x,
+                               [] __device__(int a, int b) { return a - b; });
+  gpuprim::copy(policy, x, gpuprim::up_to(x + 6, count), y);
+}
 
 } // namespace
 
@@ -166,6 +181,39 @@ GPU_TEST("the searches, merges and set operations port") {
   CHECK_PORTS(both_ends, merge_by_key(first, last, from, from + 120, x.begin(), ones, a.begin(), b.begin()));
   CHECK_PORTS(as_is, set_symmetric_difference(first, last, from, from + 120, a.begin()));
   CHECK_PORTS(both_ends, set_intersection_by_key(first, last, from, from + 120, x.begin(), a.begin(), b.begin()));
+}
+
+GPU_TEST("they take device lambdas, and a graph captures those that return no answer") {
+  const buffer<int> x(place::device, 6);
+  const buffer<int> y(place::device, 6);
+  const buffer<int> count(place::device, 1);
+  const stream queue;
+  const graph run_lengths(
+      queue, [&] { pipeline_of_lambdas(gpuprim::tuned.on(queue.get()), x.begin(), y.begin(), count.begin()); });
+  run_lengths.launch(queue);
+  queue.wait();
+  CHECK_HOLDS(y, {1, 1, 3, 1, 10, 0});
+}
+
+TEST_CASE("they take more than 2^32 elements" * doctest::test_suite("large")) {
+  constexpr int64_t size = (int64_t{1} << 32) + 99;
+  const thrust::counting_iterator<int64_t> from(0);
+  const buffer<int64_t> found(place::device, 2);
+  CHECK(gpuprim::set_intersection(from, from + size, from + (size - 2), from + (size + 5), found.begin()) ==
+        found.end());
+  CHECK_HOLDS(found, {size - 2, size - 1});
+
+  thrust::device_vector<std::uint8_t> bytes(size);
+  gpuprim::merge(from, from + (size - 1), from + (size + 1), from + (size + 2), bytes.begin());
+  CHECK(bytes[size - 2] == 97);
+  CHECK(bytes[size - 1] == 100);
+  gpuprim::fill_n(bytes.begin(), size - 1, 0);
+  CHECK(gpuprim::find(bytes.begin(), bytes.end(), 100) == bytes.end() - 1);
+  CHECK(gpuprim::upper_bound(bytes.begin(), bytes.end(), 0) == bytes.end() - 1);
+  CHECK(gpuprim::partition(bytes.begin(), bytes.end(), _1 > 0) == bytes.begin() + 1);
+  gpuprim::reverse(bytes.begin(), bytes.end());
+  CHECK(gpuprim::unique(bytes.begin(), bytes.end()) == bytes.begin() + 2);
+  CHECK(bytes[1] == 100);
 }
 
 HOST_TEST("under Thrust's host policy they take types that own memory") {

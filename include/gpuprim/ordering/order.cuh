@@ -165,13 +165,11 @@ struct common_key {
   using type = A;
 };
 template <class A, class B>
-struct common_key<
-    A, B, std::enable_if_t<!std::is_same_v<A, B>, std::void_t<std::common_type_t<promoted_t<A>, promoted_t<B>>>>> {
-  using type = std::common_type_t<promoted_t<A>, promoted_t<B>>;
-};
+struct common_key<A, B, std::void_t<std::common_type_t<promoted_t<A>, promoted_t<B>>>>
+    : std::common_type<promoted_t<A>, promoted_t<B>> {};
 
 template <class A, class B>
-using common_key_t = typename common_key<A, B>::type;
+using common_key_t = std::conditional_t<std::is_same_v<A, B>, A, typename common_key<A, B>::type>;
 
 template <class Order>
 struct converting_order {
