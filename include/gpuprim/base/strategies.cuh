@@ -26,10 +26,22 @@ struct block_config {
 template <class Tag>
 struct built_in_strategy { // NOLINT(bugprone-crtp-constructor-accessibility): it has no members to misuse
   using built_in = Tag;
-  using scanner = Tag;    // for segments, keys and copy_if
-  using transposer = Tag; // for the transpose in place
-  using sorter = Tag;     // for sorts, which use the histogram, the scan and the transform
+  using transformer = Tag; // for merges and binary searches
+  using reducer = Tag;     // for find
+  using scanner = Tag;     // for segments, keys, selections and sets
+  using transposer = Tag;  // for the transpose in place
+  using sorter = Tag;      // for sorts, which use the histogram, the scan and the transform
 };
+
+template <class Strategy>
+typename Strategy::transformer transformer_of(Strategy /*strategy*/) {
+  return {};
+}
+
+template <class Strategy>
+typename Strategy::reducer reducer_of(Strategy /*strategy*/) {
+  return {};
+}
 
 template <class Strategy>
 typename Strategy::scanner scanner_of(Strategy /*strategy*/) {

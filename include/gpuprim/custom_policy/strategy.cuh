@@ -27,6 +27,8 @@ template <class Strategy, class Base>
 struct custom_strategy {
   static constexpr const char* name = Strategy::name;
   using built_in = typename Base::built_in;
+  using transformer = std::conditional_t<has_transform_v<Strategy>, custom_strategy, typename Base::transformer>;
+  using reducer = std::conditional_t<has_reduce_v<Strategy>, custom_strategy, typename Base::reducer>;
   using scanner = std::conditional_t<has_scan_v<Strategy>, custom_strategy, typename Base::scanner>;
   using transposer = std::conditional_t<has_transpose_v<Strategy>, custom_strategy, typename Base::transposer>;
   using sorter = std::conditional_t<has_histogram_v<Strategy> || has_scan_v<Strategy> || has_transform_v<Strategy>,

@@ -92,8 +92,9 @@ struct merge_arguments {
 
   [[nodiscard]] auto merge() const {
     with_job(sizes.most(), [&](regions memory, const auto& job) {
-      detail::execute(policy, memory,
-                      [&](auto strategy, auto& call) { detail::run_merge(strategy, call, job, sizes); });
+      detail::execute(policy, memory, [&](auto strategy, auto& call) {
+        detail::run_merge(detail::transformer_of(strategy), call, job, sizes);
+      });
     });
     return ends(sizes.most());
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/device_size.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/ordering/order.cuh>
@@ -64,7 +65,8 @@ Out search_for_many(const Policy& policy, In first, const range_end<In>& last, V
   detail::require_apart(output, table);
   detail::require_apart_or_in_place(output, values);
   detail::execute_on_range<Less>(policy, count, {table, values, output}, [&](auto strategy, auto& call) {
-    detail::run_search(strategy, call, detail::table_of<What, Policy, value_t<Values>>(first, size, less),
+    detail::run_search(detail::transformer_of(strategy), call,
+                       detail::table_of<What, Policy, value_t<Values>>(first, size, less),
                        detail::carried_input<is_host_policy_v<Policy>>(values_first), count, detail::as_output(out));
   });
   return out + count.most();

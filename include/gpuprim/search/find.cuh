@@ -200,7 +200,7 @@ index_t first_match(const Policy& policy, const device_size& size, Predicate pre
   index_t found = size.most();
   for (index_t done = 0; done < size.most() && found == size.most();) {
     detail::execute_for_value(policy, {input1, input2}, found, [&](auto strategy, auto& call, index_t* cell) {
-      done = detail::run_find(strategy, call, test, size, done, cell);
+      done = detail::run_find(detail::reducer_of(strategy), call, test, size, done, cell);
     });
   }
   return found;
