@@ -42,10 +42,21 @@ struct later_operand {
   }
 };
 
-// It opens no box, since the scan's init is only a placeholder.
 template <class T>
-struct keep_later : combiner<T, later_operand, false> {
-  __device__ T operator()(const T& /*earlier*/, const T& later) const { return later; }
+using keep_later = combiner<T, later_operand, false>;
+
+// The scan's init is only a placeholder, on which no member of the user's type may run. In this, none does.
+template <class T>
+struct sealed {
+  T element;
+};
+
+template <class In>
+struct sealed_at {
+  In in;
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ sealed<value_t<In>> operator()(index_t i) const { return {detail::load(in, i)}; }
 };
 
 template <class In, class Out, class Op>
@@ -55,11 +66,11 @@ struct store_difference {
   Op subtract;
 
   GPUPRIM_CALLS_HOST_OR_DEVICE
-  __host__ __device__ void operator()(index_t i, const value_t<In>& previous) const {
+  __host__ __device__ void operator()(index_t i, const sealed<value_t<In>>& previous) const {
     if (i == 0) {
       detail::store(out, 0, detail::load(in, 0));
     } else {
-      detail::store(out, i, subtract(detail::load(in, i), previous));
+      detail::store(out, i, subtract(detail::load(in, i), previous.element));
     }
   }
 };
@@ -98,7 +109,8 @@ struct differences_output {
 };
 
 template <class Strategy, class Call, class In, class Out, class Op>
-void scan_differences(Strategy /*strategy*/, Call& call, In in, const device_size& size, Out out, Op subtract) {
+void scan_differences([[maybe_unused]] Strategy strategy, Call& call, In in, const device_size& size, Out out,
+                      Op subtract) {
   using T = value_t<In>;
   if constexpr (is_tuned_v<Strategy> && std::is_same_v<value_t<Out>, unboxed_t<T>> &&
                 sizeof(T) <= largest_staged_bytes) {
@@ -106,17 +118,16 @@ void scan_differences(Strategy /*strategy*/, Call& call, In in, const device_siz
     detail::with_single_pass<differences_tuning, no_flags, output>(
         call, size, [&](const auto& pass) { pass.launch(in, size, {}, output{out, subtract}); });
   } else {
-    // A user's strategy would open the box.
-    using scanner = std::conditional_t<is_boxed_v<T>, typename Strategy::built_in, Strategy>;
-    const auto scan_from = [&](const T& placeholder) {
-      detail::run_scan(scanner{}, call, detail::source_of<T>(in), size,
+    const auto elements = detail::computed_by<sealed<T>>(sealed_at<In>{in});
+    const auto scan_from = [&](const sealed<T>& placeholder) {
+      detail::run_scan(strategy, call, detail::source_of<sealed<T>>(elements), size,
                        detail::sink_into(store_difference<In, Out, Op>{in, out, subtract}),
-                       detail::address_of(placeholder), scan_kind::exclusive, keep_later<T>{});
+                       detail::address_of(placeholder), scan_kind::exclusive, keep_later<sealed<T>>{});
     };
     if constexpr (!is_host_call_v<Call>) {
-      scan_from(blank<T>());
+      scan_from(blank<sealed<T>>());
     } else if (size.now() > 0) {
-      scan_from(detail::load(in, 0));
+      scan_from(*elements);
     }
   }
 }
