@@ -45,7 +45,8 @@ struct later_operand {
 template <class T>
 using keep_later = combiner<T, later_operand, false>;
 
-// The scan's init is only a placeholder, on which no member of the user's type may run. In this, none does.
+// The scan's init is only a placeholder, on which no member of the user's type may run. So a box is sealed, and the
+// scan then never opens it.
 template <class T>
 struct sealed {
   T element;
@@ -55,7 +56,6 @@ template <class In>
 struct sealed_at {
   In in;
 
-  GPUPRIM_CALLS_HOST_OR_DEVICE
   __host__ __device__ sealed<value_t<In>> operator()(index_t i) const { return {detail::load(in, i)}; }
 };
 
@@ -66,11 +66,14 @@ struct store_difference {
   Op subtract;
 
   GPUPRIM_CALLS_HOST_OR_DEVICE
-  __host__ __device__ void operator()(index_t i, const sealed<value_t<In>>& previous) const {
+  template <class Previous>
+  __host__ __device__ void operator()(index_t i, const Previous& previous) const {
     if (i == 0) {
       detail::store(out, 0, detail::load(in, 0));
-    } else {
+    } else if constexpr (is_boxed_v<value_t<In>>) {
       detail::store(out, i, subtract(detail::load(in, i), previous.element));
+    } else {
+      detail::store(out, i, subtract(detail::load(in, i), previous));
     }
   }
 };
@@ -118,16 +121,18 @@ void scan_differences([[maybe_unused]] Strategy strategy, Call& call, In in, con
     detail::with_single_pass<differences_tuning, no_flags, output>(
         call, size, [&](const auto& pass) { pass.launch(in, size, {}, output{out, subtract}); });
   } else {
-    const auto elements = detail::computed_by<sealed<T>>(sealed_at<In>{in});
-    const auto scan_from = [&](const sealed<T>& placeholder) {
-      detail::run_scan(strategy, call, detail::source_of<sealed<T>>(elements), size,
+    using total = std::conditional_t<is_boxed_v<T>, sealed<T>, T>;
+    const auto scan_from = [&](auto elements, const total& placeholder) {
+      detail::run_scan(strategy, call, detail::source_of<total>(elements), size,
                        detail::sink_into(store_difference<In, Out, Op>{in, out, subtract}),
-                       detail::address_of(placeholder), scan_kind::exclusive, keep_later<sealed<T>>{});
+                       detail::address_of(placeholder), scan_kind::exclusive, keep_later<total>{});
     };
-    if constexpr (!is_host_call_v<Call>) {
-      scan_from(blank<sealed<T>>());
+    if constexpr (is_boxed_v<T>) {
+      scan_from(detail::computed_by<total>(sealed_at<In>{in}), blank<total>());
+    } else if constexpr (!is_host_call_v<Call>) {
+      scan_from(in, blank<total>());
     } else if (size.now() > 0) {
-      scan_from(*elements);
+      scan_from(in, detail::load(in, 0));
     }
   }
 }
