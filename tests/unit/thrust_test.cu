@@ -122,7 +122,7 @@ GPU_TEST("segments give what Thrust gives for runs of keys") {
 
   data.reset();
   thrust::reduce_by_key(thrust::device, keys.begin(), keys.end(), x.begin(), b.begin(), a.begin());
-  b.assign(size, 77);
+  b.assign(keys.begin(), keys.end());
   const auto totals = data.outputs();
   CHECK((totals ==
          outputs_of([&](auto& in, auto& out) { gpuprim::segmented_reduce(in.begin(), in.end(), runs, out.begin()); })));
