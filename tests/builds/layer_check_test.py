@@ -22,7 +22,7 @@ FAULTS = [
     ("reduce.cuh", "#include <gpuprim/reduce/naive.cuh>\n", "", "does not include its strategy"),
     ("reduce.cuh", "= default_plus", "= detail::plus", "shows detail::"),
     ("scan.cuh", "/// ", "// ", "has no contract"),
-    ("select/dispatch.cuh", "dispatch_copy_if(", "copy_if(", "has a second copy_if"),
+    ("select/dispatch.cuh", "copy_selected(", "copy_if(", "has a second copy_if"),
 ]
 
 

@@ -4,7 +4,6 @@
 
 #include <gpuprim/functions/accumulator.cuh>
 #include <gpuprim/runtime/execute.cuh>
-#include <gpuprim/select.cuh>
 #include <gpuprim/single_pass/flags.cuh>
 #include <gpuprim/single_pass/kernel.cuh>
 #include <gpuprim/single_pass/outputs.cuh>
@@ -17,6 +16,28 @@ using namespace test;
 namespace {
 
 namespace frame = gpuprim::detail;
+
+// All that unique_copy needs: the flags are the elements that differ from the one before.
+template <class In>
+struct first_of_each_run : frame::basic_flags {
+  In in;
+
+  template <class Tile>
+  __device__ typename Tile::flags of_this_thread(const Tile& tile, storage<Tile>& /*shared*/) const {
+    const frame::equal_to equal;
+    const bool first_differs = threadIdx.x == 0 && (tile.first == 0 || !equal(in[tile.first - 1], tile.elements[0]));
+    return tile.flag_changes(tile.elements, first_differs, equal);
+  }
+};
+
+template <class In, class Out>
+void unique_copy(In in, const frame::device_size& size, Out out, int64_t* count) {
+  using output = frame::flagged_output<In, Out, int64_t*>;
+  frame::execute(gpuprim::tuned, {}, [&](auto /*strategy*/, frame::gpu_call& call) {
+    frame::single_pass<frame::single_pass_tuning, first_of_each_run<In>, output>(call).launch(in, size, {{}, in},
+                                                                                              {out, count});
+  });
+}
 
 void sum_up_to(const int* in, const frame::device_size& size, int* out) {
   using add = frame::combiner<int, frame::plus, true>;
@@ -46,8 +67,7 @@ void check_device_size(int64_t most, Count count, int64_t expected_size) {
   values.erase(std::unique(values.begin(), values.end()), values.end());
   const buffer<int> kept(place::device, static_cast<int64_t>(values.size()));
   const buffer<int64_t> kept_count(place::device, 1);
-  gpuprim::unique_copy_into(in.begin(), gpuprim::up_to(in.begin() + most, on_device.begin()), kept.begin(),
-                            kept_count.begin());
+  unique_copy(static_cast<const int*>(in.begin()), size, kept.begin(), kept_count.begin());
   CHECK_HOLDS(kept, values);
   CHECK_HOLDS(kept_count, {static_cast<int64_t>(values.size())});
 }

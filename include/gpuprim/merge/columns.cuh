@@ -69,7 +69,9 @@ inline namespace GPUPRIM_ABI {
 
 // No tile has to be sorted, so those of small keys can be longer than a sort's, and need fewer searches.
 template <class Job>
-struct two_range_job : Job {};
+struct two_range_job : Job {
+  static constexpr bool may_store_in_bulk = true;
+};
 
 template <class Job>
 struct merge_tuning<two_range_job<Job>> {

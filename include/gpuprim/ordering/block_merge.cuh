@@ -145,11 +145,19 @@ struct block_merge {
   // Writes the tile as it is in shared memory, and the values of its origins. The whole block calls this.
   __device__ void write_out([[maybe_unused]] side from, const tile_source& source, side to, index_t first) const {
     job.keys.write(to, [&](auto out) {
-      if (detail::try_bulk_store(out + first, shared.keys.items, source.count, thread_index(),
-                                 [] { __syncthreads(); })) {
-        return;
+      if constexpr (Job::may_store_in_bulk) {
+        if (detail::try_bulk_store(out + first, shared.keys.items, source.count, thread_index(),
+                                   [] { __syncthreads(); })) {
+          return;
+        }
       }
       __syncthreads();
+      if constexpr (!Job::may_store_in_bulk && copies_bytes_v<decltype(out), const key*>) {
+        if (detail::is_aligned(out + first, widest_access) && source.count * size_of<key> % widest_access == 0) {
+          detail::copy_whole_words<threads>(out + first, shared.keys.items, source.count, thread_index());
+          return;
+        }
+      }
       const auto mine = out + (first + thread_index());
       for_my_stripes(source.count,
                      [&](int item, int place) { detail::store(mine, item * threads, shared.keys[place]); });

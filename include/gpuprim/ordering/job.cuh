@@ -129,6 +129,8 @@ struct sort_job {
   using value = typename Values::value_type;
   static constexpr bool has_values = Values::exists;
   static constexpr int widest_bytes = max_of(Keys::bytes, Values::bytes);
+  // compute-sanitizer's initcheck does not see a bulk store, and would report every later read of the scratch.
+  static constexpr bool may_store_in_bulk = false;
 
   device_size size;
   Keys keys;
