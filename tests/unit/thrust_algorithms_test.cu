@@ -54,7 +54,7 @@ struct seven {
   __host__ __device__ int operator()() const { return 7; }
 };
 
-struct triple {
+struct times_three {
   __host__ __device__ void operator()(int& x) const { x *= 3; }
 };
 
@@ -100,7 +100,7 @@ GPU_TEST("the elementwise calls port") {
       thrust::make_transform_iterator(thrust::make_counting_iterator(0), backwards_from{static_cast<int>(size - 1)});
   const auto zipped = thrust::make_zip_iterator(a.begin(), x.begin());
 
-  CHECK_PORTS(as_is, for_each_n(thrust::make_permutation_iterator(a.begin(), map), 99, triple{}));
+  CHECK_PORTS(as_is, for_each_n(thrust::make_permutation_iterator(a.begin(), map), 99, times_three{}));
   CHECK_PORTS(as_is, for_each(zipped, zipped + size, add_second_to_first{}));
   CHECK_PORTS_VOID(fill(a.begin(), a.end(), x[5]));
   CHECK_PORTS(as_is, fill_n(a.begin(), 9, 2.5));
