@@ -13,6 +13,10 @@ struct count_up {
   __host__ __device__ void operator()(int& x) const { ++x; }
 };
 
+struct count_last_field_up {
+  __host__ __device__ void operator()(record<int, 3>& x) const { ++x.parts[2]; }
+};
+
 struct square_of_index {
   __host__ __device__ int64_t operator()(int64_t i) const { return i * i; }
 };
@@ -52,6 +56,20 @@ POLICY_TEST("fill, sequence and tabulate write every element, at any alignment")
     const buffer<double> squares(where, size);
     gpuprim::tabulate(policy, squares.begin(), squares.end(), square_of_index{});
     CHECK_HOLDS(squares, tabulated(size, [](int64_t i) { return static_cast<double>(i * i); }));
+  }
+}
+
+POLICY_TEST("for_each visits each wide struct once, up to a count on the device") {
+  for (const int64_t size : elementwise_sizes()) {
+    CAPTURE(size);
+    auto values = tabulated(size, [](int64_t i) { return record<int, 3>{{1, 2, static_cast<int>(i)}}; });
+    const buffer<record<int, 3>> data(where, values, 1);
+    const buffer<int64_t> count(where, std::vector{size / 2});
+    gpuprim::for_each(policy, data.begin(), data.end(), count_last_field_up{});
+    gpuprim::for_each(policy, data.begin(), gpuprim::up_to(data.end(), count.begin()), count_last_field_up{});
+    std::for_each(values.begin(), values.end(), count_last_field_up{});
+    std::for_each(values.begin(), values.begin() + size / 2, count_last_field_up{});
+    CHECK_HOLDS(data, values);
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/device_size.cuh>
 #include <gpuprim/functions/callable.cuh>
 #include <gpuprim/functions/standard_operators.cuh>
@@ -36,12 +37,19 @@ struct call_on_reference {
   }
 };
 
+// The function reads a struct field by field, and a wide one is then fastest with a thread to itself.
+template <class In, class Strategy, int Bytes = std::is_pointer_v<In> ? size_of<std::remove_pointer_t<In>> : 0>
+using visitor_strategy_t =
+    std::conditional_t<std::is_same_v<Strategy, tuned_strategy<>> && (Bytes > 8) && Bytes != widest_access,
+                       naive_strategy<>, Strategy>;
+
 template <class Policy, class In, class Function>
 In dispatch_for_each(const Policy& policy, In first, const device_size& size, Function function) {
   detail::execute_on_range<Function>(
       policy, size, {detail::region_of("first", first, size)}, [&](auto strategy, auto& call) {
         using action = call_on_reference<is_host_policy_v<Policy>, decltype(detail::as_output(first)), Function>;
-        detail::run_at_each_index(strategy, call, size, action{detail::as_output(first), function});
+        detail::run_at_each_index(visitor_strategy_t<input_t<In>, decltype(strategy)>{}, call, size,
+                                  action{detail::as_output(first), function});
       });
   return first + size.most();
 }

@@ -85,20 +85,21 @@ struct set_walk {
   }
 
 private:
-  // How many of the `most` keys from `start` on, or Back from it, equal the one at `key`. The steps first grow fast and
-  // then halve, since copies are mostly few.
+  // How many of the `most` keys from `start` on, or Back from it, equal the one at `key`. Copies are mostly few, or
+  // fill all that is left, so the steps grow fast. Once one has gone too far, a binary search follows.
   GPUPRIM_CALLS_HOST_OR_DEVICE
   template <bool Back, class Keys, class Order>
   __host__ __device__ static Index copies(const Keys& keys, const Order& order, Index key, Index start, Index most) {
     Index found = 0;
-    bool grows = true;
-    for (Index stride = 1; stride > 0 && found < most;
-         stride = grows ? stride * min_of<Index>(max_of<Index>(stride, 2), 256) : stride / 2) {
-      const Index probe = found + stride - 1;
-      if (probe < most && !(Back ? order(keys[start - probe], keys[key]) : order(keys[key], keys[start + probe]))) {
-        found += stride;
+    Index stride = 1;
+    while (found < most) {
+      const Index probe = stride > 0 ? min_of(found + stride, most) - 1 : found + ((most - found) >> 1);
+      if (Back ? order(keys[start - probe], keys[key]) : order(keys[key], keys[start + probe])) {
+        most = probe;
+        stride = 0;
       } else {
-        grows = false;
+        found = probe + 1;
+        stride *= min_of<Index>(max_of<Index>(stride, 2), 256);
       }
     }
     return found;

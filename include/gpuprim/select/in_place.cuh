@@ -91,8 +91,8 @@ Out partition_selected(const Policy& policy, const checked_selection<Selection>&
   if (size.most() > 0) {
     detail::execute_for_value(policy, {from.input, from.judged}, kept, [&](auto strategy, auto& call, index_t* cell) {
       const scratch<element, std::decay_t<decltype(call)>> rest(call, size.most(), from.selected.in);
-      const scratch<index_t, std::decay_t<decltype(call)>> count(call,
-                                                                 1); // `cell` may be host memory, and slow to read
+      // `cell` may be host memory, and slow to read.
+      const scratch<index_t, std::decay_t<decltype(call)>> count(call, 1);
       auto out = detail::as_output(first);
       detail::select_in_place(detail::scanner_of(strategy), call, from.selected, out, rest.data(), count.data());
       using built_in = typename decltype(strategy)::built_in;
