@@ -12,9 +12,9 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/nvtx.cuh>
-#include <gpuprim/elementwise/copy.cuh>
 #include <gpuprim/elementwise/differences.cuh>
 #include <gpuprim/elementwise/dispatch.cuh>
+#include <gpuprim/elementwise/host_iterators.cuh>
 #include <gpuprim/elementwise/moves.cuh>
 #include <gpuprim/policy.cuh>
 #include <gpuprim/runtime/predicates.cuh>
@@ -83,18 +83,18 @@ void sequence(const Policy& policy, Out first, last_t<Out> last, T init = defaul
                                   detail::arithmetic_series<T>{init, step});
 }
 
-/// out[i] = x[i]. Either may be an array in host memory, and `out` an iterator such as std::back_inserter gives.
+/// out[i] = x[i]. Either may be in host memory: an array, a standard container or a stream.
 template <class Policy, class In, class Out, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
 Out copy(const Policy& policy, In first, last_t<In> last, Out out) {
   GPUPRIM_NVTX_RANGE();
-  return detail::dispatch_copy(policy, first, detail::checked_range<Policy>(first, last), out);
+  return detail::dispatch_copy(policy, first, last, out);
 }
 
 /// The same for n elements.
 template <class Policy, class In, class Count, class Out, GPUPRIM_REQUIRES(is_policy_v<Policy>)>
 Out copy_n(const Policy& policy, In first, Count n, Out out) {
   GPUPRIM_NVTX_RANGE();
-  return detail::dispatch_copy(policy, first, detail::checked_length(n), out);
+  return detail::dispatch_copy_n(policy, first, detail::checked_length(n), out);
 }
 
 /// out[i] = input[map[i]].

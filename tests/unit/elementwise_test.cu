@@ -3,7 +3,11 @@
 
 #include <gpuprim/elementwise.cuh>
 
+#include <deque>
 #include <iterator>
+#include <list>
+#include <set>
+#include <sstream>
 
 using namespace test;
 
@@ -168,6 +172,35 @@ POLICY_TEST("copy goes to and from the host, and converts on the way") {
   back.assign(5000, 100);
   gpuprim::copy(policy, same.begin(), gpuprim::up_to(same.end(), two.begin()), back.begin());
   CHECK(std::vector<int>(back.begin(), back.begin() + 3) == std::vector<int>{values[0], values[1], 100});
+}
+
+POLICY_TEST("copy takes the iterators of standard containers and streams") {
+  const buffer<int> data(where, 3);
+  const std::set<int> ordered{7, 0, 4};
+  CHECK(gpuprim::copy(policy, ordered.begin(), ordered.end(), data.begin()) == data.end());
+  CHECK_HOLDS(data, {0, 4, 7});
+
+  std::list<int> linked(3);
+  CHECK(gpuprim::copy(policy, data.begin(), data.end(), linked.rbegin()) == linked.rend());
+  CHECK(linked == std::list<int>{7, 4, 0});
+  std::deque<int> queued(3);
+  gpuprim::copy(policy, data.begin(), data.end(), queued.begin());
+  CHECK(queued == std::deque<int>{0, 4, 7});
+  std::vector<bool> bits(3);
+  gpuprim::copy(policy, data.begin(), data.end(), bits.begin());
+  CHECK(bits == std::vector<bool>{false, true, true});
+  gpuprim::copy(policy, bits.cbegin(), bits.cend(), data.begin());
+  CHECK_HOLDS(data, {0, 1, 1});
+
+  const std::vector<int> rising{1, 2, 3};
+  const buffer<int> two(where, std::vector<int>{2});
+  gpuprim::copy(policy, rising.rbegin(), gpuprim::up_to(rising.rend(), two.begin()), data.begin());
+  CHECK_HOLDS(data, {3, 2, 1});
+
+  std::istringstream text("5 6 8 9");
+  gpuprim::copy_n(policy, std::istream_iterator<int>(text), 3, data.begin());
+  CHECK_HOLDS(data, {5, 6, 8});
+  CHECK(*std::istream_iterator<int>(text) == 9);
 }
 
 POLICY_TEST("the elementwise calls end where a count on the device says") {

@@ -14,7 +14,6 @@
 #include <gpuprim/runtime/execute.cuh>
 #include <gpuprim/runtime/scratch.cuh>
 #include <gpuprim/transform.cuh>
-#include <gpuprim/types/boxed.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -90,30 +89,6 @@ void copy_to_range(const Policy& policy, In in, const device_size& size, Out out
   detail::execute_on_range(policy, size, {input, output}, [&](auto strategy, auto& call) {
     detail::run_transform(strategy, call, size, out, identity{}, detail::carried<is_host_policy_v<Policy>>(in));
   });
-}
-
-template <class Out, class = void>
-inline constexpr bool has_random_access_v = false;
-template <class Out>
-inline constexpr bool has_random_access_v<Out, std::void_t<decltype(std::declval<Out>() + index_t{1})>> = true;
-
-template <class Policy, class In, class Out>
-Out dispatch_copy(const Policy& policy, In first, const device_size& size, Out out) {
-  if constexpr (has_random_access_v<Out>) {
-    detail::copy_to_range(policy, detail::as_input(first), size, detail::as_output(out), result::stays_in_memory);
-    return out + size.most();
-  } else { // such as std::back_inserter, which only the host can write
-    using element = carried_t<is_host_policy_v<Policy>, value_t<In>>;
-    const index_t count = detail::size_on_host(policy, size);
-    host_call on_host;
-    const scratch<element, host_call> elements(on_host, count, detail::as_input(first));
-    detail::copy_to_range(policy, detail::carried_input<is_host_policy_v<Policy>>(first), count, elements.data(),
-                          result::is_returned);
-    for (index_t i = 0; i < count; ++i, ++out) {
-      *out = detail::unboxed(elements.data()[i]);
-    }
-    return out;
-  }
 }
 
 } // namespace GPUPRIM_ABI
