@@ -56,14 +56,22 @@ void explanation::add_to(table& result) const {
 bool is_under_profiler() { return std::getenv(profiled_variable) != nullptr; }
 
 void run_under_profiler(const workload& work, const problem& task, const std::vector<std::string>& policies) {
+  const auto put_input_back = [&] {
+    if (task.in_place) {
+      task.out.copy_from(task.first.data());
+    }
+    if (task.restore) {
+      task.restore(task.out);
+    }
+  };
   for (const contender& entrant : task.contenders) {
-    const auto run = [&] {
-      if (task.in_place) {
-        task.out.copy_from(task.first.data());
-      }
-      entrant.run(task.addresses());
+    const auto run = [&] { entrant.run(task.addresses()); };
+    const auto warm_up = [&] {
+      put_input_back();
+      run();
     };
-    if (entrant.where == side::gpu && is_chosen(entrant, policies) && fits_in_memory(run)) { // that was the warm-up
+    if (entrant.where == side::gpu && is_chosen(entrant, policies) && fits_in_memory(warm_up)) {
+      put_input_back();
       profile_call(run);
       std::cout << label_prefix << label_of(work, entrant.name) << '\n' << std::flush;
     }

@@ -275,6 +275,15 @@ class CompareTest(unittest.TestCase):
         self.assertEqual((rows["shared_memory"]["sectors_per_store"], rows["shared_memory"]["kernels"]), ("4.0", "1"))
         self.assertEqual(rows["host"]["kernels"], "")
 
+    def test_explain_gives_a_sort_its_keys_and_not_its_last_result(self):
+        arguments = ["sort", "--type", "u32", "--size", "2^18", "--policy", "tuned", "--explain"]
+        if not ON_GPU:
+            self.assert_refused("--explain needs a GPU", *arguments)
+            return
+        rows = {row["contender"]: row for row in self.rows(*arguments)}
+        # Keys that are in order are only read. Random ones meet in the banks as they are ranked.
+        self.assertGreater(float(rows["tuned"]["bank_conflicts"]), 2**18 / 8)
+
     def test_lab_checks_its_results_and_draws_them(self):
         def run_lab(*arguments):
             return subprocess.run([LAB, "lab.csv", *arguments], cwd=self.folder, capture_output=True, text=True)
