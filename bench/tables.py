@@ -31,7 +31,8 @@ def describe(row: Row) -> str:
     parts += [f"axes {row['axes']}"] if row.get("axes") else []
     parts += [f"{row['keep']}% in use"] if row["primitive"].endswith("up_to") else []
     parts += [f"top {count_text(row['top'])}"] if row.get("top") else []
-    parts += [f"{count_text(row['bins'])} bins"] if row["bins"] else []
+    bins = "a table of {}" if row["primitive"] == "lower_bound" else "{} bins"
+    parts += [bins.format(count_text(row["bins"]))] if row["bins"] else []
     parts += [f"{row['segments'] or 'runs'} of {count_text(row['length'])}"] if row["length"] else []
     parts += ["mixed lengths"] if row["segments"] == "mixed" else []
     parts += [text for text in (row["data"], row["variant"]) if text not in ("", "uniform")]
