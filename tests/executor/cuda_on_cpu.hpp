@@ -118,11 +118,16 @@ void let_kernels_reach_host_memory(bool allowed);
 // As on a system where the GPU knows pinned host memory by another address.
 void map_host_memory_at_offset(int bytes);
 
-cudaError_t run_kernel(const cudaLaunchConfig_t& config, const void* identity, const std::function<void()>& kernel);
+// Each thread calls run(closure). A std::function for each kernel would be a fifth of all the code to compile.
+cudaError_t run_kernel(const cudaLaunchConfig_t& config, const void* identity, void (*run)(const void*),
+                       const void* closure);
 
 template <class... Parameters, class... Arguments>
 cudaError_t launch(const cudaLaunchConfig_t* config, void (*kernel)(Parameters...), const Arguments&... arguments) {
-  return run_kernel(*config, reinterpret_cast<const void*>(kernel), [&] { kernel(arguments...); });
+  const auto call = [&] { kernel(arguments...); };
+  return run_kernel(
+      *config, reinterpret_cast<const void*>(kernel),
+      [](const void* closure) { (*static_cast<decltype(&call)>(closure))(); }, &call);
 }
 
 } // namespace executor

@@ -79,8 +79,8 @@ void executor::let_kernels_reach_host_memory(bool allowed) { device().reaches_ho
 
 void executor::map_host_memory_at_offset(int bytes) { device().registered_offset = bytes; }
 
-cudaError_t executor::run_kernel(const cudaLaunchConfig_t& config, const void* identity,
-                                 const std::function<void()>& kernel) {
+cudaError_t executor::run_kernel(const cudaLaunchConfig_t& config, const void* identity, void (*run)(const void*),
+                                 const void* closure) {
   std::unique_lock lock(device().mutex);
   const std::size_t shared_limit =
       device().kernels_with_more_shared_memory.count(identity) != 0 ? card().block_shared_bytes : default_shared_bytes;
@@ -89,7 +89,7 @@ cudaError_t executor::run_kernel(const cudaLaunchConfig_t& config, const void* i
       config.dynamicSmemBytes > shared_limit || !test::admits_launch(card(), config)) {
     return fail(cudaErrorInvalidConfiguration);
   }
-  run_grid(config.gridDim.x, config.blockDim.x, config.dynamicSmemBytes, kernel);
+  run_grid(config.gridDim.x, config.blockDim.x, config.dynamicSmemBytes, [=] { run(closure); });
   return cudaSuccess;
 }
 

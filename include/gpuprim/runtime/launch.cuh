@@ -67,19 +67,18 @@ grid thread_per_element(const pass_size& size) {
   }
 }
 
-template <class... Parameters, class... Arguments>
-static void launch(const gpu_call& call, void (*kernel)(Parameters...), grid launched, const Arguments&... arguments) {
+// No template, so that a program compiles it once and not for each kernel. The result points to `overlap`.
+[[maybe_unused]] static cudaLaunchConfig_t prepare_launch(const gpu_call& call, const void* kernel,
+                                                          const grid& launched, cudaLaunchAttribute& overlap) {
   if (launched.blocks > max_blocks) {
     throw error(cudaErrorInvalidConfiguration, "launching " + std::to_string(launched.blocks) + " blocks");
   }
-  const auto* const address = reinterpret_cast<const void*>(kernel);
   const bool opts_in = launched.shared_bytes > shared_bytes_without_opting_in;
   const bool may_overlap = launched.overlaps_previous && !call.is_capturing(); // a graph keeps to ordinary edges
-  const cudaFuncAttributes attributes = opts_in || may_overlap ? detail::attributes_of(address) : cudaFuncAttributes{};
+  const cudaFuncAttributes attributes = opts_in || may_overlap ? detail::attributes_of(kernel) : cudaFuncAttributes{};
   if (opts_in) {
-    detail::allow_shared_memory(call, address, attributes, launched.shared_bytes);
+    detail::allow_shared_memory(call, kernel, attributes, launched.shared_bytes);
   }
-  cudaLaunchAttribute overlap{};
   overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   overlap.val.programmaticStreamSerializationAllowed = 1;
   cudaLaunchConfig_t config{};
@@ -89,6 +88,14 @@ static void launch(const gpu_call& call, void (*kernel)(Parameters...), grid lau
   config.blockDim = dim3(static_cast<unsigned>(launched.threads));
   config.dynamicSmemBytes = launched.shared_bytes;
   config.stream = call.stream();
+  return config;
+}
+
+template <class... Parameters, class... Arguments>
+static void launch(const gpu_call& call, void (*kernel)(Parameters...), grid launched, const Arguments&... arguments) {
+  cudaLaunchAttribute overlap{};
+  const cudaLaunchConfig_t config =
+      detail::prepare_launch(call, reinterpret_cast<const void*>(kernel), launched, overlap);
   detail::throw_if_failed(::cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
 }
 
