@@ -186,6 +186,9 @@ POLICY_TEST("copy takes the iterators of standard containers and streams") {
   std::deque<int> queued(3);
   gpuprim::copy(policy, data.begin(), data.end(), queued.begin());
   CHECK(queued == std::deque<int>{0, 4, 7});
+  CHECK_REFUSED("last is before first", gpuprim::copy(policy, queued.end(), queued.begin(), data.begin()));
+  gpuprim::copy(policy, linked.rbegin(), linked.rend(), data.begin());
+  CHECK_HOLDS(data, {0, 4, 7});
   std::vector<bool> bits(3);
   gpuprim::copy(policy, data.begin(), data.end(), bits.begin());
   CHECK(bits == std::vector<bool>{false, true, true});

@@ -8,6 +8,7 @@
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/policy/basic_policy.cuh>
 #include <gpuprim/runtime/call.cuh>
+#include <gpuprim/runtime/checks.cuh>
 #include <gpuprim/runtime/execute.cuh>
 #include <gpuprim/runtime/scratch.cuh>
 #include <gpuprim/types/boxed.cuh>
@@ -24,6 +25,12 @@ inline constexpr bool has_random_access_v = false;
 template <class Iterator>
 inline constexpr bool has_random_access_v<Iterator, std::void_t<decltype(std::declval<Iterator>() + index_t{1})>> =
     true;
+
+template <class Iterator, class = void>
+inline constexpr bool can_subtract_v = false;
+template <class Iterator>
+inline constexpr bool
+    can_subtract_v<Iterator, std::void_t<decltype(std::declval<Iterator>() - std::declval<Iterator>())>> = true;
 
 template <class Iterator>
 using base_t = std::decay_t<decltype(std::declval<Iterator>().base())>;
@@ -72,6 +79,9 @@ Out copy_to_any(const Policy& policy, In first, const device_size& size, Out out
 template <class Policy, class In, class Out>
 Out dispatch_copy(const Policy& policy, In first, const range_end<In>& end, Out out) {
   if constexpr (is_for_host_only<In>()) {
+    if constexpr (can_subtract_v<In>) {
+      detail::checked_size(first, end.last);
+    }
     const collected_elements<In> elements(first, end.last);
     return detail::copy_to_any(policy, elements.data(), end.count.at_most(static_cast<index_t>(elements.size())), out,
                                result::is_returned);
