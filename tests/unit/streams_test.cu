@@ -8,7 +8,10 @@
 
 #include <cuda/stream_ref>
 
+#include <chrono>
 #include <functional>
+#include <list>
+#include <thread>
 
 using namespace test;
 
@@ -148,6 +151,21 @@ GPU_POLICY_TEST("a call without a stream is done when it returns, on managed mem
   CHECK(data[element_count - 1] == 2 * element_count);
   CHECK(gpuprim::reduce(gpuprim::host, data, data + 3) == 12);
   CHECK(cudaFree(data) == cudaSuccess);
+}
+
+GPU_TEST("copy walks a container of the host only after the stream's earlier work") {
+  const stream queue;
+  std::list<int> linked{0};
+  const buffer<int> out(place::device, 2);
+  const auto count_up_late = [](void* number) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    ++*static_cast<int*>(number);
+  };
+  REQUIRE(cudaLaunchHostFunc(queue.get(), count_up_late, &linked.front()) == cudaSuccess);
+  gpuprim::copy(gpuprim::tuned.on(queue), linked.begin(), linked.end(), out.begin());
+  REQUIRE(cudaLaunchHostFunc(queue.get(), count_up_late, &linked.front()) == cudaSuccess);
+  gpuprim::copy_n(gpuprim::tuned.on(queue), linked.begin(), 1, out.begin() + 1);
+  CHECK_HOLDS(out, {1, 2});
 }
 
 GPU_TEST("host refuses device memory") {

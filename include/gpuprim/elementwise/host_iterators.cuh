@@ -75,6 +75,12 @@ Out copy_to_any(const Policy& policy, In first, const device_size& size, Out out
   }
 }
 
+// The stream's earlier work may still be writing what the host is about to read.
+template <class Policy>
+void wait_for_earlier_work(const Policy& policy) {
+  detail::execute(policy, {}, [](auto /*strategy*/, auto& /*call*/) {}, result::is_returned);
+}
+
 // A call that has collected its input waits, since that array ends with it.
 template <class Policy, class In, class Out>
 Out dispatch_copy(const Policy& policy, In first, const range_end<In>& end, Out out) {
@@ -82,6 +88,7 @@ Out dispatch_copy(const Policy& policy, In first, const range_end<In>& end, Out 
     if constexpr (can_subtract_v<In>) {
       detail::checked_size(first, end.last);
     }
+    detail::wait_for_earlier_work(policy);
     const collected_elements<In> elements(first, end.last);
     return detail::copy_to_any(policy, elements.data(), end.count.at_most(static_cast<index_t>(elements.size())), out,
                                result::is_returned);
@@ -93,6 +100,7 @@ Out dispatch_copy(const Policy& policy, In first, const range_end<In>& end, Out 
 template <class Policy, class In, class Out>
 Out dispatch_copy_n(const Policy& policy, In first, index_t count, Out out) {
   if constexpr (is_for_host_only<In>()) {
+    detail::wait_for_earlier_work(policy);
     collected_elements<In> elements;
     for (index_t i = 0; i < count; ++i) {
       elements.push_back(i == 0 ? *first : *++first); // one step more would take an element from a stream
