@@ -14,7 +14,10 @@ using namespace test;
 namespace {
 
 struct count_up {
-  __host__ __device__ void operator()(int& x) const { ++x; }
+  template <class T>
+  __host__ __device__ void operator()(T& x) const {
+    ++x;
+  }
 };
 
 struct count_last_field_up {
@@ -134,6 +137,29 @@ POLICY_TEST("reverse, swap and replace") {
     std::replace(values.begin(), values.end(), 2, 9);
     CHECK_HOLDS(a, values);
   }
+}
+
+GPU_TEST("the tuned moves reach every element of 1, 4 or 12 bytes, at any alignment") {
+  const int64_t size = elementwise_sizes().back();
+  const std::vector<int> backwards = tabulated(size, [&](int64_t i) { return static_cast<int>(size - 1 - i); });
+  const buffer<int> map(place::device, backwards, 1);
+  const auto check = [&](const auto& values) {
+    using element = typename std::decay_t<decltype(values)>::value_type;
+    const buffer<element> a(place::device, values, 3);
+    const buffer<element> b(place::device, size, 1);
+    gpuprim::gather(map.begin(), map.end(), a.begin(), b.begin());
+    gpuprim::swap_ranges(a.begin(), a.end(), b.begin());
+    CHECK_HOLDS(a, in_order(values, backwards));
+    CHECK_HOLDS(b, values);
+  };
+  test::random generator;
+  check(generator.any_bits<std::uint8_t>(size));
+  check(generator.any_bits<int>(size));
+  check(generator.any_bits<record<int, 3>>(size));
+
+  const buffer<std::uint8_t> bytes(place::device, std::vector<std::uint8_t>(size, 7), 3);
+  gpuprim::for_each(bytes.begin(), bytes.end(), count_up{});
+  CHECK_HOLDS(bytes, std::vector<std::uint8_t>(size, 8));
 }
 
 POLICY_TEST("adjacent differences, also in place") {

@@ -21,6 +21,10 @@ struct block_config {
   }
 };
 
+// A call's own choice of tiles for the tuned transform. Unlike a user's, it does not hold for small inputs.
+template <int Threads, int Items>
+struct tiles_if_large : block_config<Threads, Items> {};
+
 // Names the tags that run the algorithms which are built on a primitive. For a built-in strategy that is always itself.
 // A user's strategy takes over only the algorithms whose primitive it has, and leaves the others to its base.
 template <class Tag>

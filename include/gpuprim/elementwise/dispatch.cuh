@@ -49,7 +49,7 @@ In dispatch_for_each(const Policy& policy, In first, const device_size& size, Fu
       policy, size, {detail::region_of("first", first, size)}, [&](auto strategy, auto& call) {
         using action = call_on_reference<is_host_policy_v<Policy>, decltype(detail::as_output(first)), Function>;
         detail::run_at_each_index(visitor_strategy_t<input_t<In>, decltype(strategy)>{}, call, size,
-                                  action{detail::as_output(first), function});
+                                  action{detail::as_output(first), function}, detail::as_output(first));
       });
   return first + size.most();
 }

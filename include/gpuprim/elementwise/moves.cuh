@@ -71,11 +71,10 @@ struct store_at_place {
   }
 };
 
-// A scatter is faster if fewer partly written sectors are under way at a time.
-template <class T, class Strategy>
-using scatter_strategy_t =
-    std::conditional_t<std::is_same_v<Strategy, tuned_strategy<>> && (sizeof(T) == 4 || sizeof(T) == 8),
-                       tuned_strategy<block_config<128, 2>>, Strategy>;
+// Scatters, gathers and swaps are faster if fewer of their sectors are under way at a time.
+template <class Strategy, bool Applies, int Items>
+using with_fewer_items_t = std::conditional_t<std::is_same_v<Strategy, tuned_strategy<>> && Applies,
+                                              tuned_strategy<tiles_if_large<128, Items>>, Strategy>;
 
 // out[i] = in[map[i]] if it Gathers, and otherwise out[map[i]] = in[i].
 template <bool Gathers, class Policy, class In, class Map, class Out, class Stencil = absent, class Predicate = absent>
@@ -93,7 +92,8 @@ Out move_by_map(const Policy& policy, const device_size& size, In in, Map map, O
   detail::execute_on_range(policy, size, {input, places, judged, output}, [&](auto strategy, auto& call) {
     auto from = detail::carried_input<on_host>(in);
     auto to = detail::as_output(out);
-    using mover = std::conditional_t<Gathers, decltype(strategy), scatter_strategy_t<value_t<In>, decltype(strategy)>>;
+    constexpr int bytes = size_of<value_t<In>>;
+    using mover = with_fewer_items_t<decltype(strategy), bytes == 4 || bytes == 8, Gathers ? 4 : 2>;
     if constexpr (!std::is_same_v<Stencil, absent>) {
       const move_if_accepted<Gathers, decltype(from), decltype(to), Predicate> move{from, to, accepts};
       detail::run_transform(mover{}, call, size, detail::sink_into(move), take_both{}, detail::as_input(map),
@@ -143,8 +143,9 @@ struct store_crosswise {
 };
 
 template <class Strategy, class Call, class A, class B>
-void swap_elements(Strategy strategy, Call& call, const device_size& size, A first, B second) {
-  detail::run_transform(strategy, call, size, detail::sink_into(store_crosswise<A, B>{first, second}), take_both{},
+void swap_elements(Strategy /*strategy*/, Call& call, const device_size& size, A first, B second) {
+  using mover = with_fewer_items_t<Strategy, 4 % sizeof(value_t<A>) == 0 && 4 % sizeof(value_t<B>) == 0, 4>;
+  detail::run_transform(mover{}, call, size, detail::sink_into(store_crosswise<A, B>{first, second}), take_both{},
                         detail::carried_input<is_host_call_v<Call>>(first),
                         detail::carried_input<is_host_call_v<Call>>(second));
 }

@@ -66,6 +66,21 @@ struct own_index {
 // The input 0, 1, 2, ..., for a function that takes an index and reads the elements itself.
 inline computed<index_t, own_index> indices() { return {{}, 0}; }
 
+// The same, for a function that works on the elements of one array. A transform then fits its tiles to that.
+template <class T>
+struct index_into : own_index {
+  T* array;
+};
+
+template <class Iterator>
+auto indices_into([[maybe_unused]] Iterator first) {
+  if constexpr (std::is_pointer_v<Iterator>) {
+    return detail::computed_by<index_t>(index_into<std::remove_pointer_t<Iterator>>{{}, first});
+  } else {
+    return detail::indices();
+  }
+}
+
 // The same, for a function that makes its result from the index. A transform then fits its tiles to the output alone.
 struct output_index : own_index {};
 using output_indices = computed<index_t, output_index>;

@@ -19,10 +19,12 @@ struct act_on_index {
   __host__ __device__ void operator()(index_t index, index_t /*the same*/) const { action(index); }
 };
 
-template <class Strategy, class Call, class Action>
-void run_at_each_index(Strategy strategy, Call& call, const device_size& size, const Action& action) {
+// An action on the elements of a `range` names that.
+template <class Strategy, class Call, class Action, class Range = absent>
+void run_at_each_index(Strategy strategy, Call& call, const device_size& size, const Action& action, Range range = {}) {
   if (size.most() > 0) {
-    detail::run_transform(strategy, call, size, detail::sink_into(act_on_index<Action>{action}), identity{}, indices());
+    detail::run_transform(strategy, call, size, detail::sink_into(act_on_index<Action>{action}), identity{},
+                          detail::indices_into(range));
   }
 }
 

@@ -38,20 +38,26 @@ struct transform_tuning {
   static constexpr int largest_with_thread_each = 48; // bytes; a larger element takes too many loads
 };
 
-template <int Threads, int Run, int Runs>
+template <class Config>
+inline constexpr bool is_users_choice_v = !std::is_same_v<Config, block_config<>>;
+template <int Threads, int Items>
+inline constexpr bool is_users_choice_v<tiles_if_large<Threads, Items>> = false;
+
+// The layout is that of the whole block, or of each warp.
+template <int Threads, class Layout>
 struct direct_mover {
   static constexpr int threads = Threads;
-  using layout = tile_layout<Threads, Run, Runs>;
+  using layout = Layout;
   static constexpr std::size_t shared_bytes = 0;
 
   template <class In, class Count>
   __device__ static auto load(In tile, Count count) {
-    return detail::load_tile<layout>(tile, thread_index(), count);
+    return detail::load_tile<layout>(tile, threadIdx.x % layout::threads, count);
   }
 
   template <class Out, class Count, class Make>
   __device__ static void store(Out tile, Count count, Make make) {
-    detail::store_tile<layout>(tile, thread_index(), count, make);
+    detail::store_tile<layout>(tile, threadIdx.x % layout::threads, count, make);
   }
 };
 
@@ -61,7 +67,8 @@ template <class Mover, class Out, class Op, class... Ins>
 __global__ void __launch_bounds__(Mover::threads)
     tuned_transform_kernel(device_size bound, int head, int loose_blocks, status_memory tickets, Out out, Op op,
                            Ins... ins) {
-  constexpr unsigned tile_size = Mover::layout::size;
+  using layout = typename Mover::layout;
+  constexpr unsigned tile_size = Mover::threads * layout::items;
   const index_t size = bound.now();
   const auto tiles = static_cast<index_t>(static_cast<std::uint64_t>(max_of<index_t>(size - head, 0)) / tile_size);
   if (block_index() < loose_blocks) {
@@ -73,9 +80,10 @@ __global__ void __launch_bounds__(Mover::threads)
   // If the host did not know the size, there may be fewer blocks than tiles. Tickets then keep the tiles in order,
   // without which memory is a tenth slower.
   const int blocks = block_count() - loose_blocks;
+  const unsigned first = head + (layout::threads < Mover::threads ? warp_index() * layout::size : 0);
 #pragma unroll 1
   for (index_t tile = block_index() - loose_blocks; tile < tiles;) {
-    detail::transform_tile<Mover>(head + tile * tile_size, whole_tile{}, out, op, ins...);
+    detail::transform_tile<Mover>(first + tile * tile_size, whole_tile{}, out, op, ins...);
     if (tiles <= blocks) {
       return;
     }
@@ -85,16 +93,16 @@ __global__ void __launch_bounds__(Mover::threads)
   }
 }
 
-template <int Threads, int Run, int Items, class Out, class Op, class... Ins>
+template <int Threads, class Layout, class Out, class Op, class... Ins>
 void transform_directly(gpu_call& call, const device_size& size, int head, Out out, Op op, Ins... ins) {
-  constexpr int tile_size = Threads * Items;
+  constexpr int tile_size = Threads * Layout::items;
   const index_t tiles = max_of<index_t>(size.most() - head, 0) / tile_size;
   const index_t most_loose = size.is_known() ? size.most() - tiles * tile_size : head + tile_size;
   const auto loose_blocks = static_cast<int>(divide_up(most_loose, Threads));
   const index_t resident = index_t{call.multiprocessors()} * (transform_tuning::resident_threads / Threads);
   const index_t blocks = size.is_known() || tiles > max_blocks ? tiles : min_of(tiles, resident);
   const status_scratch tickets(call, blocks < tiles ? 1 : 0);
-  detail::launch(call, tuned_transform_kernel<direct_mover<Threads, Run, Items / Run>, Out, Op, Ins...>,
+  detail::launch(call, tuned_transform_kernel<direct_mover<Threads, Layout>, Out, Op, Ins...>,
                  {loose_blocks + blocks, Threads, blocks < tiles ? sizeof(int) : 0}, size, head, loose_blocks,
                  tickets.get(), out, op, ins...);
 }
@@ -103,8 +111,39 @@ void transform_directly(gpu_call& call, const device_size& size, int head, Out o
 template <class Iterator>
 inline constexpr bool is_three_words_v = is_shuffled<Iterator>() && element_bytes_v<Iterator> == 12;
 
+// A scatter, which has two inputs and no array as its output, is faster with staging.
+template <class Out, class... Ins>
+inline constexpr bool suits_shuffles_v =
+    (is_three_words_v<Out> || ... || is_three_words_v<Ins>) &&
+    ((is_three_words_v<Out> || !is_odd_struct_v<Out>) && ... && (is_three_words_v<Ins> || !is_odd_struct_v<Ins>)) &&
+    (std::is_pointer_v<Out> || sizeof...(Ins) == 1);
+
 template <class In, class Out>
 using sized_like_t = std::conditional_t<std::is_same_v<In, output_indices>, Out, In>;
+
+template <class Iterator>
+Iterator array_behind(Iterator iterator) {
+  return iterator;
+}
+template <class T>
+T* array_behind(computed<index_t, index_into<T>> places) {
+  return places.function.array;
+}
+
+template <class Iterator>
+inline constexpr int bytes_behind_v = element_bytes_v<decltype(detail::array_behind(std::declval<Iterator>()))>;
+
+// Of the first of these that is an array. A sector that two warps share would be written in two parts.
+template <class First, class... Others>
+int elements_before_line([[maybe_unused]] First first, [[maybe_unused]] Others... others) {
+  if constexpr (std::is_pointer_v<First>) {
+    return static_cast<int>(-reinterpret_cast<std::uintptr_t>(first) % line_bytes / sizeof(*first));
+  } else if constexpr (sizeof...(Others) > 0) {
+    return detail::elements_before_line(others...);
+  } else {
+    return 0;
+  }
+}
 
 template <class Tuning = transform_tuning, class Config, class Out, class Op, class... Ins>
 void run_transform(tuned_strategy<Config> /*strategy*/, gpu_call& call, const device_size& size, Out out, Op op,
@@ -118,7 +157,7 @@ void run_transform(tuned_strategy<Config> /*strategy*/, gpu_call& call, const de
       Config::items_or(widest_run * min_of(elements_in(Tuning::bytes_per_thread, widest_run * input_bytes), most_runs));
   constexpr int run = greatest_common_divisor(items, widest_run);
 
-  if constexpr (std::is_same_v<Config, block_config<>> && largest_bytes <= Tuning::largest_with_thread_each) {
+  if constexpr (!is_users_choice_v<Config> && largest_bytes <= Tuning::largest_with_thread_each) {
     constexpr bool is_plain = !(is_odd_struct_v<Out> || ... || is_odd_struct_v<Ins>);
     const index_t most_small =
         min_of(Tuning::most_with_thread_each * (is_plain ? 1 : 2), Tuning::most_small_bytes / largest_bytes);
@@ -127,15 +166,20 @@ void run_transform(tuned_strategy<Config> /*strategy*/, gpu_call& call, const de
       return;
     }
   }
-  if constexpr ((is_three_words_v<Out> && ... && is_three_words_v<Ins>)) {
+  if constexpr (suits_shuffles_v<Out, Ins...>) {
     detail::run_transform(warp_shuffle_strategy<Config>{}, call, size, out, op, ins...);
   } else if constexpr ((is_odd_struct_v<Out> || ... || is_odd_struct_v<Ins>)) {
     detail::run_transform(shared_memory_strategy<Config>{}, call, size, out, op, ins...);
   } else if constexpr ((std::is_pointer_v<Out> && ... && std::is_pointer_v<sized_like_t<Ins, Out>>)) {
-    const auto head = static_cast<int>(-reinterpret_cast<std::uintptr_t>(out) % line_bytes / sizeof(*out));
-    detail::transform_directly<threads, run, items>(call, size, head, out, op, ins...);
+    using layout = tile_layout<threads, run, items / run>;
+    detail::transform_directly<threads, layout>(call, size, detail::elements_before_line(out), out, op, ins...);
   } else {
-    detail::transform_directly<threads, 1, Config::items_or(min_of(items, 16))>(call, size, 0, out, op, ins...);
+    const int head = detail::elements_before_line(out, detail::array_behind(ins)...);
+    constexpr bool indexes_narrow_elements = ((bytes_behind_v<Ins> < element_bytes_v<Ins>) || ...);
+    // Where a warp's access is shorter than a cache line, its next one takes the rest.
+    using layout = tile_layout<((bytes_behind_v<Ins> * warp_size < line_bytes) || ...) ? warp_size : threads, 1,
+                               Config::items_or(indexes_narrow_elements ? 8 : min_of(items, 16))>;
+    detail::transform_directly<threads, layout>(call, size, head, out, op, ins...);
   }
 }
 
