@@ -68,27 +68,32 @@ struct match_test {
     }
   }
 
-  // Whether any of this thread's items of a whole tile matches.
-  [[nodiscard]] __device__ bool matches_in_tile(index_t start) const {
-    const auto any_of_loaded = [&]([[maybe_unused]] const auto&... loaded) {
-      bool any = false;
+  // The first of this thread's runs in a whole tile that has a match, or else their count.
+  [[nodiscard]] __device__ int first_matching_run(index_t start) const {
+    const auto first_of_loaded = [&]([[maybe_unused]] const auto&... loaded) {
+      int found = layout::runs;
 #pragma unroll
-      for (int item = 0; item < layout::items; ++item) {
-        if constexpr (reads_arrays) {
-          any |= accepts(loaded.get(item)...);
-        } else {
-          any |= (*this)(start + layout::position(thread_index(), item)) != none;
+      for (int number = layout::runs - 1; number >= 0; --number) {
+        bool any = false;
+#pragma unroll
+        for (int item = number * run; item < (number + 1) * run; ++item) {
+          if constexpr (reads_arrays) {
+            any |= accepts(loaded.get(item)...);
+          } else {
+            any |= (*this)(start + layout::position(thread_index(), item)) != none;
+          }
         }
+        found = any ? number : found;
       }
-      return any;
+      return found;
     };
     const auto load_from = [&](auto in) { return detail::load_tile<layout>(in + start, thread_index(), whole_tile{}); };
     if constexpr (!reads_arrays) {
-      return any_of_loaded();
+      return first_of_loaded();
     } else if constexpr (has_second) {
-      return any_of_loaded(load_from(first), load_from(second));
+      return first_of_loaded(load_from(first), load_from(second));
     } else {
-      return any_of_loaded(load_from(first));
+      return first_of_loaded(load_from(first));
     }
   }
 };
@@ -121,7 +126,8 @@ struct find_storage {
 template <class Test>
 __global__ void __launch_bounds__(find_tuning::threads, detail::resident_blocks_of<find_tuning>())
     find_kernel(Test test, device_size size, status_memory memory, index_t* out) {
-  constexpr int tile_size = Test::layout::size;
+  using layout = typename Test::layout;
+  constexpr int tile_size = layout::size;
   auto& shared = shared_storage<find_storage>();
   const tile_status_array<unsigned> found_in_turn{memory}; // one status, which any block may write
   const tile_status_array<index_t> results{memory.after(sector_bytes)};
@@ -129,11 +135,12 @@ __global__ void __launch_bounds__(find_tuning::threads, detail::resident_blocks_
 
   // Pass over the whole tiles that have no match.
   index_t start = index_t{block_index()} * tile_size;
-  unsigned turn = 0;
-  for (; start + tile_size <= end; start += index_t{block_count()} * tile_size, ++turn) {
+  int matching_run = layout::runs;
+  for (unsigned turn = 0; start + tile_size <= end; start += index_t{block_count()} * tile_size, ++turn) {
     const auto other =
         thread_index() == 0 && turn > 0 ? found_in_turn.read(0) : tile_status<unsigned>{tile_state::not_ready, 0};
-    const bool matches = test.matches_in_tile(start);
+    matching_run = test.first_matching_run(start);
+    const bool matches = matching_run < layout::runs;
     if (__syncthreads_count(matches || (other.state != tile_state::not_ready && other.value < turn) ? 1 : 0) > 0) {
       if (thread_index() == 0 && block_count() > 1 && other.state == tile_state::not_ready) {
         found_in_turn.publish(0, tile_state::aggregate, turn);
@@ -142,10 +149,14 @@ __global__ void __launch_bounds__(find_tuning::threads, detail::resident_blocks_
     }
   }
 
-  // Look closely at the tile in which that ended.
+  // Look closely at the run that has one, or else at a last, short tile.
+  const bool is_short = start + tile_size > end;
+  const index_t first =
+      start + (is_short ? thread_index() : layout::position(thread_index(), matching_run * layout::run));
+  const index_t last = is_short ? end : first + (matching_run < layout::runs ? layout::run : 0);
   index_t least = test.none;
 #pragma unroll 8
-  for (index_t i = start + thread_index(); i < min_of(start + tile_size, end); i += find_tuning::threads) {
+  for (index_t i = first; i < last; i += is_short ? find_tuning::threads : 1) {
     least = min_of(least, test(i));
   }
   const finding_block block{shared.warp_results};
