@@ -136,6 +136,22 @@ GPU_TEST("tuned adds weights in crowded and sorted bins, with and without a hard
   check_crowded_weights<wide_sum>();
 }
 
+GPU_TEST("wide sums in several windows end where a count on the device says") {
+  const int64_t size = sized(200'001, 9'000'001);
+  const gpuprim::index_bins bins(sized(5000, 20'000));
+  std::vector<int> samples = test::random().integers<int>(size, 0, bins.count() - 1);
+  const buffer<int> in(place::device, samples);
+  const buffer<short> weights(place::device, std::vector<short>(size, 3));
+  const buffer<wide_sum> sums(place::device, bins.count());
+  for (const int64_t count : {size / 3, int64_t{5}}) {
+    const buffer<int64_t> used(place::device, std::vector{count});
+    gpuprim::weighted_histogram(in.begin(), gpuprim::up_to(in.end(), used.begin()), weights.begin(), bins,
+                                sums.begin());
+    samples.resize(count);
+    CHECK_HOLDS(sums, serial_histogram<wide_sum>(samples, bins, std::vector<short>(count, 3)));
+  }
+}
+
 GPU_TEST("sums of 8 bytes may be aligned to 4") {
   const std::vector<int> samples = test::random().integers<int>(3000, 0, 4999);
   const std::vector<short> weights(samples.size(), 3);

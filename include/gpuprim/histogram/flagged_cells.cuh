@@ -22,6 +22,7 @@ class shared_sums<flagged_sum<Op, T>, std::enable_if_t<sizeof(T) == 8 && !carrie
   static constexpr unsigned filled = 1;
 
 public:
+  static constexpr bool has_locks = false; // once a cell is filled
   static constexpr int cell_bytes = size_of<word> + size_of<unsigned>;
 
   __device__ shared_sums(void* memory, unsigned count)

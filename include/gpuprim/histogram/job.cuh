@@ -155,6 +155,7 @@ __device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit
   using sample = typename Job::sample_type;
   using tile_of_samples = std::conditional_t<alignof(sample) == sizeof(sample), aligned_tile, whole_tile>;
 
+  const int rank = threads == warp_size ? lane_index() : thread_index();
   const index_t size = job.size_now();
   const index_t head = min_of<index_t>(detail::elements_before_boundary(job.samples), size);
   // Takes the input in as many whole tiles of a layout as it has, and gives where those end.
@@ -163,9 +164,8 @@ __device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit
     const index_t end = detail::tiles_to_take<Job>((size - head) / tile_type::size, part.count) * tile_type::size;
     for (index_t first = index_t{part.index} * tile_type::size; first < end;
          first += index_t{part.count} * tile_type::size) {
-      const auto samples =
-          detail::load_tile<tile_type>(job.samples + (head + first), thread_index(), tile_of_samples{});
-      const auto weights = detail::load_tile<tile_type>(job.weights + (head + first), thread_index(), whole_tile{});
+      const auto samples = detail::load_tile<tile_type>(job.samples + (head + first), rank, tile_of_samples{});
+      const auto weights = detail::load_tile<tile_type>(job.weights + (head + first), rank, whole_tile{});
       if constexpr (How != visiting::samples) {
         visit(
             detail::batch_of<tile_type::items>([&](int item) { return static_cast<bin_type>(bins(samples.get(item))); },
@@ -196,7 +196,7 @@ __device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit
   const index_t rest = size - tiled;
   for (index_t first = index_t{part.count - 1 - part.index} * threads * batch; first < rest;
        first += index_t{part.count} * threads * batch) {
-    const auto place_of = [&](int item) { return first + short_tile::position(thread_index(), item); };
+    const auto place_of = [&](int item) { return first + short_tile::position(rank, item); };
     packed<typename Job::sample_type, batch> samples;
     packed<partial, batch> weights;
 #pragma unroll

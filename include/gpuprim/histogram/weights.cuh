@@ -4,6 +4,7 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/atomic.cuh>
 #include <gpuprim/device/overlap.cuh>
 #include <gpuprim/device/private_bins.cuh>
@@ -35,8 +36,22 @@ struct weights_tuning {
   static constexpr int bytes_of_turn_per_sample = 48;
 };
 
-// The look for order is left out where it is not needed, as its registers would hold back the loads of the main loop.
-template <class Block, bool LooksForOrder, class Job, class Rule, class Sum = typename Job::sum_type>
+// Each warp gets a stretch of the input to itself. If all had neighbouring samples, and those were in order, they would
+// queue for the lock of one bin.
+template <class Block, class Job>
+__device__ Job stretch_of_warp(const Job& job, share part) {
+  const index_t size = job.size_now();
+  const index_t length =
+      round_up(divide_up(size, part.count * (Block::threads / warp_size)), warp_size * Job::least_per_thread);
+  const index_t first = min_of((warp_index() * part.count + part.index) * length, size);
+  Job mine = job.slice(first, min_of(length, size - first));
+  mine.limit = {}; // which has been applied
+  return mine;
+}
+
+// The remedies for ordered samples are left out where they are not needed, as they hold back the loads of the main
+// loop.
+template <class Block, bool HeedsOrder, class Job, class Rule, class Sum = typename Job::sum_type>
 __global__ void __launch_bounds__(Block::threads)
     weights_kernel(Job job, Rule unprepared, bin_windows windows, [[maybe_unused]] replicas<Sum> meeting, Sum zero) {
   const int window = block_index() % windows.count;
@@ -45,7 +60,7 @@ __global__ void __launch_bounds__(Block::threads)
   const unsigned own_bins = min_of(windows.size, static_cast<unsigned>(job.bin_count) - first_bin);
 
   const auto& rule = detail::prepare_rule(unprepared, shared_array<unsigned char>() + windows.bytes<Sum>());
-  if constexpr (LooksForOrder) {
+  if constexpr (HeedsOrder && atomic_adder<Sum>::in_hardware) {
     __syncthreads(); // any table of edges is ready
     if (const glimpse seen(job, rule); seen.is_ordered && seen.is_thin()) {
       wait_for_previous_kernel();
@@ -64,7 +79,12 @@ __global__ void __launch_bounds__(Block::threads)
         const auto slot_of = [&](const typename Job::sample_type& sample) -> unsigned {
           return rule(sample) - first_bin;
         };
-        detail::for_each_bin<Block, visiting::neighbours>(job, slot_of, part, take);
+        if constexpr (HeedsOrder && shared_sums<Sum>::has_locks) {
+          detail::for_each_bin<block_config<warp_size, Block::items>, visiting::neighbours>(
+              detail::stretch_of_warp<Block>(job, part), slot_of, share{0, 1}, take);
+        } else {
+          detail::for_each_bin<Block, visiting::neighbours>(job, slot_of, part, take);
+        }
       });
 
   wait_for_previous_kernel();
@@ -107,11 +127,11 @@ void add_weights_with(gpu_call& call, const Job& job, const Rule& rule, std::siz
                               pieces,   job.bin_count,  replica_count};
 
   using block = typename Tuning::block;
-  detail::launch(call,
-                 windows.count > 1 ? weights_kernel<block, !has_replicas, Job, Rule>
-                                   : weights_kernel<block, false, Job, Rule>,
-                 {index_t{shares} * windows.count, threads, windows.bytes<sum>() + rule_bytes, job.is_being_cleared},
-                 job, rule, windows, meeting, zero<sum>());
+  constexpr bool has_remedy = !has_replicas || shared_sums<sum>::has_locks;
+  detail::launch(
+      call, windows.count > 1 ? weights_kernel<block, has_remedy, Job, Rule> : weights_kernel<block, false, Job, Rule>,
+      {index_t{shares} * windows.count, threads, windows.bytes<sum>() + rule_bytes, job.is_being_cleared}, job, rule,
+      windows, meeting, zero<sum>());
   if constexpr (has_replicas) {
     detail::fold_replicas(call, meeting, job.sums);
   }
