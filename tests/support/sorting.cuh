@@ -35,6 +35,11 @@ struct by_hundreds {
   __host__ __device__ bool operator()(int a, int b) const { return a / 100 < b / 100; }
 };
 
+// Says yes or no by a hash of both keys.
+struct no_order {
+  __host__ __device__ bool operator()(int a, int b) const { return ((a * 2654435761U ^ b * 40503U) >> 15U) % 2 != 0; }
+};
+
 inline std::vector<int> ascending(int64_t size) {
   std::vector<int> numbers(size);
   std::iota(numbers.begin(), numbers.end(), 0);

@@ -85,6 +85,60 @@ POLICY_TEST("segmented_top_k marks the places that a short segment leaves") {
   }
 }
 
+GPU_TEST("the tuned top_k takes short segments in rounds, up to a count on the device") {
+  const int64_t size = sized(3'001, 600'001);
+  const std::vector<int> keys = test::random().integers<int>(size, 0, 3000);
+  const buffer<int> in(place::device, keys);
+  for (const auto& [length, k] : {std::pair{1, 2}, {32, 32}, {33, 1}, {500, 20}, {1024, 11}, {1025, 11}}) {
+    for (const int64_t count : {size, size / 3}) {
+      INFO("length ", length, ", count ", count);
+      const buffer<int64_t> used(place::device, std::vector{count});
+      auto expected = serial_top_k(keys, offsets_by(count, [length = length] { return length; }), k, by_hundreds{}, 77);
+      expected.values.resize((size + length - 1) / length * k, 77);
+      expected.indices.resize(expected.values.size(), 77);
+      const buffer<int> values(place::device, std::vector<int>(expected.values.size(), 77));
+      const buffer<int> indices(place::device, std::vector<int>(expected.values.size(), 77));
+      gpuprim::segmented_top_k(in.begin(), gpuprim::up_to(in.end(), used.begin()), gpuprim::equal_segments(length), k,
+                               values.begin(), indices.begin(), by_hundreds{});
+      CHECK_HOLDS(indices, expected.indices);
+      CHECK_HOLDS(values, expected.values);
+    }
+  }
+}
+
+POLICY_TEST("top_k thins out many candidates, and keeps those that tie") {
+  test::random generator;
+  const int64_t size = where == place::host ? 50'000 : int64_t{10'000} * multiprocessor_count();
+  const std::vector<int64_t> offsets{3, size / 2, size / 2 + 9, size - 1};
+  const buffer<int64_t> given(where, offsets);
+  check_top_k(where, generator.integers<int>(size, 0, 30'000), offsets, size / 100, by_hundreds{},
+              [&](const auto& in, int* values, int* indices) {
+                return gpuprim::segmented_top_k(policy, in.begin(), in.end(),
+                                                gpuprim::offset_segments(given.begin(), given.end()), size / 100,
+                                                values, indices, by_hundreds{});
+              });
+}
+
+GPU_TEST("top_k gives k different elements even if the comparator is no order") {
+  const int64_t size = int64_t{10'240} * multiprocessor_count();
+  const std::vector<int> keys = test::random().integers<int>(size, 0, 1'000'000);
+  const buffer<int> in(place::device, keys);
+  for (const auto& [length, k] : {std::pair<int64_t, int64_t>{size / 2, size / 70}, {256, 2}}) {
+    const buffer<int> values(place::device, size / length * k);
+    const buffer<int> indices(place::device, size / length * k);
+    gpuprim::segmented_top_k(in.begin(), in.end(), gpuprim::equal_segments(length), k, values.begin(), indices.begin(),
+                             no_order{});
+    std::vector<int> places = indices.read();
+    REQUIRE(std::all_of(places.begin(), places.end(), [end = length](int i) { return i >= 0 && i < end; }));
+    for (int64_t i = 0; i < size / length * k; ++i) {
+      places[i] += static_cast<int>(i / k * length);
+    }
+    CHECK_HOLDS(values, in_order(keys, places));
+    std::sort(places.begin(), places.end());
+    CHECK(std::adjacent_find(places.begin(), places.end()) == places.end());
+  }
+}
+
 POLICY_TEST("nth_value is the very element that a sort would put there") {
   test::random generator;
   const int64_t size = sized(2'000, 1'000'000);

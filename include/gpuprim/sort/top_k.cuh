@@ -6,12 +6,14 @@
 //   candidates    [2 7 1]         [9 5 8]         5       sort those: 9, 8
 //
 // The ends of a segment that fill no chunk are always candidates. Candidates keep the input's order, so the stable sort
-// settles ties. Chunks of about sqrt(length / k) make both sorts equally small.
+// settles ties. Chunks of about sqrt(length / k) make both sorts equally small. Many candidates are thinned out first
+// (top_k_filter.cuh), and short segments need no sort (top_k_in_rounds.cuh).
 //
 // Cost: one read of the input, and two sorts of about sqrt(length * k) elements. A large k sorts all elements.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/device_size.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/iterators/adapters.cuh>
@@ -24,115 +26,39 @@
 #include <gpuprim/sort/by_primitives.cuh>
 #include <gpuprim/sort/chunk_firsts.cuh>
 #include <gpuprim/sort/intervals.cuh>
+#include <gpuprim/sort/top_k_filter.cuh>
+#include <gpuprim/sort/top_k_in_rounds.cuh>
+#include <gpuprim/sort/top_k_layout.cuh>
 #include <gpuprim/sort/tuned.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-// Where each segment's chunks and candidates are. With no chunks, the candidates are all elements, in their own places.
-template <class Bounds>
-struct top_k_layout {
-  Bounds segments;
-  index_t k;
-  int chunk_bits; // zero for no chunks
-
-  struct parts {
-    interval elements;
-    interval chunks;
-    index_t head;   // elements before the first chunk
-    index_t chosen; // chunks
-    interval candidates;
-  };
-
-  [[nodiscard]] __host__ __device__ index_t stride() const { return (k + 2) << chunk_bits; }
-
-  [[nodiscard]] __host__ __device__ parts of(index_t segment) const {
-    const interval elements = detail::interval_of(segments.now(), segment);
-    if (chunk_bits == 0) {
-      return {elements, {}, 0, 0, elements};
-    }
-    const index_t first = divide_up(elements.begin, index_t{1} << chunk_bits);
-    const interval chunks{first, max_of(first, elements.end >> chunk_bits)};
-    const index_t chosen = min_of(k, chunks.length());
-    const index_t count = elements.length() - ((chunks.length() - chosen) << chunk_bits);
-    return {elements,
-            chunks,
-            min_of(first << chunk_bits, elements.end) - elements.begin,
-            chosen,
-            {segment * stride(), segment * stride() + count}};
-  }
-};
-
-// The offsets for the two sorts. Every other segment of those is the gap between two real ones. After each list stands
-// the size of what is sorted.
-template <class Bounds>
-struct write_top_k_offsets {
-  top_k_layout<Bounds> layout;
-  index_t* chunk_offsets;
-  index_t* candidate_offsets;
-
-  __host__ __device__ void operator()(index_t segment) const {
-    const auto parts = layout.of(segment);
-    const index_t size = layout.segments.now().size;
-    chunk_offsets[2 * segment] = min_of(parts.chunks.begin, size >> layout.chunk_bits);
-    chunk_offsets[2 * segment + 1] = min_of(parts.chunks.end, size >> layout.chunk_bits);
-    candidate_offsets[2 * segment] = parts.candidates.begin;
-    candidate_offsets[2 * segment + 1] = parts.candidates.end;
-    if (segment == layout.segments.count - 1) {
-      chunk_offsets[2 * segment + 2] = size >> layout.chunk_bits;
-      candidate_offsets[2 * segment + 2] = size > 0 ? parts.candidates.end : 0;
-    }
-  }
-};
-
-// The numbers of the chosen chunks, in k places for each segment.
-template <class Bounds>
-struct chosen_chunk {
-  top_k_layout<Bounds> layout;
-  const index_t* numbers;
-
-  __host__ __device__ index_t operator()(index_t place) const {
-    const auto parts = layout.of(place / layout.k);
-    return place % layout.k < parts.chosen ? numbers[parts.chunks.begin + place % layout.k] : INT64_MAX;
-  }
-};
-
 // Gaps get real elements too, since the comparator will see them.
 template <class In, class Bounds>
 struct gather_candidate {
   In in;
-  top_k_layout<Bounds> layout;
-  const index_t* chosen;
+  candidate_places<Bounds> places;
+  bool is_filtered; // then the positions start as the places that stay
   value_t<In>* keys;
   index_t* positions;
 
   GPUPRIM_CALLS_HOST_OR_DEVICE
-  __host__ __device__ void operator()(index_t place) const {
-    const index_t position =
-        min_of(max_of<index_t>(layout.chunk_bits > 0 ? position_of(place) : place, 0), layout.segments.now().size - 1);
-    keys[place] = detail::load(in, position);
-    positions[place] = position;
-  }
-
-  [[nodiscard]] __host__ __device__ index_t position_of(index_t place) const {
-    const index_t segment = layout.segments.count > 1 ? place / layout.stride() : 0;
-    const auto parts = layout.of(segment);
-    const index_t past_head = place - parts.candidates.begin - parts.head;
-    if (past_head < 0) {
-      return parts.elements.begin + parts.head + past_head;
+  __host__ __device__ void operator()(index_t i) const {
+    index_t position = is_filtered ? positions[i] : i;
+    if (places.layout.chunk_bits > 0) {
+      const index_t segment = places.segment_of(position);
+      position = places.position_of(position, segment, places.layout.of(segment));
     }
-    if (past_head >> layout.chunk_bits >= parts.chosen) {
-      return parts.elements.end - (parts.candidates.end - place);
-    }
-    const index_t chunk = chosen[segment * layout.k + (past_head >> layout.chunk_bits)];
-    return (min_of(max_of<index_t>(chunk, 0), parts.chunks.end) << layout.chunk_bits) +
-           past_head % (1 << layout.chunk_bits);
+    positions[i] = min_of(max_of<index_t>(position, 0), places.layout.segments.now().size - 1);
+    keys[i] = detail::load(in, positions[i]);
   }
 };
 
 template <class Key, class Bounds, class KeysOut, class IndicesOut>
 struct write_top_k {
   top_k_layout<Bounds> layout;
+  const index_t* offsets;
   const Key* keys;
   const index_t* positions;
   KeysOut keys_out;
@@ -140,13 +66,14 @@ struct write_top_k {
 
   GPUPRIM_CALLS_HOST_OR_DEVICE
   __host__ __device__ void operator()(index_t place) const {
-    if (place / layout.k >= layout.segments.now().count) {
+    const index_t segment = place / layout.k;
+    if (segment >= layout.segments.now().count) {
       return;
     }
-    const auto parts = layout.of(place / layout.k);
-    if (const index_t candidate = parts.candidates.begin + place % layout.k; candidate < parts.candidates.end) {
+    const index_t end = min_of(offsets[2 * segment + 1], offsets[2 * layout.segments.count]); // even with bad offsets
+    if (const index_t candidate = offsets[2 * segment] + place % layout.k; candidate < end) {
       detail::store(keys_out, place, keys[candidate]);
-      detail::store(indices_out, place, positions[candidate] - parts.elements.begin);
+      detail::store(indices_out, place, positions[candidate] - layout.of(segment).elements.begin);
     } else {
       detail::store(indices_out, place, index_t{-1});
     }
@@ -175,46 +102,69 @@ void sort_between(Strategy strategy, Call& call, Key* keys, index_t* numbers, in
   }
 }
 
+// Sorts the firsts of the chunks, and lists the k chosen chunks of each segment in the order of the input.
+template <class Strategy, class Call, class In, class Bounds, class Order>
+void choose_chunks(Strategy strategy, Call& call, const chunk_firsts<In, Order>& work,
+                   const top_k_layout<Bounds>& layout, const index_t* chunk_offsets, index_t* chosen) {
+  const auto& [segments, k, chunk_bits] = layout;
+  detail::find_chunk_firsts(strategy, call, work);
+  detail::sort_between<Bounds>(strategy, call, work.firsts, work.numbers, segments.size >> chunk_bits, work.order,
+                               chunk_offsets, segments.count,
+                               max_of<index_t>(detail::longest_of(segments) >> chunk_bits, 1));
+  const auto unsorted = detail::computed_by<index_t>(chosen_chunk<Bounds>{layout, work.numbers});
+  detail::run_sort(strategy, call,
+                   detail::job_of(segments.count * k, detail::copied_column(unsorted, chosen), no_values{},
+                                  number_order<index_t, false>{}),
+                   equal_bounds{segments.count * k, segments.count, k});
+}
+
 template <class Strategy, class Call, class In, class Bounds, class Order, class KeysOut, class IndicesOut>
 void run_top_k(Strategy strategy, Call& call, In in, const Bounds& segments, index_t k, const Order& order,
                KeysOut keys_out, IndicesOut indices_out) {
   using key = value_t<In>;
+  if constexpr (is_tuned_v<Strategy> && std::is_same_v<Bounds, equal_bounds>) {
+    if (detail::try_top_k_in_rounds(call, in, segments, k, order, keys_out, indices_out)) {
+      return;
+    }
+  }
   constexpr index_t least_size_for_chunks = 8192;
   const index_t count = segments.count;
-  const int chunk_bits =
-      segments.size >= least_size_for_chunks ? chunk_bits_for<In, Order>(segments.size / count, k) : 0;
-  const top_k_layout<Bounds> layout{segments, k, chunk_bits};
-  const index_t chunks = chunk_bits > 0 ? segments.size >> chunk_bits : 0;
-  const index_t candidates = chunk_bits > 0 ? count * layout.stride() : segments.size;
+  top_k_layout<Bounds> layout{
+      segments, k, segments.size >= least_size_for_chunks ? chunk_bits_for<In, Order>(segments.size / count, k) : 0};
+  const bool has_chunks = layout.chunk_bits > 0;
+  const bool is_filtered = has_chunks && detail::are_many_candidates(call, count, layout.stride());
+  // Candidates are then cheap, and longer chunks make the first sort smaller.
+  layout.chunk_bits += is_filtered && 8 * count * layout.stride() <= segments.size ? 1 : 0;
+  const index_t chunks = has_chunks ? segments.size >> layout.chunk_bits : 0;
+  const index_t candidates = has_chunks ? count * layout.stride() : segments.size;
 
   const scratch<key, Call> keys(call, max_of(chunks, candidates), in);
   const scratch<index_t, Call> numbers(call, max_of(chunks, candidates));
-  const scratch<index_t, Call> chosen(call, chunk_bits > 0 ? count * k : 0);
+  const scratch<index_t, Call> chosen(call, has_chunks ? count * k : 0);
+  const scratch<std::uint8_t, Call> verdicts(call, is_filtered ? candidates : 0);
   const scratch<index_t, Call> offsets(call, 4 * count + 2);
   index_t* const candidate_offsets = offsets.data() + 2 * count + 1;
+  const candidate_places<Bounds> places{layout, chosen.data()};
   detail::for_each_index(call, count, write_top_k_offsets<Bounds>{layout, offsets.data(), candidate_offsets});
 
-  if (chunk_bits > 0) {
-    detail::find_chunk_firsts(strategy, call,
-                              chunk_firsts<In, Order>{in, detail::elements_in_range(segments), order, chunk_bits,
-                                                      keys.data(), numbers.data()});
-    detail::sort_between<Bounds>(strategy, call, keys.data(), numbers.data(), chunks, order, offsets.data(), count,
-                                 max_of<index_t>(detail::longest_of(segments) >> chunk_bits, 1));
-    const auto unsorted = detail::computed_by<index_t>(chosen_chunk<Bounds>{layout, numbers.data()});
-    detail::run_sort(strategy, call,
-                     detail::job_of(count * k, detail::copied_column(unsorted, chosen.data()), no_values{},
-                                    number_order<index_t, false>{}),
-                     equal_bounds{count * k, count, k});
+  if (has_chunks) {
+    const chunk_firsts<In, Order> work{
+        in, detail::elements_in_range(segments), order, layout.chunk_bits, keys.data(), numbers.data()};
+    detail::choose_chunks(strategy, call, work, layout, offsets.data(), chosen.data());
+  }
+  if (is_filtered) {
+    const judge_candidate<In, Bounds, Order> judge{in, places, keys.data(), order, verdicts.data()};
+    detail::filter_candidates(strategy, call, judge, numbers.data(), candidate_offsets);
   }
   if (candidates > 0) {
     detail::for_each_index(call, device_size(candidates, candidate_offsets + 2 * count),
-                           gather_candidate<In, Bounds>{in, layout, chosen.data(), keys.data(), numbers.data()});
+                           gather_candidate<In, Bounds>{in, places, is_filtered, keys.data(), numbers.data()}, true);
     detail::sort_between<Bounds>(strategy, call, keys.data(), numbers.data(), candidates, order, candidate_offsets,
-                                 count, chunk_bits > 0 ? layout.stride() : detail::longest_of(segments));
+                                 count, has_chunks ? layout.stride() : detail::longest_of(segments));
   }
-  detail::for_each_index(
-      call, count * k,
-      write_top_k<key, Bounds, KeysOut, IndicesOut>{layout, keys.data(), numbers.data(), keys_out, indices_out});
+  const write_top_k<key, Bounds, KeysOut, IndicesOut> write{layout,         candidate_offsets, keys.data(),
+                                                            numbers.data(), keys_out,          indices_out};
+  detail::for_each_index(call, count * k, write, true);
 }
 
 } // namespace GPUPRIM_ABI
