@@ -15,11 +15,6 @@ namespace {
 
 constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 
-// Says yes or no by a hash of both keys.
-struct no_order {
-  __host__ __device__ bool operator()(int a, int b) const { return ((a * 2654435761U ^ b * 40503U) >> 15U) % 2 != 0; }
-};
-
 template <int Parts>
 std::vector<record<int, Parts>> numbered_records(const std::vector<int>& firsts) {
   std::vector<record<int, Parts>> records(firsts.size());
@@ -219,6 +214,31 @@ POLICY_TEST("segments of any lengths are sorted each for itself") {
     check_segmented_sort(policy, where, keys, gpuprim::equal_segments(length),
                          offsets_by(size, [&] { return length; }));
   }
+}
+
+GPU_TEST("each of a few huge segments is sorted by its digits") {
+  test::random generator;
+  const int64_t size = int64_t{40'009} * multiprocessor_count();
+  // With a count on the device, the segments end where it does.
+  const auto check = [&](int largest_key, const auto& segments, int64_t count, const std::vector<int64_t>& offsets) {
+    const std::vector<int> keys = generator.integers<int>(size, 0, largest_key);
+    const buffer<int> sorted(place::device, keys);
+    const buffer<int> values(place::device, ascending(size));
+    const buffer<int64_t> used(place::device, std::vector{count});
+    gpuprim::segmented_sort_by_key(sorted.begin(), gpuprim::up_to(sorted.end(), used.begin()), values.begin(),
+                                   segments);
+    const std::vector<int> order = serial_order(keys, nan_last{}, offsets);
+    CHECK_HOLDS(values, order);
+    CHECK_HOLDS(sorted, in_order(keys, order));
+  };
+  const auto check_offsets = [&](int largest_key, const std::vector<int64_t>& given,
+                                 const std::vector<int64_t>& meant) {
+    const buffer<int64_t> offsets(place::device, given);
+    check(largest_key, gpuprim::offset_segments(offsets.begin(), offsets.end()), size, meant);
+  };
+  check_offsets(60'000, {7, size / 3, size - 5}, {7, size / 3, size - 5});
+  check_offsets(200, {-9, 0, 2 * size}, {0, size});
+  check(200, gpuprim::equal_segments(size / 2 + 1), size - 3, {0, size / 2 + 1, size - 3});
 }
 
 GPU_POLICY_TEST("bad offsets keep a sort within its range") {

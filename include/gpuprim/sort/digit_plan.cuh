@@ -34,6 +34,7 @@ __device__ unsigned digit_in(Bits bits, int digit) {
 // It starts as zeros.
 struct digit_survey {
   index_t counts[most_digits][radix];
+  index_t origin; // of the keys in their range, if they are one of its segments
   // A bit decides no order if it is the same in all keys, or follows from the next higher one, as a sign's copies do.
   std::uint64_t varying_bits;
   std::uint64_t varying_steps;

@@ -9,11 +9,11 @@
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/device/atomic.cuh>
+#include <gpuprim/device/block.cuh>
 #include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/overlap.cuh>
 #include <gpuprim/device/shared.cuh>
 #include <gpuprim/device/thread.cuh>
-#include <gpuprim/device/warp.cuh>
 #include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/sort/digit_plan.cuh>
@@ -25,6 +25,7 @@ inline namespace GPUPRIM_ABI {
 struct digit_survey_tuning {
   static constexpr int threads = detail::large_block(1024);
   static constexpr int bytes_per_thread = 64;
+  static constexpr int items_of_last_rounds = 8;
   static constexpr int least_keys_per_thread = 4;
 };
 
@@ -70,17 +71,22 @@ struct digit_statuses {
 // Each bin has 1 << copy_bits counters in shared memory, so that the lanes of a warp seldom meet in a bank.
 template <class Keys, class Order>
 __global__ void __launch_bounds__(digit_survey_tuning::threads)
-    digit_survey_kernel(Keys keys, device_size limit, int copy_bits, digit_survey* survey, key_sample sample,
-                        digit_statuses statuses) {
+    digit_survey_kernel(Keys range, const index_t* origin, device_size limit, int copy_bits, digit_survey* survey,
+                        key_sample sample, digit_statuses statuses) {
   using bits = typename Order::bits;
-  constexpr int threads = digit_survey_tuning::threads;
-  constexpr int items = digit_survey_tuning::bytes_per_thread / size_of<bits>;
+  using tuning = digit_survey_tuning;
+  constexpr int threads = tuning::threads;
+  constexpr int usual_items = tuning::bytes_per_thread / size_of<bits>;
   constexpr int digit_count = Order::bit_count / radix_bits;
   auto* const counters = shared_array<unsigned>();
   let_next_kernel_start();
   const index_t size = limit.now();
   if (size == 0) {
     return;
+  }
+  const Keys keys = range + (origin != nullptr ? *origin : 0);
+  if (origin != nullptr && grid_rank() == 0) {
+    survey->origin = *origin;
   }
   const auto bits_at = [&](index_t i) { return Order::bits_of(detail::load(keys, i)); };
   for (int i = thread_index(); i < digit_count * radix << copy_bits; i += threads) {
@@ -116,8 +122,9 @@ __global__ void __launch_bounds__(digit_survey_tuning::threads)
     }
   };
 
-  // A thread's items lie `step` apart. Only those of the last round can be past the end.
+  // A thread's items lie `step` apart. Only those of the last rounds can be past the end.
   const auto take_items = [&](index_t first, index_t step, auto is_last_round) {
+    constexpr int items = decltype(is_last_round)::value ? tuning::items_of_last_rounds : usual_items;
     const auto at = [&](int item, int ahead) {
       const index_t i = first + item * step + ahead;
       return bits_at(decltype(is_last_round)::value ? min_of(i, size - 1) : i);
@@ -142,19 +149,14 @@ __global__ void __launch_bounds__(digit_survey_tuning::threads)
     }
   };
   index_t done = 0;
-  for (; done + grid_size() * items < size; done += grid_size() * items) {
-    take_items(done + index_t{block_index()} * threads * items + thread_index(), threads, std::false_type{});
+  for (; done + grid_size() * usual_items < size; done += grid_size() * usual_items) {
+    take_items(done + index_t{block_index()} * threads * usual_items + thread_index(), threads, std::false_type{});
   }
-  take_items(done + grid_rank(), grid_size(), std::true_type{});
+#pragma unroll 1
+  for (; done < size; done += grid_size() * tuning::items_of_last_rounds) {
+    take_items(done + grid_rank(), grid_size(), std::true_type{});
+  }
 
-  const auto add_to = [](std::uint64_t& total, bits found) {
-    const bits of_warp = warp_group::reduce(found, warp_size, standard_operator<operation::bit_or>{});
-    if (lane_index() == 0 && (of_warp & ~*static_cast<volatile std::uint64_t*>(&total)) != 0) {
-      detail::hardware_atomic<operation::bit_or>(&total, std::uint64_t{of_warp});
-    }
-  };
-  add_to(survey->varying_bits, varying_bits);
-  add_to(survey->varying_steps, varying_steps);
   if (__syncthreads_count(is_out_of_order) > 0 && thread_index() == 0) {
     survey->is_out_of_order = 1;
   }
@@ -167,6 +169,19 @@ __global__ void __launch_bounds__(digit_survey_tuning::threads)
       detail::hardware_atomic<operation::plus>(&survey->counts[bin / radix][bin % radix], count);
     }
   }
+
+  // An atomic from each warp would take as long as all the rest of a small survey.
+  using block = block_group<bits, threads>;
+  const auto add_to = [](std::uint64_t& total, bits found) {
+    __syncthreads(); // the counters' memory is free
+    const bits of_block =
+        block{shared_storage<typename block::storage>()}.reduce(found, threads, standard_operator<operation::bit_or>{});
+    if (thread_index() == 0) {
+      detail::hardware_atomic<operation::bit_or>(&total, std::uint64_t{of_block});
+    }
+  };
+  add_to(survey->varying_bits, varying_bits);
+  add_to(survey->varying_steps, varying_steps);
 }
 
 } // namespace GPUPRIM_ABI

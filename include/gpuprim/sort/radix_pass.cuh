@@ -30,18 +30,18 @@ template <class Job, bool IsShort>
 struct radix_tuning {
   static constexpr int key_bytes = round_up(Job::keys_type::bytes, 4); // as in registers
   static constexpr int value_bytes = round_up(Job::values_type::bytes, 4);
-  static constexpr bool has_more_threads = !IsShort && key_bytes == 8 && !Job::has_values;
+  static constexpr bool has_more_threads = IsShort || (key_bytes == 8 && !Job::has_values);
   static constexpr int threads = has_more_threads ? detail::large_block(512) : 256;
   static constexpr int warps = threads / warp_size;
-  static constexpr int bytes_per_thread = Job::has_values    ? (IsShort ? 128 : 384)
+  static constexpr int bytes_per_thread = Job::has_values    ? (IsShort ? 88 : 384)
+                                          : IsShort          ? 64
                                           : has_more_threads ? 128
-                                          : IsShort          ? 96
                                                              : 192;
-  static constexpr int items = bytes_per_thread / (key_bytes + value_bytes);
+  static constexpr int items = max_of(bytes_per_thread / (key_bytes + value_bytes), 1);
   static constexpr int size = threads * items;
-  static constexpr int resident_blocks = (IsShort ? 4 : 3) - (Job::has_values || has_more_threads ? 1 : 0);
+  static constexpr int resident_blocks = Job::has_values || has_more_threads ? 2 : 3;
   // A busy card is slowed by each read of a status, and an idle one by each wait for it.
-  static constexpr int statuses_at_once = IsShort ? 4 : 1;
+  static constexpr int statuses_at_once = IsShort ? 8 : 1;
   // Elements that fill whole sectors. Small keys alone are bound by instructions, and do not heed those.
   static constexpr int in_a_sector =
       key_bytes + value_bytes == 4 ? 1 : sector_bytes / power_of_two_factor(key_bytes | value_bytes, sector_bytes);
@@ -55,6 +55,7 @@ struct radix_storage {
   index_t moves[radix];                       // from a place in the tile to that in the output
   typename block_group<index_t, Tuning::threads>::storage scan;
   index_t tile;
+  index_t origin; // kept here, as registers are short
 };
 
 // Calls visit(item) for the items whose place, first + item * Step, is below `count`. A full tile tests none.
@@ -202,6 +203,9 @@ __global__ void __launch_bounds__(Tuning::threads, detail::resident_blocks_of<Tu
   if (pass >= plan.passes()) {
     return;
   }
+  if (thread_index() == 0) {
+    shared.origin = survey->origin;
+  }
   const index_t size = job.size.now();
   const int digit = plan.digit_of(pass);
   const side from = plan.route.after(pass);
@@ -225,10 +229,10 @@ __global__ void __launch_bounds__(Tuning::threads, detail::resident_blocks_of<Tu
 
   for (index_t number = next_tile(); number * Tuning::size < size; number = next_tile()) {
     const index_t first = number * Tuning::size;
-    radix_tile<Job, Tuning> tile{job, shared, digit, first,
+    radix_tile<Job, Tuning> tile{job, shared, digit, shared.origin + first,
                                  static_cast<int>(min_of<index_t>(size - first, Tuning::size))};
     // Where this value starts in the output.
-    index_t start = number == 0 ? total_before_mine(counts ? survey->counts[digit][value] : 0) : 0;
+    index_t start = number == 0 ? shared.origin + total_before_mine(counts ? survey->counts[digit][value] : 0) : 0;
     tile.load_and_count(from);
     __syncthreads();
 

@@ -2,8 +2,9 @@
 //
 // - Large keys or values are sorted by index (by_index.cuh).
 // - Many small integers with no values are counted (counting.cuh).
-// - Other numbers in a standard order take the radix sort (radix_sort.cuh), unless they are few.
-// - Those, comparators and segments take the merge sort (merge_sort.cuh).
+// - Other numbers in a standard order take the radix sort (radix_sort.cuh), unless they are few. So does each of a
+//   few huge segments.
+// - All else takes the merge sort (merge_sort.cuh).
 #pragma once
 
 #include <gpuprim/base/common.cuh>
@@ -34,11 +35,23 @@ bool suits_radix_sort(const gpu_call& call, const Job& job) {
          job.size.most() > index_t{tile_size} * call.multiprocessors() * small_tiles_per_multiprocessor;
 }
 
+// Wider keys would take as many passes as merging does.
+template <class Job, class Bounds>
+constexpr bool may_sort_each_by_radix() {
+  return Job::order_type::is_by_bits && Job::keys_type::bytes <= 4 && !std::is_same_v<Bounds, short_offset_bounds>;
+}
+
 template <class Job, class Bounds>
 void sort_with_spares(gpu_call& call, const Job& job, const Bounds& segments) {
   if constexpr (Job::order_type::is_by_bits && std::is_same_v<Bounds, whole_range>) {
     if (detail::suits_radix_sort(call, job)) {
       detail::radix_sort(call, job);
+      return;
+    }
+  } else if constexpr (may_sort_each_by_radix<Job, Bounds>()) {
+    constexpr index_t least_keys_per_multiprocessor = 20'000; // of a mean segment, which pay for its own launches
+    if (segments.size / segments.count >= least_keys_per_multiprocessor * call.multiprocessors()) {
+      detail::radix_sort_each(call, job, segments);
       return;
     }
   }
