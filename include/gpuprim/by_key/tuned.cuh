@@ -31,9 +31,11 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
+template <class T>
 struct scan_by_key_tuning : single_pass_tuning {
   static constexpr int bytes_per_thread = 224;
   static constexpr int least_resident_blocks = 3;
+  static constexpr int small_tiles_per_multiprocessor = sizeof(T) == 1 ? 12 : 8;
 };
 
 // A thread takes long over 8-byte values that an iterator computes, so those come in more and smaller tiles. Plain ones
@@ -97,7 +99,7 @@ void run_scan_by_key(tuned_strategy<Config> /*strategy*/, gpu_call& call, In val
     if constexpr (std::is_pointer_v<decltype(runs.keys)> && std::is_pointer_v<Out>) {
       may_overwrite_keys = static_cast<const void*>(runs.keys) == out;
     }
-    detail::with_single_pass<scan_by_key_tuning, key_heads<Runs>, output>(call, runs.size, [&](const auto& pass) {
+    detail::with_single_pass<scan_by_key_tuning<T>, key_heads<Runs>, output>(call, runs.size, [&](const auto& pass) {
       const index_t marked_tiles =
           may_overwrite_keys && runs.size.most() > pass.tile_size() ? divide_up(runs.size.most(), pass.tile_size()) : 0;
       const scratch<mark> first_marks(call, marked_tiles);

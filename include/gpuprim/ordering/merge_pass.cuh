@@ -159,8 +159,9 @@ void launch_merge_pass(const gpu_call& call, const Job& job, const Pass& pass, c
   detail::launch(call, plan_merge_kernel<Job, Pass>,
                  {planning.blocks<Job>(call), planning_threads, 0, overlaps_previous}, job, pass, team_bits, plans);
 
-  // The tile that will follow in a block's place: that of a new block, or its own next one.
-  const index_t ahead = tiles.is_exact ? call.multiprocessors() * tuning::resident_blocks : tiles.blocks<Job>(call);
+  // A block prefetches a tile that will start soon: that of a new block, or its own next one.
+  constexpr int ahead_per_multiprocessor = 2;
+  const index_t ahead = tiles.is_exact ? call.multiprocessors() * ahead_per_multiprocessor : tiles.blocks<Job>(call);
   detail::launch(call, merge_kernel<Job, Pass>,
                  {tiles.blocks<Job>(call), tuning::threads, sizeof(merge_pass_storage<Job>), true}, job, pass,
                  static_cast<int>(ahead), plans);
