@@ -21,10 +21,6 @@ struct block_config {
   }
 };
 
-// A call's own choice of tiles for the tuned transform. Unlike a user's, it does not hold for small inputs.
-template <int Threads, int Items>
-struct tiles_if_large : block_config<Threads, Items> {};
-
 // Names the tags that run the algorithms which are built on a primitive. For a built-in strategy that is always itself.
 // A user's strategy takes over only the algorithms whose primitive it has, and leaves the others to its base.
 template <class Tag>
@@ -97,5 +93,13 @@ template <class Strategy>
 inline constexpr bool is_tuned_v = false;
 template <class Config>
 inline constexpr bool is_tuned_v<tuned_strategy<Config>> = true;
+
+// The tuned transform, for work that only moves elements. That is faster if fewer sectors are under way at a time.
+template <int Items>
+struct small_tiles_strategy {};
+
+template <class Strategy, bool Applies, int Items>
+using with_small_tiles_t =
+    std::conditional_t<std::is_same_v<Strategy, tuned_strategy<>> && Applies, small_tiles_strategy<Items>, Strategy>;
 
 } // namespace gpuprim::detail

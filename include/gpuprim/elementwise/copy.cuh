@@ -3,6 +3,7 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/staging.cuh>
 #include <gpuprim/error.cuh>
@@ -87,7 +88,10 @@ void copy_to_range(const Policy& policy, In in, const device_size& size, Out out
     }
   }
   detail::execute_on_range(policy, size, {input, output}, [&](auto strategy, auto& call) {
-    detail::run_transform(strategy, call, size, out, identity{}, detail::carried<is_host_policy_v<Policy>>(in));
+    constexpr int bytes = size_of<value_t<In>>;
+    using mover = with_small_tiles_t<decltype(strategy), copies_bytes_v<Out, In> && widest_access % bytes == 0,
+                                     elements_in(widest_access, bytes)>;
+    detail::run_transform(mover{}, call, size, out, identity{}, detail::carried<is_host_policy_v<Policy>>(in));
   });
 }
 

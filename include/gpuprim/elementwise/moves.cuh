@@ -71,11 +71,6 @@ struct store_at_place {
   }
 };
 
-// Scatters, gathers and swaps are faster if fewer of their sectors are under way at a time.
-template <class Strategy, bool Applies, int Items>
-using with_fewer_items_t = std::conditional_t<std::is_same_v<Strategy, tuned_strategy<>> && Applies,
-                                              tuned_strategy<tiles_if_large<128, Items>>, Strategy>;
-
 // out[i] = in[map[i]] if it Gathers, and otherwise out[map[i]] = in[i].
 template <bool Gathers, class Policy, class In, class Map, class Out, class Stencil = absent, class Predicate = absent>
 Out move_by_map(const Policy& policy, const device_size& size, In in, Map map, Out out, Stencil stencil = {},
@@ -93,7 +88,7 @@ Out move_by_map(const Policy& policy, const device_size& size, In in, Map map, O
     auto from = detail::carried_input<on_host>(in);
     auto to = detail::as_output(out);
     constexpr int bytes = size_of<value_t<In>>;
-    using mover = with_fewer_items_t<decltype(strategy), bytes == 4 || bytes == 8, Gathers ? 4 : 2>;
+    using mover = with_small_tiles_t<decltype(strategy), bytes == 4 || bytes == 8, Gathers ? 4 : 2>;
     if constexpr (!std::is_same_v<Stencil, absent>) {
       const move_if_accepted<Gathers, decltype(from), decltype(to), Predicate> move{from, to, accepts};
       detail::run_transform(mover{}, call, size, detail::sink_into(move), take_both{}, detail::as_input(map),
@@ -144,7 +139,7 @@ struct store_crosswise {
 
 template <class Strategy, class Call, class A, class B>
 void swap_elements(Strategy /*strategy*/, Call& call, const device_size& size, A first, B second) {
-  using mover = with_fewer_items_t<Strategy, 4 % sizeof(value_t<A>) == 0 && 4 % sizeof(value_t<B>) == 0, 4>;
+  using mover = with_small_tiles_t<Strategy, 4 % sizeof(value_t<A>) == 0 && 4 % sizeof(value_t<B>) == 0, 4>;
   detail::run_transform(mover{}, call, size, detail::sink_into(store_crosswise<A, B>{first, second}), take_both{},
                         detail::carried_input<is_host_call_v<Call>>(first),
                         detail::carried_input<is_host_call_v<Call>>(second));

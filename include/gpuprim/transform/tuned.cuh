@@ -30,6 +30,7 @@ inline namespace GPUPRIM_ABI {
 
 struct transform_tuning {
   static constexpr int threads = 256;
+  static constexpr int threads_of_small_tiles = 128;
   static constexpr int bytes_per_thread = 32;   // over all inputs
   static constexpr int resident_threads = 2048; // on a multiprocessor, if the host does not know the size
   // Of a small input, for each multiprocessor.
@@ -37,11 +38,6 @@ struct transform_tuning {
   static constexpr int most_small_bytes = 16 * 1024;
   static constexpr int largest_with_thread_each = 48; // bytes; a larger element takes too many loads
 };
-
-template <class Config>
-inline constexpr bool is_users_choice_v = !std::is_same_v<Config, block_config<>>;
-template <int Threads, int Items>
-inline constexpr bool is_users_choice_v<tiles_if_large<Threads, Items>> = false;
 
 // The layout is that of the whole block, or of each warp.
 template <int Threads, class Layout>
@@ -157,7 +153,7 @@ void run_transform(tuned_strategy<Config> /*strategy*/, gpu_call& call, const de
       Config::items_or(widest_run * min_of(elements_in(Tuning::bytes_per_thread, widest_run * input_bytes), most_runs));
   constexpr int run = greatest_common_divisor(items, widest_run);
 
-  if constexpr (!is_users_choice_v<Config> && largest_bytes <= Tuning::largest_with_thread_each) {
+  if constexpr (std::is_same_v<Config, block_config<>> && largest_bytes <= Tuning::largest_with_thread_each) {
     constexpr bool is_plain = !(is_odd_struct_v<Out> || ... || is_odd_struct_v<Ins>);
     const index_t most_small =
         min_of(Tuning::most_with_thread_each * (is_plain ? 1 : 2), Tuning::most_small_bytes / largest_bytes);
@@ -180,6 +176,19 @@ void run_transform(tuned_strategy<Config> /*strategy*/, gpu_call& call, const de
     using layout = tile_layout<((bytes_behind_v<Ins> * warp_size < line_bytes) || ...) ? warp_size : threads, 1,
                                Config::items_or(indexes_narrow_elements ? 8 : min_of(items, 16))>;
     detail::transform_directly<threads, layout>(call, size, head, out, op, ins...);
+  }
+}
+
+// Small tiles would draw too many tickets if the size is not known.
+template <int Items, class Out, class Op, class... Ins>
+void run_transform(small_tiles_strategy<Items> /*strategy*/, gpu_call& call, const device_size& size, Out out, Op op,
+                   Ins... ins) {
+  using tuning = transform_tuning;
+  if (size.is_known() && size.most() > call.multiprocessors() * tuning::most_with_thread_each) {
+    detail::run_transform(tuned_strategy<block_config<tuning::threads_of_small_tiles, Items>>{}, call, size, out, op,
+                          ins...);
+  } else {
+    detail::run_transform(tuned_strategy<>{}, call, size, out, op, ins...);
   }
 }
 
