@@ -91,7 +91,7 @@ GPU_TEST("the tuned top_k takes short segments in rounds, up to a count on the d
   const buffer<int> in(place::device, keys);
   for (const auto& [length, k] : {std::pair{1, 2}, {32, 32}, {33, 1}, {500, 20}, {1024, 11}, {1025, 11}}) {
     for (const int64_t count : {size, size / 3}) {
-      INFO("length ", length, ", count ", count);
+      INFO("count ", count);
       const buffer<int64_t> used(place::device, std::vector{count});
       auto expected = serial_top_k(keys, offsets_by(count, [length = length] { return length; }), k, by_hundreds{}, 77);
       expected.values.resize((size + length - 1) / length * k, 77);
