@@ -138,9 +138,8 @@ struct store_crosswise {
 };
 
 template <class Strategy, class Call, class A, class B>
-void swap_elements(Strategy /*strategy*/, Call& call, const device_size& size, A first, B second) {
-  using mover = with_small_tiles_t<Strategy, 4 % sizeof(value_t<A>) == 0 && 4 % sizeof(value_t<B>) == 0, 4>;
-  detail::run_transform(mover{}, call, size, detail::sink_into(store_crosswise<A, B>{first, second}), take_both{},
+void swap_elements(Strategy strategy, Call& call, const device_size& size, A first, B second) {
+  detail::run_transform(strategy, call, size, detail::sink_into(store_crosswise<A, B>{first, second}), take_both{},
                         detail::carried_input<is_host_call_v<Call>>(first),
                         detail::carried_input<is_host_call_v<Call>>(second));
 }
