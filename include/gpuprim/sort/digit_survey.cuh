@@ -68,9 +68,10 @@ struct digit_statuses {
   int tile_size;
 };
 
-// Each bin has 1 << copy_bits counters in shared memory, so that the lanes of a warp seldom meet in a bank.
+// Each bin has 1 << copy_bits counters in shared memory, so that the lanes of a warp seldom meet in a bank. If the
+// compiler left registers for a second block, it would load the neighbours of ordered keys one by one.
 template <class Keys, class Order>
-__global__ void __launch_bounds__(digit_survey_tuning::threads)
+__global__ void __launch_bounds__(digit_survey_tuning::threads, 1)
     digit_survey_kernel(Keys range, const index_t* origin, device_size limit, int copy_bits, digit_survey* survey,
                         key_sample sample, digit_statuses statuses) {
   using bits = typename Order::bits;
