@@ -175,8 +175,8 @@ __global__ void __launch_bounds__(digit_survey_tuning::threads, 1)
   using block = block_group<bits, threads>;
   const auto add_to = [](std::uint64_t& total, bits found) {
     __syncthreads(); // the counters' memory is free
-    const bits of_block =
-        block{shared_storage<typename block::storage>()}.reduce(found, threads, standard_operator<operation::bit_or>{});
+    const bits of_block = block{shared_storage<typename block::storage>()}.reduce(
+        found, tuning::threads, standard_operator<operation::bit_or>{});
     if (thread_index() == 0) {
       detail::hardware_atomic<operation::bit_or>(&total, std::uint64_t{of_block});
     }

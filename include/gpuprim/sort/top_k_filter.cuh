@@ -73,6 +73,7 @@ struct list_staying_place {
 };
 
 // Lists the places of the candidates that stay, and closes the gaps in their offsets.
+// NOLINTBEGIN(readability-non-const-parameter): the scan writes to them
 template <class Strategy, class Call, class In, class Bounds, class Order>
 void filter_candidates(Strategy strategy, Call& call, const judge_candidate<In, Bounds, Order>& judge, index_t* places,
                        index_t* offsets) {
@@ -84,6 +85,7 @@ void filter_candidates(Strategy strategy, Call& call, const judge_candidate<In, 
                    static_cast<const index_t*>(nullptr), scan_kind::inclusive,
                    combiner<index_t, staying_count, false>{});
 }
+// NOLINTEND(readability-non-const-parameter)
 
 } // namespace GPUPRIM_ABI
 } // namespace gpuprim::detail
