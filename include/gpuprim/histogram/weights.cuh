@@ -45,7 +45,7 @@ __device__ Job stretch_of_warp(const Job& job, share part) {
       round_up(divide_up(size, part.count * (Block::threads / warp_size)), warp_size * Job::least_per_thread);
   const index_t first = min_of((warp_index() * part.count + part.index) * length, size);
   Job mine = job.slice(first, min_of(length, size - first));
-  mine.limit = {}; // which has been applied
+  mine.limit = {}; // `size` has already heeded any count on the device
   return mine;
 }
 

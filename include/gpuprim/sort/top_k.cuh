@@ -39,7 +39,7 @@ template <class In, class Bounds>
 struct gather_candidate {
   In in;
   candidate_places<Bounds> places;
-  bool is_filtered; // then the positions start as the places that stay
+  bool is_filtered; // if so, `positions` comes in holding the places that the filter kept
   value_t<In>* keys;
   index_t* positions;
 

@@ -45,7 +45,7 @@ struct judge_candidate {
     const index_t k = places.layout.k;
     const index_t segment = places.segment_of(place);
     const auto parts = places.layout.of(segment);
-    // A comparator may be no order, and k must be left all the same.
+    // The first k always stay under a user's comparator, since an inconsistent one could reject every candidate.
     const bool is_needed = parts.chosen < k || (!Order::is_by_bits && place - parts.candidates.begin < k);
     const bool stays = place < parts.candidates.end &&
                        (is_needed || !order(sorted_firsts[parts.chunks.begin + k - 1],

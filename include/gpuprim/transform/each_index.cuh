@@ -19,7 +19,7 @@ struct act_on_index {
   __host__ __device__ void operator()(index_t index, index_t /*the same*/) const { action(index); }
 };
 
-// An action on the elements of a `range` names that.
+// If the action works on the elements of one array, pass that as `range`, so that the tiles are aligned to it.
 template <class Strategy, class Call, class Action, class Range = absent>
 void run_at_each_index(Strategy strategy, Call& call, const device_size& size, const Action& action, Range range = {}) {
   if (size.most() > 0) {

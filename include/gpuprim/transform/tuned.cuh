@@ -107,7 +107,8 @@ void transform_directly(gpu_call& call, const device_size& size, int head, Out o
 template <class Iterator>
 inline constexpr bool is_three_words_v = is_shuffled<Iterator>() && element_bytes_v<Iterator> == 12;
 
-// A scatter, which has two inputs and no array as its output, is faster with staging.
+// Some operand is a 12-byte struct, and none is another odd one. The last line leaves out a scatter, which has two
+// inputs and no array as its output, and is faster with staging.
 template <class Out, class... Ins>
 inline constexpr bool suits_shuffles_v =
     (is_three_words_v<Out> || ... || is_three_words_v<Ins>) &&
@@ -129,7 +130,8 @@ T* array_behind(computed<index_t, index_into<T>> places) {
 template <class Iterator>
 inline constexpr int bytes_behind_v = element_bytes_v<decltype(detail::array_behind(std::declval<Iterator>()))>;
 
-// Of the first of these that is an array. A sector that two warps share would be written in two parts.
+// Counts the elements before a cache line starts, in the first argument that is an array. Tiles start there, since a
+// sector that two warps share would be written in two parts.
 template <class First, class... Others>
 int elements_before_line([[maybe_unused]] First first, [[maybe_unused]] Others... others) {
   if constexpr (std::is_pointer_v<First>) {
