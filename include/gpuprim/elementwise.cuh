@@ -16,6 +16,7 @@
 #include <gpuprim/elementwise/dispatch.cuh>
 #include <gpuprim/elementwise/host_iterators.cuh>
 #include <gpuprim/elementwise/moves.cuh>
+#include <gpuprim/elementwise/swap.cuh>
 #include <gpuprim/policy.cuh>
 #include <gpuprim/runtime/predicates.cuh>
 #include <gpuprim/traits.cuh>

@@ -151,6 +151,8 @@ GPU_TEST("the tuned moves reach every element of 1, 4 or 12 bytes, at any alignm
     gpuprim::swap_ranges(a.begin(), a.end(), b.begin());
     CHECK_HOLDS(a, in_order(values, backwards));
     CHECK_HOLDS(b, values);
+    gpuprim::reverse(a.begin(), a.end());
+    CHECK_HOLDS(a, values);
   };
   test::random generator;
   check(generator.any_bits<std::uint8_t>(size));
@@ -160,6 +162,22 @@ GPU_TEST("the tuned moves reach every element of 1, 4 or 12 bytes, at any alignm
   const buffer<std::uint8_t> bytes(place::device, std::vector<std::uint8_t>(size, 7), 3);
   gpuprim::for_each(bytes.begin(), bytes.end(), count_up{});
   CHECK_HOLDS(bytes, std::vector<std::uint8_t>(size, 8));
+}
+
+GPU_TEST("arrays that are equally misaligned are swapped to their last byte, and no further") {
+  test::random generator;
+  for (const int64_t size : {int64_t{1}, int64_t{13}, int64_t{125}, int64_t{141}, elementwise_sizes().back()}) {
+    for (const int offset : {0, 3, 16}) {
+      INFO(size, " bytes from ", offset);
+      const auto first = generator.any_bits<std::uint8_t>(size + 1);
+      const auto second = generator.any_bits<std::uint8_t>(size + 1);
+      const buffer<std::uint8_t> a(place::device, first, offset);
+      const buffer<std::uint8_t> b(place::device, second, offset + 16);
+      gpuprim::swap_ranges(a.begin(), a.begin() + size, b.begin());
+      CHECK_HOLDS(a, tabulated(size + 1, [&](int64_t i) { return i < size ? second[i] : first[i]; }));
+      CHECK_HOLDS(b, tabulated(size + 1, [&](int64_t i) { return i < size ? first[i] : second[i]; }));
+    }
+  }
 }
 
 POLICY_TEST("adjacent differences, also in place") {

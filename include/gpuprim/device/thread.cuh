@@ -12,6 +12,12 @@ __device__ inline int block_index() { return static_cast<int>(blockIdx.x); }
 __device__ inline int block_size() { return static_cast<int>(blockDim.x); }
 __device__ inline int block_count() { return static_cast<int>(gridDim.x); }
 
+// In a group that is either one warp or the whole block.
+template <int Threads>
+__device__ int rank_among() {
+  return Threads == warp_size ? lane_index() : thread_index();
+}
+
 __device__ inline index_t grid_rank() { return index_t{block_index()} * block_size() + thread_index(); }
 __device__ inline index_t grid_size() { return index_t{block_count()} * block_size(); }
 

@@ -1,15 +1,15 @@
-// The elementwise calls that move elements to other places: gather, scatter, reverse and swap.
+// The elementwise calls that move elements to other places: gather, scatter and reverse.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/device_size.cuh>
 #include <gpuprim/elementwise/dispatch.cuh>
+#include <gpuprim/elementwise/swap.cuh>
 #include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/iterators/adapters.cuh>
 #include <gpuprim/policy/basic_policy.cuh>
-#include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/checks.cuh>
 #include <gpuprim/runtime/execute.cuh>
 #include <gpuprim/runtime/for_each.cuh>
@@ -124,37 +124,6 @@ mirrored<Iterator> from_end(Iterator start, const device_size& size) {
   return {start, size};
 }
 
-template <class A, class B>
-struct store_crosswise {
-  A first;
-  B second;
-
-  GPUPRIM_CALLS_HOST_OR_DEVICE
-  template <class Both>
-  __host__ __device__ void operator()(index_t i, const Both& loaded) const {
-    detail::store(first, i, loaded.second);
-    detail::store(second, i, loaded.first);
-  }
-};
-
-template <class Strategy, class Call, class A, class B>
-void swap_elements(Strategy strategy, Call& call, const device_size& size, A first, B second) {
-  detail::run_transform(strategy, call, size, detail::sink_into(store_crosswise<A, B>{first, second}), take_both{},
-                        detail::carried_input<is_host_call_v<Call>>(first),
-                        detail::carried_input<is_host_call_v<Call>>(second));
-}
-
-template <class Policy, class A, class B>
-B dispatch_swap_ranges(const Policy& policy, A first1, const device_size& size, B first2) {
-  const region memory[] = {detail::region_of("first1", first1, size), detail::region_of("first2", first2, size)};
-  detail::require_apart_or_in_place(memory[1], memory[0]);
-  detail::require_apart_or_in_place(memory[0], memory[1]);
-  detail::execute_on_range(policy, size, {memory[0], memory[1]}, [&](auto strategy, auto& call) {
-    detail::swap_elements(strategy, call, size, detail::as_output(first1), detail::as_output(first2));
-  });
-  return first2 + size.most();
-}
-
 struct store_half {
   device_size size;
   index_t* out;
@@ -169,8 +138,8 @@ void dispatch_reverse(const Policy& policy, In first, const device_size& size) {
   detail::execute_on_range(policy, size.most() / 2, {memory}, [&](auto strategy, auto& call) {
     const scratch<index_t, std::decay_t<decltype(call)>> pairs(call, size.is_known() ? 0 : 1);
     detail::for_each_index(call, size.is_known() ? 0 : 1, store_half{size, pairs.data()});
-    detail::swap_elements(strategy, call, {size.most() / 2, pairs.data()}, detail::as_output(first),
-                          detail::from_end(detail::as_output(first), size));
+    detail::swap_one_by_one(strategy, call, {size.most() / 2, pairs.data()}, detail::as_output(first),
+                            detail::from_end(detail::as_output(first), size));
   });
 }
 

@@ -155,7 +155,7 @@ __device__ void for_each_bin(const Job& job, Bins& bins, share part, Visit visit
   using sample = typename Job::sample_type;
   using tile_of_samples = std::conditional_t<alignof(sample) == sizeof(sample), aligned_tile, whole_tile>;
 
-  const int rank = threads == warp_size ? lane_index() : thread_index();
+  const int rank = detail::rank_among<threads>();
   const index_t size = job.size_now();
   const index_t head = min_of<index_t>(detail::elements_before_boundary(job.samples), size);
   // Takes the input in as many whole tiles of a layout as it has, and gives where those end.

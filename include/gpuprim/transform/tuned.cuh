@@ -48,12 +48,12 @@ struct direct_mover {
 
   template <class In, class Count>
   __device__ static auto load(In tile, Count count) {
-    return detail::load_tile<layout>(tile, threadIdx.x % layout::threads, count);
+    return detail::load_tile<layout>(tile, detail::rank_among<layout::threads>(), count);
   }
 
   template <class Out, class Count, class Make>
   __device__ static void store(Out tile, Count count, Make make) {
-    detail::store_tile<layout>(tile, threadIdx.x % layout::threads, count, make);
+    detail::store_tile<layout>(tile, detail::rank_among<layout::threads>(), count, make);
   }
 };
 
@@ -106,14 +106,16 @@ void transform_directly(gpu_call& call, const device_size& size, int head, Out o
 // Such as float3, which takes fewer shuffles than it would accesses to shared memory.
 template <class Iterator>
 inline constexpr bool is_three_words_v = is_shuffled<Iterator>() && element_bytes_v<Iterator> == 12;
+template <class Iterator>
+inline constexpr bool is_other_odd_struct_v = is_odd_struct_v<Iterator> && !is_three_words_v<Iterator>;
 
-// Some operand is a 12-byte struct, and none is another odd one. The last line leaves out a scatter, which has two
-// inputs and no array as its output, and is faster with staging.
-template <class Out, class... Ins>
+// Some operand is a 12-byte struct, and none is another odd one. The last line leaves out a scatter, whose first
+// input is its map and whose output is no array. That is faster with staging.
+template <class Out, class In, class... Others>
 inline constexpr bool suits_shuffles_v =
-    (is_three_words_v<Out> || ... || is_three_words_v<Ins>) &&
-    ((is_three_words_v<Out> || !is_odd_struct_v<Out>) && ... && (is_three_words_v<Ins> || !is_odd_struct_v<Ins>)) &&
-    (std::is_pointer_v<Out> || sizeof...(Ins) == 1);
+    ((is_three_words_v<Out> || is_three_words_v<In>) || ... || is_three_words_v<Others>) &&
+    !((is_other_odd_struct_v<Out> || is_other_odd_struct_v<In>) || ... || is_other_odd_struct_v<Others>) &&
+    (std::is_pointer_v<Out> || is_three_words_v<In>);
 
 template <class In, class Out>
 using sized_like_t = std::conditional_t<std::is_same_v<In, output_indices>, Out, In>;
