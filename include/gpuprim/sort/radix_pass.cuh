@@ -33,10 +33,11 @@ struct radix_tuning {
   static constexpr bool has_more_threads = IsShort || (key_bytes == 8 && !Job::has_values);
   static constexpr int threads = has_more_threads ? detail::large_block(512) : 256;
   static constexpr int warps = threads / warp_size;
-  static constexpr int bytes_per_thread = Job::has_values    ? (IsShort ? 88 : 384)
-                                          : IsShort          ? 64
-                                          : has_more_threads ? 128
-                                                             : 192;
+  // The usual types get an odd number of items. Evenly spaced keys, such as indices, fill each value's run equally, and
+  // runs of a round length would all start in the same few banks.
+  static constexpr int bytes_per_thread = Job::has_values  ? (IsShort ? 88 : 376)
+                                          : key_bytes == 8 ? (IsShort ? 72 : 136)
+                                                           : (IsShort ? 60 : 188);
   static constexpr int items = max_of(bytes_per_thread / (key_bytes + value_bytes), 1);
   static constexpr int size = threads * items;
   static constexpr int resident_blocks = Job::has_values || has_more_threads ? 2 : 3;
