@@ -73,6 +73,21 @@ POLICY_TEST("zeros keep their order and their sign, and NaN comes last") {
   check_sort_by_key(policy, where, test::random().any_bits<float>(sized(3'000, 300'000)));
 }
 
+GPU_TEST("a few numbers are ranked, with equal ones in their order, the least and the greatest too") {
+  test::random generator;
+  const auto most = static_cast<int64_t>(
+      std::sqrt(multiprocessor_count() * gpuprim::detail::rank_tuning::most_pairs_per_multiprocessor));
+  for (const int64_t size : {int64_t{15}, int64_t{16}, int64_t{33}, int64_t{1024}, int64_t{1025}, most, most + 1}) {
+    CAPTURE(size);
+    check_sort_by_key(gpuprim::tuned, place::device, std::vector<int>(size, INT32_MAX));
+    std::vector<std::uint64_t> keys = generator.integers<std::uint64_t>(size, 0, 3);
+    for (std::uint64_t& key : keys) {
+      key -= 2;
+    }
+    check_sort_by_key(gpuprim::tuned, place::device, keys, std::greater<>{}, std::greater<>{});
+  }
+}
+
 GPU_TEST("the tuned sort passes over only the digits that matter") {
   test::random generator;
   for_many_integers<int>(generator, enough_for_digits(),

@@ -1,6 +1,7 @@
 // Sort by the kind of keys and the size.
 //
 // - Large keys or values are sorted by index (by_index.cuh).
+// - A few thousand numbers are each compared with all others (by_ranks.cuh).
 // - Many small integers with no values are counted (counting.cuh).
 // - Other numbers in a standard order take the radix sort (radix_sort.cuh), unless they are few. So does each of a
 //   few huge segments.
@@ -15,6 +16,7 @@
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/scratch.cuh>
 #include <gpuprim/sort/by_index.cuh>
+#include <gpuprim/sort/by_ranks.cuh>
 #include <gpuprim/sort/counting.cuh>
 #include <gpuprim/sort/digit_plan.cuh>
 #include <gpuprim/sort/intervals.cuh>
@@ -95,7 +97,12 @@ void run_sort(tuned_strategy<Config> /*strategy*/, gpu_call& call, const Job& jo
           return;
         }
       }
-      if (segments.size <= merge_tuning<lone_tile_job<Job>>::size) {
+      if constexpr (Job::order_type::is_by_bits) {
+        if (detail::suits_ranks(call, job)) {
+          detail::with_spares(call, job, [&](const Job& ready) { detail::sort_by_ranks(call, ready); });
+          return;
+        }
+      } else if (segments.size <= merge_tuning<lone_tile_job<Job>>::size) {
         detail::sort_lone_tile(call, lone_tile_job<Job>{job}, segments);
         return;
       }
