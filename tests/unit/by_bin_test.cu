@@ -161,6 +161,30 @@ POLICY_TEST("reduce_by_bin gives a user's operator only values, and init once") 
   check_by_bin<unsigned>(policy, sum_and_count(5), gpuprim::commutative(add_counted{}));
 }
 
+GPU_TEST("values that are smaller than their totals reach very many bins, in order or not") {
+  test::random generator;
+  const int64_t size = sized(51'003, 2'250'000);
+  const int64_t bins = sized(6000, 250'000);
+  std::vector<int> keys = generator.integers<int>(size, 0, bins - 1);
+  const std::vector<unsigned> values = generator.integers<unsigned>(size, 1, 1000);
+  const buffer<unsigned> in(place::device, values, 1);
+  for (const bool is_sorted : {false, true}) {
+    CAPTURE(is_sorted);
+    if (is_sorted) {
+      std::sort(keys.begin(), keys.end());
+    }
+    std::vector<sum_and_count> expected(bins, sum_and_count(5));
+    for (int64_t i = 0; i < size; ++i) {
+      expected[keys[i]] = add_counted{}(expected[keys[i]], sum_and_count(values[i]));
+    }
+    const buffer<int> samples(place::device, keys);
+    const buffer<sum_and_count> out(place::device, bins);
+    gpuprim::reduce_by_bin(samples.begin(), samples.end(), in.begin(), gpuprim::index_bins(bins), out.begin(),
+                           sum_and_count(5), gpuprim::commutative(add_counted{}));
+    CHECK_HOLDS(out, expected);
+  }
+}
+
 GPU_TEST("reduce_by_bin keeps totals with the bits that mark an empty cell") {
   constexpr std::uint64_t mark = gpuprim::detail::unlikely_bits;
   test::random generator;

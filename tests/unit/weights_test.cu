@@ -101,6 +101,19 @@ GPU_TEST("tuned adds weights in very many bins, however the samples are spread")
   check_spreads_of_weights<wide_sum>(size / 20, bin_count);
 }
 
+GPU_TEST("tuned adds short weights to wider sums in very many bins") {
+  test::random generator;
+  const int64_t size = sized(100'001, 5'000'001);
+  const gpuprim::index_bins bins(sized(100'001, 700'001));
+  const auto samples = generator.integers<int>(size, -1, bins.count());
+  const auto weights = generator.integers<short>(size, -9, 9);
+  const buffer<int> in(place::device, samples, 1);
+  const buffer<short> weighting(place::device, weights, 3);
+  const buffer<float> sums(place::device, bins.count());
+  gpuprim::weighted_histogram(in.begin(), in.end(), weighting.begin(), bins, sums.begin());
+  CHECK_HOLDS(sums, serial_histogram<float>(samples, bins, weights));
+}
+
 GPU_TEST("tuned adds a few weights of any type, however the samples are spread") {
   for (const int64_t size : {int64_t{2}, int64_t{999}, sized(30'001, 300'001)}) {
     for (const int bin_count : {2, 100, 3000}) {

@@ -7,7 +7,6 @@
 #include <gpuprim/histogram/few_samples.cuh>
 #include <gpuprim/histogram/many_bins_plan.cuh>
 #include <gpuprim/histogram/shared_memory.cuh>
-#include <gpuprim/histogram/split.cuh>
 #include <gpuprim/histogram/window_sums.cuh>
 #include <gpuprim/runtime/call.cuh>
 
@@ -29,7 +28,7 @@ struct histogram_tuning {
   static constexpr int least_samples_to_split = 16 * 1024; // for each multiprocessor
   static constexpr int least_samples_to_split_from_swaps = 4 * 1024;
   static constexpr int most_bins_per_split_sample = 2;
-  static constexpr int largest_split_weight = 4; // bytes; with more, atomics in L2 are as fast
+  static constexpr int largest_split_sum = 4; // bytes; with more, atomics in L2 are as fast
 
   // Private bins must be cleared and handed in. That pays from so many samples on, and a few more for each bin.
   static constexpr int least_counts = 768; // for each multiprocessor
@@ -89,7 +88,7 @@ bool suits_split(const gpu_call& call, const Job& job) {
     const int least = adder::in_hardware ? Tuning::least_samples_to_split : Tuning::least_samples_to_split_from_swaps;
     return job.size / call.multiprocessors() >= least &&
            job.bin_count / Tuning::most_bins_per_split_sample <= job.size &&
-           (split_samples<Job>::weight_bytes <= Tuning::largest_split_weight ||
+           (size_of<typename Job::partial_type> <= Tuning::largest_split_sum ||
             detail::plan_for_scattered(call, job, call.max_shared_bytes()).home != bins_home::global_memory);
   }
 }

@@ -75,9 +75,9 @@ __global__ void __launch_bounds__(Block::threads)
   using adder = atomic_adder<typename Job::sum_type>;
   const auto& rule = detail::prepare_rule(unprepared, shared_array<unsigned char>() + table_offset);
   __syncthreads();
-  // Any split beats locks.
-  const bool is_settled = planned.home == bins_home::split && adder::needs_locks;
-  const many_bins_plan plan = is_settled ? planned : detail::revised(planned, job, rule);
+  const many_bins_plan plan = planned.home == bins_home::split && adder::needs_locks
+                                  ? detail::revised_for_locks(planned, job, rule)
+                                  : detail::revised(planned, job, rule);
   wait_for_previous_kernel();
   if (planned.summary != nullptr && block_index() == 0) {
     planned.summary->start(plan.home != bins_home::split);

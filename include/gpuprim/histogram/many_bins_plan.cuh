@@ -40,6 +40,7 @@ struct many_bins_tuning {
   static constexpr int samples_per_meeting_if_crowded_for_global = 384;
   static constexpr int samples_per_meeting_in_crowded_line = 112;
   static constexpr int samples_per_meeting_if_ordered = 4;
+  static constexpr int ordered_samples_per_lock = 8; // that pay for it
 
   // The samples pass through L2 too, and two windows are in use while some blocks are ahead of others.
   static constexpr int percent_of_l2_for_all_bins = 50;
@@ -145,6 +146,13 @@ struct glimpse {
     return crowding * many_bins_tuning::samples_per_meeting_if_crowded_for_global < block_size();
   }
 };
+
+// A split beats locks, unless the samples are in order, so that many merge before they take one.
+template <class Job, class Rule>
+__device__ many_bins_plan revised_for_locks(const many_bins_plan& split, const Job& job, const Rule& rule) {
+  const bool may_have_long_runs = job.size_now() >= many_bins_tuning::ordered_samples_per_lock * job.bin_count;
+  return may_have_long_runs && glimpse(job, rule).is_ordered ? many_bins_plan::usual(job.bin_count) : split;
+}
 
 // The plan, or a better one if the samples are not scattered.
 template <class Job, class Rule>

@@ -48,7 +48,12 @@ struct split_summary {
 template <class Job>
 struct split_samples {
   using partial = typename Job::partial_type;
-  static constexpr int weight_bytes = Job::is_weighted ? size_of<partial> : 0;
+  using given = typename Job::weight_type;
+  // A weight that is smaller than its sum, as under a user's operator, becomes a sum only when it is added.
+  static constexpr bool stores_as_given = sizeof(given) < sizeof(partial) && alignof(given) <= widest_access &&
+                                          std::is_trivially_copyable_v<given> && std::is_copy_assignable_v<given>;
+  using weight = std::conditional_t<stores_as_given, given, partial>;
+  static constexpr int weight_bytes = Job::is_weighted ? size_of<weight> : 0;
   static constexpr int record_bytes = size_of<std::uint16_t> + weight_bytes;
   // In shared memory. Counts note each sample's place, and need not find its bin again. Weights have no room for that.
   static constexpr bool notes_places = !Job::is_weighted;
@@ -62,7 +67,7 @@ struct split_samples {
   split_summary* summary;
   std::uint16_t* starts; // for each tile, one for each window and one for the end
   std::uint16_t* places; // the slots
-  partial* weights;
+  weight* weights;
 
   // A sample's counter in the upper half, and its slot in the lower. Each window has 2^copy_bits counters, and samples
   // outside the bins come after the last window.
@@ -135,11 +140,11 @@ template <class Job, class Rule, class Split = split_samples<Job>>
 __global__ void __launch_bounds__(Split::threads, min_of(2, detail::blocks_that_fill(Split::threads)))
     split_kernel(Job job, Rule rule, Split split, unsigned copy_bits) {
   using storage = split_storage<Split::threads>;
-  using partial = typename Job::partial_type;
+  using stored = typename Split::weight;
   constexpr int threads = Split::threads;
   auto& shared = shared_storage<storage>();
   auto* const places = reinterpret_cast<std::uint16_t*>(shared_array<storage>() + 1);
-  [[maybe_unused]] auto* const weights = reinterpret_cast<partial*>(places + split.tile_size);
+  [[maybe_unused]] auto* const weights = reinterpret_cast<stored*>(places + split.tile_size);
   const int windows = split.windows.value();
   const auto bin_count = static_cast<unsigned>(job.bin_count);
   unsigned* const notes = reinterpret_cast<unsigned*>(places + split.tile_size) + thread_index();
@@ -153,8 +158,14 @@ __global__ void __launch_bounds__(Split::threads, min_of(2, detail::blocks_that_
 
   unsigned in_my_windows[split_summary::most_windows / threads] = {};
   for (int tile = block_index(); input.count_of(tile) > 0; tile += block_count()) {
-    Job of_tile = job.slice(input.first_of(tile), input.count_of(tile));
-    of_tile.limit = {}; // which has been applied
+    // Its partial sums are the weights as they are stored. It has no bins to add to.
+    const histogram_job<decltype(job.samples), decltype(job.weights), stored> of_tile{
+        job.samples + input.first_of(tile),
+        job.weights + input.first_of(tile),
+        input.count_of(tile),
+        job.bin_count,
+        nullptr,
+        {}};
     if (thread_index() == 0) {
       input.prefetch_tile(job.samples, tile);
     }
@@ -186,7 +197,7 @@ __global__ void __launch_bounds__(Split::threads, min_of(2, detail::blocks_that_
     __syncthreads();
 
     // 3. Put each in its run. A thread has the samples that it counted, and so finds the same counters.
-    const auto put = [&](unsigned note, [[maybe_unused]] const partial& weight) {
+    const auto put = [&](unsigned note, [[maybe_unused]] const stored& weight) {
       if (const unsigned index = atomicAdd(shared.counters + (note >> 16U), 1U); index < static_cast<unsigned>(kept)) {
         places[index] = static_cast<std::uint16_t>(note);
         if constexpr (Job::is_weighted) {
@@ -201,7 +212,7 @@ __global__ void __launch_bounds__(Split::threads, min_of(2, detail::blocks_that_
       }
     } else {
       detail::for_each_bin<block_config<threads>>(
-          of_tile, rule, share{0, 1}, [&](unsigned bin, const partial& weight) { put(note_of(bin), weight); });
+          of_tile, rule, share{0, 1}, [&](unsigned bin, const stored& weight) { put(note_of(bin), weight); });
     }
 
     // 4. Write the tile. Runs are read in whole words, so the last one is filled up.
@@ -209,7 +220,7 @@ __global__ void __launch_bounds__(Split::threads, min_of(2, detail::blocks_that_
     if (kept + thread_index() < written) {
       places[kept + thread_index()] = 0;
       if constexpr (Job::is_weighted) {
-        weights[kept + thread_index()] = blank<partial>();
+        weights[kept + thread_index()] = blank<stored>();
       }
     }
     __syncthreads();

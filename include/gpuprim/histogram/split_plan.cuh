@@ -60,7 +60,7 @@ public:
                         summary(),
                         reinterpret_cast<std::uint16_t*>(starts),
                         reinterpret_cast<std::uint16_t*>(places),
-                        reinterpret_cast<partial*>(weights)};
+                        reinterpret_cast<typename samples::weight*>(weights)};
     for (index_t first = 0; first < job_.size; first += tiles_ * tile_size_) {
       if (first > 0) {
         call_.clear(memory_.data() + offsetof(split_summary, samples_of), sizeof(split_summary::samples_of));

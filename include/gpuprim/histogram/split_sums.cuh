@@ -18,6 +18,7 @@
 #include <gpuprim/histogram/job.cuh>
 #include <gpuprim/histogram/split.cuh>
 #include <gpuprim/histogram/window_sums.cuh>
+#include <gpuprim/types/convert.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
@@ -70,7 +71,10 @@ __device__ window_share share_of_block(const split_summary& summary, unsigned pe
 template <int Threads, class Job>
 struct run_reader {
   using partial = typename Job::partial_type;
-  static constexpr int chunk_size = elements_in(widest_access, Job::is_weighted ? max_of(size_of<partial>, 2) : 2);
+  using stored = typename split_samples<Job>::weight;
+  // Each record has its own code to add it, which is long if the sum is large.
+  static constexpr int chunk_size =
+      elements_in(widest_access, max_of(max_of(+split_samples<Job>::weight_bytes, size_of<partial> / 2), 2));
   static constexpr int batch = sizeof(partial) <= 16 ? 4 : 1; // of runs whose loads are in flight together
   static constexpr int chunk_records = 1 << log2_of(chunk_size);
   using chunk = tile_layout<1, chunk_records, 1>;
@@ -127,7 +131,7 @@ private:
   __device__ void take_chunks(int tile, int tile_step, const run (&runs)[batch], int ahead, Take& take) const {
     const auto first_of = [&](int i) { return runs[i].begin / chunk_records * chunk_records + ahead; };
     packed<std::uint16_t, chunk_records> places[batch];
-    packed<partial, chunk_records> weights[batch]; // NOLINT(misc-const-correctness): counts have none
+    packed<stored, chunk_records> weights[batch]; // NOLINT(misc-const-correctness): counts have none
 #pragma unroll
     for (int i = 0; i < batch; ++i) {
       if (first_of(i) < runs[i].end) {
@@ -135,7 +139,7 @@ private:
         places[i] =
             detail::load_tile<chunk>(static_cast<const std::uint16_t*>(split.places + first), 0, aligned_tile{});
         if constexpr (Job::is_weighted) {
-          weights[i] = detail::load_tile<chunk>(static_cast<const partial*>(split.weights + first), 0, aligned_tile{});
+          weights[i] = detail::load_tile<chunk>(static_cast<const stored*>(split.weights + first), 0, aligned_tile{});
         }
       }
     }
@@ -148,7 +152,8 @@ private:
         return static_cast<unsigned>(in_run + k) < length ? loaded.get(k) : UINT32_MAX;
       };
       if constexpr (Job::is_weighted) {
-        take(detail::batch_of<chunk_records>(slot_of, [loaded = weights[i]](int k) { return loaded.get(k); }));
+        take(detail::batch_of<chunk_records>(
+            slot_of, [loaded = weights[i]](int k) { return detail::convert<partial>(loaded.get(k)); }));
       } else {
         take(detail::batch_of<chunk_records>(slot_of, [](int /*k*/) { return 1U; }));
       }
