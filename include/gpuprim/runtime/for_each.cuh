@@ -14,6 +14,7 @@ inline namespace GPUPRIM_ABI {
 template <class Function>
 __global__ void for_each_index_kernel(device_size size, Function function) {
   wait_for_previous_kernel();
+#pragma unroll 1 // unrolled, it starts with a long division
   for (index_t i = grid_rank(), end = size.now(); i < end; i += grid_size()) {
     function(i);
   }
