@@ -145,22 +145,40 @@ int elements_before_line([[maybe_unused]] First first, [[maybe_unused]] Others..
   }
 }
 
+// What each thread of transform_directly() takes.
+template <class Tuning, class Config, class Out, class... Ins>
+class direct_layouts {
+public:
+  static constexpr int threads = Config::threads_or(Tuning::threads);
+  static constexpr int largest_bytes = largest_element_bytes<Out, sized_like_t<Ins, Out>...>();
+
+private:
+  static constexpr int input_bytes = (element_bytes_v<sized_like_t<Ins, Out>> + ...);
+  static constexpr int widest_run = elements_in(widest_access, largest_bytes);
+  static constexpr int most_runs = widest_run == widest_access ? 1 : 8; // a second word of bytes gains nothing
+  static constexpr int runs = min_of(elements_in(Tuning::bytes_per_thread, widest_run* input_bytes), most_runs);
+  static constexpr int items = Config::items_or(widest_run * runs);
+  static constexpr int run = greatest_common_divisor(items, widest_run);
+
+  static constexpr bool indexes_narrow_elements = ((bytes_behind_v<Ins> < element_bytes_v<Ins>) || ...);
+  // Where a warp's access is shorter than a cache line, its next one takes the rest.
+  static constexpr bool has_tile_per_warp = ((bytes_behind_v<Ins> * warp_size < line_bytes) || ...);
+
+public:
+  using of_words = tile_layout<threads, run, items / run>;
+  using of_elements = tile_layout<has_tile_per_warp ? warp_size : threads, 1,
+                                  Config::items_or(indexes_narrow_elements ? 8 : min_of(items, 16))>;
+};
+
 template <class Tuning = transform_tuning, class Config, class Out, class Op, class... Ins>
 void run_transform(tuned_strategy<Config> /*strategy*/, gpu_call& call, const device_size& size, Out out, Op op,
                    Ins... ins) {
-  constexpr int threads = Config::threads_or(Tuning::threads);
-  constexpr int largest_bytes = largest_element_bytes<Out, sized_like_t<Ins, Out>...>();
-  constexpr int input_bytes = (element_bytes_v<sized_like_t<Ins, Out>> + ...);
-  constexpr int widest_run = elements_in(widest_access, largest_bytes);
-  constexpr int most_runs = widest_run == widest_access ? 1 : 8; // a second word of bytes gains nothing
-  constexpr int items =
-      Config::items_or(widest_run * min_of(elements_in(Tuning::bytes_per_thread, widest_run * input_bytes), most_runs));
-  constexpr int run = greatest_common_divisor(items, widest_run);
+  using layouts = direct_layouts<Tuning, Config, Out, Ins...>;
+  constexpr bool has_odd_struct = (is_odd_struct_v<Out> || ... || is_odd_struct_v<Ins>);
 
-  if constexpr (std::is_same_v<Config, block_config<>> && largest_bytes <= Tuning::largest_with_thread_each) {
-    constexpr bool is_plain = !(is_odd_struct_v<Out> || ... || is_odd_struct_v<Ins>);
-    const index_t most_small =
-        min_of(Tuning::most_with_thread_each * (is_plain ? 1 : 2), Tuning::most_small_bytes / largest_bytes);
+  if constexpr (std::is_same_v<Config, block_config<>> && layouts::largest_bytes <= Tuning::largest_with_thread_each) {
+    const index_t most_small = min_of(Tuning::most_with_thread_each * (has_odd_struct ? 2 : 1),
+                                      Tuning::most_small_bytes / layouts::largest_bytes);
     if (size.most() <= call.multiprocessors() * most_small) {
       detail::run_transform(naive_strategy<>{}, call, size, out, op, ins...);
       return;
@@ -168,18 +186,14 @@ void run_transform(tuned_strategy<Config> /*strategy*/, gpu_call& call, const de
   }
   if constexpr (suits_shuffles_v<Out, Ins...>) {
     detail::run_transform(warp_shuffle_strategy<Config>{}, call, size, out, op, ins...);
-  } else if constexpr ((is_odd_struct_v<Out> || ... || is_odd_struct_v<Ins>)) {
+  } else if constexpr (has_odd_struct) {
     detail::run_transform(shared_memory_strategy<Config>{}, call, size, out, op, ins...);
   } else if constexpr ((std::is_pointer_v<Out> && ... && std::is_pointer_v<sized_like_t<Ins, Out>>)) {
-    using layout = tile_layout<threads, run, items / run>;
-    detail::transform_directly<threads, layout>(call, size, detail::elements_before_line(out), out, op, ins...);
+    const int head = detail::elements_before_line(out);
+    detail::transform_directly<layouts::threads, typename layouts::of_words>(call, size, head, out, op, ins...);
   } else {
     const int head = detail::elements_before_line(out, detail::array_behind(ins)...);
-    constexpr bool indexes_narrow_elements = ((bytes_behind_v<Ins> < element_bytes_v<Ins>) || ...);
-    // Where a warp's access is shorter than a cache line, its next one takes the rest.
-    using layout = tile_layout<((bytes_behind_v<Ins> * warp_size < line_bytes) || ...) ? warp_size : threads, 1,
-                               Config::items_or(indexes_narrow_elements ? 8 : min_of(items, 16))>;
-    detail::transform_directly<threads, layout>(call, size, head, out, op, ins...);
+    detail::transform_directly<layouts::threads, typename layouts::of_elements>(call, size, head, out, op, ins...);
   }
 }
 
