@@ -31,6 +31,8 @@ constexpr int largest_element_bytes() {
 
 template <class Iterator>
 inline constexpr bool is_odd_struct_v = std::is_pointer_v<Iterator> && widest_access % element_bytes_v<Iterator> != 0;
+template <class... Iterators>
+inline constexpr bool has_odd_struct_v = (is_odd_struct_v<Iterators> || ...);
 
 // An operator that reads its own elements, at the index that it is given.
 template <class Function, class In1, class In2>
@@ -115,7 +117,7 @@ __global__ void __launch_bounds__(Mover::threads)
 template <class Mover, class Out, class Op, class... Ins>
 void transform_tiles(gpu_call& call, const device_size& size, Out out, Op op, Ins... ins) {
   // That loop costs a kernel that shuffles structs so many registers that known sizes get a copy without it.
-  constexpr bool has_two_kernels = Mover::shared_bytes == 0 && (is_odd_struct_v<Out> || ... || is_odd_struct_v<Ins>);
+  constexpr bool has_two_kernels = Mover::shared_bytes == 0 && has_odd_struct_v<Out, Ins...>;
   const index_t blocks = divide_up(size.most(), Mover::threads * Mover::layout::items);
   detail::launch(call,
                  size.is_known() ? transform_tiles_kernel<Mover, has_two_kernels, Out, Op, Ins...>

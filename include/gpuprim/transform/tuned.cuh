@@ -145,7 +145,7 @@ int elements_before_line([[maybe_unused]] First first, [[maybe_unused]] Others..
   }
 }
 
-// What each thread of transform_directly() takes.
+// The tiles of transform_directly(): of wide words if every operand is an array, and otherwise of single elements.
 template <class Tuning, class Config, class Out, class... Ins>
 class direct_layouts {
 public:
@@ -156,8 +156,9 @@ private:
   static constexpr int input_bytes = (element_bytes_v<sized_like_t<Ins, Out>> + ...);
   static constexpr int widest_run = elements_in(widest_access, largest_bytes);
   static constexpr int most_runs = widest_run == widest_access ? 1 : 8; // a second word of bytes gains nothing
-  static constexpr int runs = min_of(elements_in(Tuning::bytes_per_thread, widest_run* input_bytes), most_runs);
-  static constexpr int items = Config::items_or(widest_run * runs);
+  static constexpr int run_bytes = widest_run * input_bytes;
+  static constexpr int default_runs = min_of(elements_in(Tuning::bytes_per_thread, run_bytes), most_runs);
+  static constexpr int items = Config::items_or(widest_run * default_runs);
   static constexpr int run = greatest_common_divisor(items, widest_run);
 
   static constexpr bool indexes_narrow_elements = ((bytes_behind_v<Ins> < element_bytes_v<Ins>) || ...);
@@ -174,10 +175,9 @@ template <class Tuning = transform_tuning, class Config, class Out, class Op, cl
 void run_transform(tuned_strategy<Config> /*strategy*/, gpu_call& call, const device_size& size, Out out, Op op,
                    Ins... ins) {
   using layouts = direct_layouts<Tuning, Config, Out, Ins...>;
-  constexpr bool has_odd_struct = (is_odd_struct_v<Out> || ... || is_odd_struct_v<Ins>);
 
   if constexpr (std::is_same_v<Config, block_config<>> && layouts::largest_bytes <= Tuning::largest_with_thread_each) {
-    const index_t most_small = min_of(Tuning::most_with_thread_each * (has_odd_struct ? 2 : 1),
+    const index_t most_small = min_of(Tuning::most_with_thread_each * (has_odd_struct_v<Out, Ins...> ? 2 : 1),
                                       Tuning::most_small_bytes / layouts::largest_bytes);
     if (size.most() <= call.multiprocessors() * most_small) {
       detail::run_transform(naive_strategy<>{}, call, size, out, op, ins...);
@@ -186,7 +186,7 @@ void run_transform(tuned_strategy<Config> /*strategy*/, gpu_call& call, const de
   }
   if constexpr (suits_shuffles_v<Out, Ins...>) {
     detail::run_transform(warp_shuffle_strategy<Config>{}, call, size, out, op, ins...);
-  } else if constexpr (has_odd_struct) {
+  } else if constexpr (has_odd_struct_v<Out, Ins...>) {
     detail::run_transform(shared_memory_strategy<Config>{}, call, size, out, op, ins...);
   } else if constexpr ((std::is_pointer_v<Out> && ... && std::is_pointer_v<sized_like_t<Ins, Out>>)) {
     const int head = detail::elements_before_line(out);
