@@ -231,9 +231,10 @@ POLICY_TEST("segments of any lengths are sorted each for itself") {
   }
 }
 
-GPU_TEST("each of a few huge segments is sorted by its digits") {
+GPU_TEST("long segments of numbers are sorted by their digits, whatever lies between them") {
   test::random generator;
-  const int64_t size = int64_t{40'009} * multiprocessor_count();
+  constexpr int64_t longest_merged = 34'816;
+  const int64_t size = sized(280'001, 10'000'001);
   // With a count on the device, the segments end where it does.
   const auto check = [&](int largest_key, const auto& segments, int64_t count, const std::vector<int64_t>& offsets) {
     const std::vector<int> keys = generator.integers<int>(size, 0, largest_key);
@@ -251,9 +252,41 @@ GPU_TEST("each of a few huge segments is sorted by its digits") {
     const buffer<int64_t> offsets(place::device, given);
     check(largest_key, gpuprim::offset_segments(offsets.begin(), offsets.end()), size, meant);
   };
-  check_offsets(60'000, {7, size / 3, size - 5}, {7, size / 3, size - 5});
+  std::vector<int64_t> mixed{7};
+  for (const int64_t length : std::vector<int64_t>{longest_merged + 1, 0, 0, 3, longest_merged, 50'000, 40'000, 9}) {
+    mixed.push_back(mixed.back() + length);
+  }
+  mixed.push_back(size - 5);
+  check_offsets(60'000, mixed, mixed);
   check_offsets(200, {-9, 0, 2 * size}, {0, size});
-  check(200, gpuprim::equal_segments(size / 2 + 1), size - 3, {0, size / 2 + 1, size - 3});
+  const int64_t count = size - 40'000; // which leaves a very short last segment in the smaller test
+  check(200, gpuprim::equal_segments(39'999), count, offsets_by(count, [] { return 39'999; }));
+}
+
+GPU_TEST("one pair out of order is found in any long segment") {
+  constexpr int length = 35'000;
+  std::vector<int> keys = ascending(int64_t{3} * length);
+  std::rotate(keys.begin(), keys.begin() + length, keys.end());
+  for (const int swapped : {2 * length - 2, 3 * length - 2, length + 5'631 /* at a tile's end */}) {
+    std::vector<int> given = keys;
+    std::swap(given[swapped], given[swapped + 1]);
+    const buffer<int> sorted(place::device, given);
+    const buffer<int> values(place::device, given);
+    gpuprim::segmented_sort_by_key(sorted.begin(), sorted.end(), values.begin(), gpuprim::equal_segments(length));
+    CHECK_HOLDS(sorted, keys);
+    CHECK_HOLDS(values, keys);
+  }
+}
+
+GPU_TEST("long segments that overlap keep a sort within its range") {
+  test::random generator;
+  const int64_t size = sized(280'001, 10'000'001);
+  const buffer<int> keys(place::device, generator.integers<int>(size, 0, 60'000));
+  const buffer<int> values(place::device, size);
+  const buffer<int64_t> offsets(place::device, std::vector<int64_t>{0, size, size / 4, size, 9, size / 2, 0, size});
+  gpuprim::segmented_sort_by_key(keys.begin(), keys.end(), values.begin(),
+                                 gpuprim::offset_segments(offsets.begin(), offsets.end()));
+  CHECK(keys.read().size() == values.read().size()); // reading checks the guards
 }
 
 GPU_POLICY_TEST("bad offsets keep a sort within its range") {

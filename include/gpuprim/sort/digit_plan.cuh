@@ -31,13 +31,16 @@ __device__ unsigned digit_in(Bits bits, int digit) {
 #endif
 }
 
-// It starts as zeros.
+// How many of one part's keys (radix_parts.cuh) have each value of each digit. It starts as zeros.
+template <class Order>
+using digit_counts = index_t[Order::bit_count / radix_bits][radix];
+
+// What holds for all parts together. It starts as zeros.
 struct digit_survey {
-  index_t counts[most_digits][radix];
-  index_t origin; // of the keys in their range, if they are one of its segments
   // A bit decides no order if it is the same in all keys, or follows from the next higher one, as a sign's copies do.
   std::uint64_t varying_bits;
   std::uint64_t varying_steps;
+  unsigned long long part_totals; // for listed_parts
   unsigned is_out_of_order;
   unsigned repeats[most_digits]; // sampled keys whose digits from this one up were seen before
   unsigned tickets[most_digits]; // of each pass

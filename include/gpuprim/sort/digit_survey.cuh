@@ -1,6 +1,6 @@
 // The first kernel of the tuned radix sort reads the keys once, and learns all that the passes need:
 //
-// - how many keys have each value of each digit;
+// - how many keys of each part (radix_parts.cuh) have each value of each digit;
 // - which digits decide the order of any two keys. The others need no pass, and sorted keys need none;
 // - for wide keys, from a sample, how many of the top digits tell nearly all keys apart (finish_runs.cuh).
 //
@@ -10,13 +10,13 @@
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/device/atomic.cuh>
 #include <gpuprim/device/block.cuh>
-#include <gpuprim/device/device_size.cuh>
 #include <gpuprim/device/overlap.cuh>
 #include <gpuprim/device/shared.cuh>
 #include <gpuprim/device/thread.cuh>
 #include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/sort/digit_plan.cuh>
+#include <gpuprim/sort/radix_parts.cuh>
 #include <gpuprim/types/opaque.cuh>
 
 namespace gpuprim::detail {
@@ -62,59 +62,40 @@ struct key_sample {
   }
 };
 
-// The passes' tile statuses, which the survey clears as far as they will be used.
-struct digit_statuses {
-  std::uint64_t* words;
-  int tile_size;
+// What a thread has seen of the keys, for digit_survey.
+template <class Bits>
+struct key_differences {
+  Bits varying_bits = 0;
+  Bits varying_steps = 0;
+  bool is_out_of_order = false;
 };
 
-// Each bin has 1 << copy_bits counters in shared memory, so that the lanes of a warp seldom meet in a bank. If the
-// compiler left registers for a second block, it would load the neighbours of ordered keys one by one.
-template <class Keys, class Order>
-__global__ void __launch_bounds__(digit_survey_tuning::threads, 1)
-    digit_survey_kernel(Keys range, const index_t* origin, device_size limit, int copy_bits, digit_survey* survey,
-                        key_sample sample, digit_statuses statuses) {
+// Adds a block's share of the stretch to its counters. Each bin has 1 << copy_bits of those, so that the lanes of a
+// warp seldom meet in a bank.
+template <class Order, class Keys>
+__device__ void count_digits(Keys range, const part_stretch& stretch, unsigned* counters, int copy_bits,
+                             key_differences<typename Order::bits>& seen) {
   using bits = typename Order::bits;
   using tuning = digit_survey_tuning;
   constexpr int threads = tuning::threads;
   constexpr int usual_items = tuning::bytes_per_thread / size_of<bits>;
   constexpr int digit_count = Order::bit_count / radix_bits;
-  auto* const counters = shared_array<unsigned>();
-  let_next_kernel_start();
-  const index_t size = limit.now();
-  if (size == 0) {
-    return;
-  }
-  const Keys keys = range + (origin != nullptr ? *origin : 0);
-  if (origin != nullptr && grid_rank() == 0) {
-    survey->origin = *origin;
-  }
+  const Keys keys = range + stretch.elements.begin;
+  const index_t size = stretch.elements.length();
+  const index_t last = stretch.whole.end - 1 - stretch.elements.begin; // to which neighbours are compared
   const auto bits_at = [&](index_t i) { return Order::bits_of(detail::load(keys, i)); };
-  for (int i = thread_index(); i < digit_count * radix << copy_bits; i += threads) {
-    counters[i] = 0;
-  }
-  for (index_t i = grid_rank(), end = divide_up(size, statuses.tile_size) * radix; i < end; i += grid_size()) {
-    statuses.words[i] = 0;
-  }
-  if constexpr (digit_count == most_digits) {
-    sample.count_repeats(size, bits_at, *survey);
-  }
-  __syncthreads();
 
-  const bits first_bits = bits_at(0);
+  const bits first_bits = Order::bits_of(detail::load(range, stretch.whole.begin));
   const unsigned bin_bytes =
       detail::opaque(unsigned{sizeof(unsigned)} << copy_bits); // to multiply is cheaper than to shift and add
   unsigned my_bytes[digit_count];                              // to this lane's counter of each digit's first bin
   for (int digit = 0; digit < digit_count; ++digit) {
     my_bytes[digit] = digit * radix * bin_bytes + lane_index() * sizeof(unsigned) % bin_bytes;
   }
-  bits varying_bits = 0;
-  bits varying_steps = 0;
-  bool is_out_of_order = false;
   const auto take = [&](bits key) {
     const bits differing = key ^ first_bits;
-    varying_bits |= differing;
-    varying_steps |= differing ^ differing >> 1U;
+    seen.varying_bits |= differing;
+    seen.varying_steps |= differing ^ differing >> 1U;
 #pragma unroll
     for (int digit = 0; digit < digit_count; ++digit) {
       const unsigned value = detail::digit_in(static_cast<unsigned>(key >> (digit / 4 * 32)), digit % 4);
@@ -128,19 +109,19 @@ __global__ void __launch_bounds__(digit_survey_tuning::threads, 1)
     constexpr int items = decltype(is_last_round)::value ? tuning::items_of_last_rounds : usual_items;
     const auto at = [&](int item, int ahead) {
       const index_t i = first + item * step + ahead;
-      return bits_at(decltype(is_last_round)::value ? min_of(i, size - 1) : i);
+      return bits_at(decltype(is_last_round)::value ? min_of(i, last) : i);
     };
     bits loaded[items];
 #pragma unroll
     for (int item = 0; item < items; ++item) {
       loaded[item] = at(item, 0);
     }
-    if (!is_out_of_order) {
+    if (!seen.is_out_of_order) {
 #pragma unroll
       for (int item = 0; item < items; ++item) {
-        is_out_of_order |= at(item, 1) < loaded[item];
+        seen.is_out_of_order |= at(item, 1) < loaded[item];
       }
-      is_out_of_order = __any_sync(whole_warp, is_out_of_order) != 0;
+      seen.is_out_of_order = __any_sync(whole_warp, seen.is_out_of_order) != 0;
     }
 #pragma unroll
     for (int item = 0; item < items; ++item) {
@@ -149,40 +130,78 @@ __global__ void __launch_bounds__(digit_survey_tuning::threads, 1)
       }
     }
   };
+  const index_t before = index_t{stretch.block.index} * threads;
+  const index_t all_threads = index_t{stretch.block.count} * threads;
   index_t done = 0;
-  for (; done + grid_size() * usual_items < size; done += grid_size() * usual_items) {
-    take_items(done + index_t{block_index()} * threads * usual_items + thread_index(), threads, std::false_type{});
+  for (; done + all_threads * usual_items < size; done += all_threads * usual_items) {
+    take_items(done + before * usual_items + thread_index(), threads, std::false_type{});
   }
 #pragma unroll 1
-  for (; done < size; done += grid_size() * tuning::items_of_last_rounds) {
-    take_items(done + grid_rank(), grid_size(), std::true_type{});
+  for (; done < size; done += all_threads * tuning::items_of_last_rounds) {
+    take_items(done + before + thread_index(), all_threads, std::true_type{});
   }
+}
 
-  if (__syncthreads_count(is_out_of_order) > 0 && thread_index() == 0) {
-    survey->is_out_of_order = 1;
+// The whole block calls this, which takes over its shared memory. An atomic from each warp would take as long as all
+// the rest of a small survey.
+template <class Bits>
+__device__ void report_differences(const key_differences<Bits>& seen, digit_survey& survey) {
+  using block = block_group<Bits, digit_survey_tuning::threads>;
+  if (__syncthreads_count(seen.is_out_of_order) > 0 && thread_index() == 0) {
+    survey.is_out_of_order = 1;
   }
-  for (int bin = thread_index(); bin < digit_count * radix; bin += threads) {
-    index_t count = 0;
-    for (int copy = 0; copy < 1 << copy_bits; ++copy) {
-      count += counters[(bin << copy_bits) + ((copy + lane_index()) & ((1 << copy_bits) - 1))];
-    }
-    if (count > 0) {
-      detail::hardware_atomic<operation::plus>(&survey->counts[bin / radix][bin % radix], count);
-    }
-  }
-
-  // An atomic from each warp would take as long as all the rest of a small survey.
-  using block = block_group<bits, threads>;
-  const auto add_to = [](std::uint64_t& total, bits found) {
-    __syncthreads(); // the counters' memory is free
-    const bits of_block = block{shared_storage<typename block::storage>()}.reduce(
-        found, tuning::threads, standard_operator<operation::bit_or>{});
+  const auto add_to = [](std::uint64_t& total, Bits found) {
+    const Bits of_block = block{shared_storage<typename block::storage>()}.reduce(
+        found, digit_survey_tuning::threads, standard_operator<operation::bit_or>{});
     if (thread_index() == 0) {
       detail::hardware_atomic<operation::bit_or>(&total, std::uint64_t{of_block});
     }
   };
-  add_to(survey->varying_bits, varying_bits);
-  add_to(survey->varying_steps, varying_steps);
+  add_to(survey.varying_bits, seen.varying_bits);
+  __syncthreads();
+  add_to(survey.varying_steps, seen.varying_steps);
+}
+
+// It also clears as many of the passes' statuses as will be used. If the compiler left registers for a second block, it
+// would load the neighbours of ordered keys one by one.
+template <class Keys, class Order, class Parts>
+__global__ void __launch_bounds__(digit_survey_tuning::threads, 1)
+    digit_survey_kernel(Keys keys, Parts planned, int copy_bits, digit_survey* survey, digit_counts<Order>* counts,
+                        key_sample sample, std::uint64_t* statuses) {
+  constexpr int threads = digit_survey_tuning::threads;
+  constexpr int bins = Order::bit_count / radix_bits * radix;
+  auto* const counters = shared_array<unsigned>();
+  let_next_kernel_start();
+  const Parts parts = planned.now();
+  parts.plan_tiles();
+  for (index_t i = grid_rank(), end = parts.tile_count() * radix; i < end; i += grid_size()) {
+    statuses[i] = 0;
+  }
+
+  key_differences<typename Order::bits> seen;
+  parts.for_my_stretches([&](const part_stretch& stretch) {
+    __syncthreads(); // the last stretch's counters have been read
+    for (int i = thread_index(); i < bins << copy_bits; i += threads) {
+      counters[i] = 0;
+    }
+    if constexpr (bins == most_digits * radix) { // only a single part has a sample
+      sample.count_repeats(
+          stretch.whole.end, [&](index_t i) { return Order::bits_of(detail::load(keys, i)); }, *survey);
+    }
+    __syncthreads();
+    detail::count_digits<Order>(keys, stretch, counters, copy_bits, seen);
+    __syncthreads();
+    for (int bin = thread_index(); bin < bins; bin += threads) {
+      index_t count = 0;
+      for (int copy = 0; copy < 1 << copy_bits; ++copy) {
+        count += counters[(bin << copy_bits) + ((copy + lane_index()) & ((1 << copy_bits) - 1))];
+      }
+      if (count > 0) {
+        detail::hardware_atomic<operation::plus>(&counts[stretch.part][bin / radix][bin % radix], count);
+      }
+    }
+  });
+  detail::report_differences(seen, *survey);
 }
 
 } // namespace GPUPRIM_ABI

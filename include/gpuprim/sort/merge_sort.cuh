@@ -125,7 +125,7 @@ void sort_offset_segments(gpu_call& call, const Job& job, const offset_bounds<Of
   const index_t windows = divide_up(segments.size, window::length);
   const tile_list_scratch<size> list(call, windows * window::most_tiles);
   const merge_sort<Job> sort(call, {windows * window::most_tiles, 2 * windows, longest, false});
-  detail::for_each_index(call, windows, window{list.get(), segments});
+  detail::for_each_index(call, windows, window{list.get(), segments, longest});
   sort.run(job, listed_tiles<size, offset_bounds<Offsets>>{list.get(), segments}, side::input, true);
 }
 

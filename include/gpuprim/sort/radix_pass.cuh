@@ -19,6 +19,7 @@
 #include <gpuprim/ordering/job.cuh>
 #include <gpuprim/sort/digit_plan.cuh>
 #include <gpuprim/sort/lane_digits.cuh>
+#include <gpuprim/sort/radix_parts.cuh>
 #include <gpuprim/sort/value_statuses.cuh>
 #include <gpuprim/types/boxed.cuh>
 
@@ -56,7 +57,6 @@ struct radix_storage {
   index_t moves[radix];                       // from a place in the tile to that in the output
   typename block_group<index_t, Tuning::threads>::storage scan;
   index_t tile;
-  index_t origin; // kept here, as registers are short
 };
 
 // Calls visit(item) for the items whose place, first + item * Step, is below `count`. A full tile tests none.
@@ -194,9 +194,11 @@ struct radix_tile {
 };
 
 // Blocks take tile after tile by ticket, so those that one waits for are under way.
-template <class Tuning, class Job>
+template <class Tuning, class Job, class Parts>
 __global__ void __launch_bounds__(Tuning::threads, detail::resident_blocks_of<Tuning>())
-    radix_pass_kernel(Job job, digit_survey* survey, int sample_count, std::uint64_t* status_words, int pass) {
+    radix_pass_kernel(Job job, Parts planned, digit_survey* survey,
+                      const digit_counts<typename Job::order_type>* totals, int sample_count,
+                      std::uint64_t* status_words, int pass) {
   auto& shared = shared_storage<radix_storage<Job, Tuning>>();
   wait_for_previous_kernel();
   let_next_kernel_start();
@@ -204,10 +206,7 @@ __global__ void __launch_bounds__(Tuning::threads, detail::resident_blocks_of<Tu
   if (pass >= plan.passes()) {
     return;
   }
-  if (thread_index() == 0) {
-    shared.origin = survey->origin;
-  }
-  const index_t size = job.size.now();
+  const Parts parts = planned.now();
   const int digit = plan.digit_of(pass);
   const side from = plan.route.after(pass);
   const side to = plan.route.after(pass + 1);
@@ -228,12 +227,13 @@ __global__ void __launch_bounds__(Tuning::threads, detail::resident_blocks_of<Tu
     return shared.tile;
   };
 
-  for (index_t number = next_tile(); number * Tuning::size < size; number = next_tile()) {
-    const index_t first = number * Tuning::size;
-    radix_tile<Job, Tuning> tile{job, shared, digit, shared.origin + first,
-                                 static_cast<int>(min_of<index_t>(size - first, Tuning::size))};
+  for (index_t number = next_tile(); number < parts.tile_count(); number = next_tile()) {
+    const part_tile taken = parts.tile_at(number);
+    const bool opens_part = taken.opened_part >= 0;
+    radix_tile<Job, Tuning> tile{job, shared, digit, taken.first, taken.count};
     // Where this value starts in the output.
-    index_t start = number == 0 ? shared.origin + total_before_mine(counts ? survey->counts[digit][value] : 0) : 0;
+    index_t start =
+        opens_part ? taken.first + total_before_mine(counts ? totals[taken.opened_part][digit][value] : 0) : 0;
     tile.load_and_count(from);
     __syncthreads();
 
@@ -242,7 +242,7 @@ __global__ void __launch_bounds__(Tuning::threads, detail::resident_blocks_of<Tu
       for (const auto& of_warp : shared.next_places) {
         count += of_warp[value];
       }
-      statuses.publish(number, start + count, number == 0);
+      statuses.publish(number, start + count, opens_part);
     }
     const auto first_place = static_cast<unsigned>(total_before_mine(count));
     if (counts) {
@@ -256,7 +256,7 @@ __global__ void __launch_bounds__(Tuning::threads, detail::resident_blocks_of<Tu
 
     tile.rank();
     if (counts) {
-      if (number > 0) {
+      if (!opens_part) {
         start = statuses.count_before<Tuning::statuses_at_once>(number);
         statuses.publish(number, start + count, true);
       }

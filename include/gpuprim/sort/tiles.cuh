@@ -156,6 +156,7 @@ struct list_window {
 
   tile_list<TileSize> list;
   Bounds segments;
+  index_t longest; // longer segments are left out
 
   __device__ void operator()(index_t window) const {
     const Bounds now = segments.now();
@@ -172,7 +173,7 @@ struct list_window {
     if (first.begin < mine.begin) {
       const index_t piece = divide_up(mine.begin - first.begin, TileSize);
       if (first.begin + piece * TileSize < min_of(mine.end, first.end)) {
-        list.add_pieces(first, piece, 1);
+        add_piece(first, piece);
       }
       begin = max_of(begin, first.end);
     }
@@ -182,9 +183,16 @@ struct list_window {
     const bool last_fits = last.end - begin <= TileSize;
     list.add_group({begin, last_fits ? last.end : min_of(last.begin, mine.end)}, first_number);
     if (last.length() > TileSize) {
-      list.add_pieces(last, 0, 1);
+      add_piece(last, 0);
     } else if (!last_fits) {
       list.add_group(last, -1);
+    }
+  }
+
+private:
+  __device__ void add_piece(const interval& segment, index_t piece) const {
+    if (segment.length() <= longest) {
+      list.add_pieces(segment, piece, 1);
     }
   }
 };

@@ -3,8 +3,8 @@
 // - Large keys or values are sorted by index (by_index.cuh).
 // - A few thousand numbers are each compared with all others (by_ranks.cuh).
 // - Many small integers with no values are counted (counting.cuh).
-// - Other numbers in a standard order take the radix sort (radix_sort.cuh), unless they are few. So does each of a
-//   few huge segments.
+// - Other numbers in a standard order take the radix sort (radix_sort.cuh), unless they are few. So do long
+//   segments of them (radix_segments.cuh).
 // - All else takes the merge sort (merge_sort.cuh).
 #pragma once
 
@@ -21,6 +21,7 @@
 #include <gpuprim/sort/digit_plan.cuh>
 #include <gpuprim/sort/intervals.cuh>
 #include <gpuprim/sort/merge_sort.cuh>
+#include <gpuprim/sort/radix_segments.cuh>
 #include <gpuprim/sort/radix_sort.cuh>
 #include <gpuprim/sort/tiles.cuh>
 
@@ -37,12 +38,6 @@ bool suits_radix_sort(const gpu_call& call, const Job& job) {
          job.size.most() > index_t{tile_size} * call.multiprocessors() * small_tiles_per_multiprocessor;
 }
 
-// Wider keys would take as many passes as merging does.
-template <class Job, class Bounds>
-constexpr bool may_sort_each_by_radix() {
-  return Job::order_type::is_by_bits && Job::keys_type::bytes <= 4 && !std::is_same_v<Bounds, short_offset_bounds>;
-}
-
 template <class Job, class Bounds>
 void sort_with_spares(gpu_call& call, const Job& job, const Bounds& segments) {
   if constexpr (Job::order_type::is_by_bits && std::is_same_v<Bounds, whole_range>) {
@@ -50,10 +45,8 @@ void sort_with_spares(gpu_call& call, const Job& job, const Bounds& segments) {
       detail::radix_sort(call, job);
       return;
     }
-  } else if constexpr (may_sort_each_by_radix<Job, Bounds>()) {
-    constexpr index_t least_keys_per_multiprocessor = 20'000; // of a mean segment, which pay for its own launches
-    if (segments.size / segments.count >= least_keys_per_multiprocessor * call.multiprocessors()) {
-      detail::radix_sort_each(call, job, segments);
+  } else if constexpr (Job::order_type::is_by_bits && !std::is_same_v<Bounds, short_offset_bounds>) {
+    if (detail::try_sort_with_long_segments(call, job, segments)) {
       return;
     }
   }
