@@ -11,6 +11,7 @@ namespace gpuprim::detail {
 
 struct hot_bins {
   static constexpr unsigned least_copies = 16;
+  static constexpr unsigned least_slots = 16;
   static constexpr unsigned most_slots = 128;
   static constexpr unsigned votes_of_a_hot_bin = 6;
   static constexpr unsigned bin_bits = 20;

@@ -102,8 +102,14 @@ bin_windows windows_for(index_t bin_count, index_t room) {
   while (slot_count * slot_bytes > room / 10) {
     slot_count /= 2;
   }
-  const index_t size =
-      divide_up(bin_count, divide_up(bin_count, (room - widest_access - slot_count * slot_bytes) / cell_bytes));
+  const auto count_beside = [&](unsigned slots) {
+    return divide_up(bin_count, (room - widest_access - slots * slot_bytes) / cell_bytes);
+  };
+  // Fewer hot bins cost less than another window.
+  while (count_beside(slot_count) > count_beside(min_of(slot_count, +hot_bins::least_slots))) {
+    slot_count /= 2;
+  }
+  const index_t size = divide_up(bin_count, count_beside(slot_count));
   return {static_cast<int>(divide_up(bin_count, size)), static_cast<unsigned>(size), 0, slot_count};
 }
 
