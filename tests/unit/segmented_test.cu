@@ -104,6 +104,20 @@ GPU_TEST("tuned shares out the long segments that lie among short ones") {
   }
 }
 
+GPU_TEST("teams of warps leave a far longer segment, and only that, to their whole block") {
+  test::random generator;
+  for (const int64_t size : {int64_t{24'000}, sized(50'000, 2'000'000)}) {
+    for (const int64_t usual : {600, 3000}) {
+      int64_t drawn = 0;
+      const auto draw = [&] { // two long ones side by side, and some empty ones
+        ++drawn;
+        return drawn % 199 == 2 || drawn % 199 == 3 ? 7000 + drawn : drawn % 5 == 0 ? 0 : generator.between(1, usual);
+      };
+      check_maps(gpuprim::tuned, place::device, generator, size, offsets_by(size, draw));
+    }
+  }
+}
+
 GPU_TEST("the kernel that tuned keeps for large inputs has the same order, also for elements that grow into totals") {
   namespace detail = gpuprim::detail;
   test::random generator;

@@ -1,6 +1,6 @@
-// Whether the elements are spread well enough over the segments for teams.cuh or whole_segments.cuh. The host cannot
-// read offsets, so it launches that kernel and the general one. Both look at the same few offsets, and one of them does
-// nothing.
+// Whether the elements are spread well enough over the segments for teams.cuh, warp_teams.cuh or whole_segments.cuh.
+// The host cannot read offsets, so it launches that kernel and the general one. Both look at the same few offsets, and
+// one of them does nothing.
 #pragma once
 
 #include <gpuprim/base/common.cuh>

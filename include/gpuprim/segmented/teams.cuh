@@ -1,6 +1,7 @@
-// Reduce of a small input by offsets. Each segment has a team of threads, so there is no search, and nothing passes
-// between blocks. The teams suit the mean length. If a team has several warps, each takes a piece of the segment. A
-// segment that is too long for the lanes of its team is put on a list, and the block's warps then share those out:
+// Reduce of a small input by offsets, if the mean segment is short. Each segment has a team of threads, so there is no
+// search, and nothing passes between blocks. The teams suit the mean length. If a team has several warps, each takes a
+// piece of the segment. A segment that is too long for the lanes of its team is put on a list, and the block's warps
+// then share those out:
 //
 //   elements   x x x x | x | x x x x x x x x x x x x x x x x | | x x x
 //   threads    0 0 1 1   2   later, by one warp or by all        8 8 9
@@ -41,9 +42,11 @@ struct teams_tuning {
   template <class T, class In>
   static constexpr int most_tiles = grows_into_v<T, In> ? 200 : 100; // the general kernel is slower for the first
 
-  static constexpr int most_tiles_in_mean_segment = 48;
-  static constexpr int most_tiles_untested = 96;
-  static constexpr int most_wide_bytes_untested = 480 * 1024; // of totals beyond 16 bytes, whose tiles are short
+  // Elements. Totals beyond 16 bytes have short tiles.
+  template <class T>
+  static constexpr index_t most_untested(index_t tile_size) {
+    return sizeof(T) > 16 ? 480 * 1024 / size_of<T> : 96 * tile_size;
+  }
   static constexpr int spare_tiles_in_stretch = 32;
 };
 
@@ -140,7 +143,6 @@ public:
   segment_teams(const gpu_call& call, const Bounds& segments) {
     const index_t multiprocessors = call.multiprocessors();
     if (!segments.limit.is_known() || segments.count == 0 ||
-        segments.size / segments.count > tile_size * tuning::most_tiles_in_mean_segment ||
         segments.size / multiprocessors > tile_size * tuning::most_tiles<T, In>) {
       return;
     }
@@ -164,8 +166,7 @@ public:
     }
     team_bits_ = bits;
     blocks = blocks_with(bits);
-    if (segments.size >
-        (sizeof(T) > 16 ? tuning::most_wide_bytes_untested / size_of<T> : tile_size * tuning::most_tiles_untested)) {
+    if (segments.size > tuning::most_untested<T>(tile_size)) {
       spread = spread_test::of_blocks(segments, warps::threads >> bits, tile_size * tuning::spare_tiles_in_stretch);
     }
   }

@@ -7,7 +7,8 @@
 //
 // This is no scan, so it does not use the single-pass kernel: a block goes through many tiles and waits at most once.
 //
-// Small inputs and most equal segments take simpler kernels: teams.cuh, short_segments.cuh and long_segments.cuh.
+// Small inputs and most equal segments take simpler kernels: teams.cuh, warp_teams.cuh, short_segments.cuh and
+// long_segments.cuh.
 //
 // Cost: one read of the data and the offsets, and one write of the totals, whatever the lengths.
 #pragma once
@@ -30,6 +31,7 @@
 #include <gpuprim/segmented/spread.cuh>
 #include <gpuprim/segmented/teams.cuh>
 #include <gpuprim/segmented/warp_stretch.cuh>
+#include <gpuprim/segmented/warp_teams.cuh>
 #include <gpuprim/segmented/warp_tile.cuh>
 #include <gpuprim/single_pass/staged_tile.cuh>
 #include <gpuprim/single_pass/status_scratch.cuh>
@@ -198,12 +200,18 @@ void run_segmented_reduce(tuned_strategy<Config> /*strategy*/, gpu_call& call, I
       detail::reduce_in_stretches<Tuning>(call, in, segments, out, init, op);
     }
   } else {
-    const segment_teams<T, In, Op> simpler(call, segments);
-    const auto launch_simpler = [&] { return simpler.run(call, in, segments, out, init, op); };
-    if (simpler.is_enough()) {
-      launch_simpler();
+    const auto run_with = [&](const auto& simpler) {
+      const auto launch_simpler = [&] { return simpler.run(call, in, segments, out, init, op); };
+      if (simpler.is_enough()) {
+        launch_simpler();
+      } else {
+        detail::reduce_in_stretches<Tuning>(call, in, segments, out, init, op, simpler.spread, launch_simpler);
+      }
+    };
+    if (segments.size / warp_teams<T, In, Op>::least_mean >= segments.count) {
+      run_with(warp_teams<T, In, Op>(call, segments));
     } else {
-      detail::reduce_in_stretches<Tuning>(call, in, segments, out, init, op, simpler.spread, launch_simpler);
+      run_with(segment_teams<T, In, Op>(call, segments));
     }
   }
 }
