@@ -61,7 +61,7 @@ struct move_if_accepted {
 };
 
 template <class Out>
-struct store_at_place {
+struct store_at_place : scattering {
   Out out;
 
   GPUPRIM_CALLS_HOST_OR_DEVICE
@@ -96,7 +96,7 @@ Out move_by_map(const Policy& policy, const device_size& size, In in, Map map, O
     } else if constexpr (Gathers) {
       detail::run_transform(mover{}, call, size, to, element_at<decltype(from)>{from}, detail::as_input(map));
     } else {
-      detail::run_transform(mover{}, call, size, detail::sink_into(store_at_place<decltype(to)>{to}), take_both{},
+      detail::run_transform(mover{}, call, size, detail::sink_into(store_at_place<decltype(to)>{{}, to}), take_both{},
                             detail::as_input(map), from);
     }
   });

@@ -59,6 +59,14 @@ sink<Function> sink_into(Function function) {
   return {function, 0};
 }
 
+// The base of a sink's function if the values decide where they go.
+struct scattering {};
+
+template <class Out>
+inline constexpr bool scatters_v = false;
+template <class Function>
+inline constexpr bool scatters_v<sink<Function>> = std::is_base_of_v<scattering, Function>;
+
 struct own_index {
   __host__ __device__ index_t operator()(index_t index) const { return index; }
 };

@@ -77,10 +77,20 @@ __device__ void store_results(Out tile, Count count, Make make) {
   }
 }
 
+// A barrier that a thread reaches only once these items are there. The first-level cache joins stores to a sector if
+// they come close together, and L2 then has far fewer to take.
+template <class... Items>
+__device__ void meet_when_loaded(const Items&... items) {
+  __syncthreads_count(((items.words[sizeof items.words / sizeof *items.words - 1] != 0) | ...));
+}
+
 // Every load comes before every store, and a thread stores where it loaded, so the output may be an input.
-template <class Mover, class Count, class Out, class Op, class... Ins>
+template <class Mover, bool StoresTogether = false, class Count, class Out, class Op, class... Ins>
 __device__ void transform_tile(index_t first, Count count, Out& out, Op& op, Ins&... ins) {
   const auto store_results = [&](const auto&... items) {
+    if constexpr (StoresTogether) {
+      detail::meet_when_loaded(items...);
+    }
     detail::store_results<Mover, reads_own_elements_v<Op>>(out + first, count,
                                                            [&](int item) { return op(items.get(item)...); });
   };

@@ -34,7 +34,7 @@ struct transform_tuning {
   static constexpr int bytes_per_thread = 32;   // over all inputs
   static constexpr int resident_threads = 2048; // on a multiprocessor, if the host does not know the size
   // Of a small input, for each multiprocessor.
-  static constexpr int most_with_thread_each = 1024; // twice as many if they are structs that would be staged
+  static constexpr int most_with_thread_each = 1024; // four times as many if they are structs that would be staged
   static constexpr int most_small_bytes = 16 * 1024;
   static constexpr int largest_with_thread_each = 48; // bytes; a larger element takes too many loads
 };
@@ -79,7 +79,7 @@ __global__ void __launch_bounds__(Mover::threads)
   const unsigned first = head + (layout::threads < Mover::threads ? warp_index() * layout::size : 0);
 #pragma unroll 1
   for (index_t tile = block_index() - loose_blocks; tile < tiles;) {
-    detail::transform_tile<Mover>(first + tile * tile_size, whole_tile{}, out, op, ins...);
+    detail::transform_tile<Mover, scatters_v<Out>>(first + tile * tile_size, whole_tile{}, out, op, ins...);
     if (tiles <= blocks) {
       return;
     }
@@ -177,7 +177,7 @@ void run_transform(tuned_strategy<Config> /*strategy*/, gpu_call& call, const de
   using layouts = direct_layouts<Tuning, Config, Out, Ins...>;
 
   if constexpr (std::is_same_v<Config, block_config<>> && layouts::largest_bytes <= Tuning::largest_with_thread_each) {
-    const index_t most_small = min_of(Tuning::most_with_thread_each * (has_odd_struct_v<Out, Ins...> ? 2 : 1),
+    const index_t most_small = min_of(Tuning::most_with_thread_each * (has_odd_struct_v<Out, Ins...> ? 4 : 1),
                                       Tuning::most_small_bytes / layouts::largest_bytes);
     if (size.most() <= call.multiprocessors() * most_small) {
       detail::run_transform(naive_strategy<>{}, call, size, out, op, ins...);
