@@ -19,7 +19,6 @@
 #include <gpuprim/device/maybe.cuh>
 #include <gpuprim/device/scan_step.cuh>
 #include <gpuprim/functions/source.cuh>
-#include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/scan/warp_shuffle.cuh>
 #include <gpuprim/single_pass/flags.cuh>
@@ -31,22 +30,20 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-// Large tiles keep the chain of look-backs short. Only a standard operator is known to be cheap.
-template <class Config, class T, bool IsCheap = true>
+// Large tiles keep the chain of look-backs short.
+template <class Config, class T, bool MayBeCostly = false>
 struct scan_tuning : single_pass_tuning {
   using config = Config;
+  static constexpr bool may_be_costly = MayBeCostly;
   // Large totals need more registers, and cost more to scan across a block. So fewer threads share the same tile.
   static constexpr int threads = sizeof(T) > 32 ? 64 : sizeof(T) > 16 ? 128 : 256;
   static constexpr int bytes_per_thread =
       single_pass_tuning::bytes_per_thread * (single_pass_tuning::threads / threads);
   static constexpr int least_resident_blocks = min_of(Config::blocks_like(4, threads), 4);
   static constexpr int staggered_blocks = 4;
-  static constexpr int most_fields_if_small = IsCheap || sizeof(T) != 4 ? 36 : 12;
-  static constexpr int small_tiles_per_multiprocessor = sizeof(T) == 3                               ? 8
-                                                        : sizeof(T) > 16                             ? 1
-                                                        : sizeof(T) < 4 || most_fields_if_small < 36 ? 4
-                                                                                                     : 2;
-  static constexpr int threads_if_small = sizeof(T) <= 2 ? 512 / size_of<T> : 128;
+  static constexpr int most_fields_if_small = may_be_costly && sizeof(T) == 4 ? 12 : 36;
+  static constexpr int small_tiles_per_multiprocessor = sizeof(T) == 3 ? 8 : sizeof(T) > 16 ? 1 : sizeof(T) < 4 ? 4 : 2;
+  static constexpr int threads_if_small = sizeof(T) <= 2 ? 512 / size_of<T> : most_fields_if_small < 36 ? 256 : 128;
 };
 
 template <class Config, class In, class Out, class T, class Op>
@@ -56,7 +53,7 @@ void run_scan(tuned_strategy<Config> /*strategy*/, gpu_call& call, source<T, In>
     detail::run_scan(warp_shuffle_strategy<Config>{}, call, input, size, out, init, kind, op);
   } else {
     using output = scan_output<In, Out, T, Op>;
-    detail::with_single_pass<scan_tuning<Config, T, Op::kind != operation::unknown>, no_flags, output>(
+    detail::with_single_pass<scan_tuning<Config, T, may_be_costly_v<T, Op>>, no_flags, output>(
         call, size, [&](const auto& pass) {
           pass.launch(input.elements, size, {}, output{out, detail::maybe_from(init), kind, op});
         });

@@ -25,6 +25,11 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
+template <bool MayBeCostly>
+struct segmented_scan_tuning : single_pass_tuning {
+  static constexpr bool may_be_costly = MayBeCostly;
+};
+
 // Empty segments are work too. Tiles shrink so that, on average, each meets only a few segments for each element that
 // it could hold.
 template <class Bounds>
@@ -48,7 +53,7 @@ void run_segmented_scan(tuned_strategy<Config> /*strategy*/, gpu_call& call, In 
       return;
     }
     using output = scan_output<In, Out, T, Op>;
-    detail::with_single_pass<single_pass_tuning, segment_heads<Bounds>, output>(
+    detail::with_single_pass<segmented_scan_tuning<may_be_costly_v<T, Op>>, segment_heads<Bounds>, output>(
         call, segments.size, [&](const auto& pass) {
           pass.launch(in, detail::elements_in_range(segments), {{}, segments, simpler.spread},
                       output{out, detail::maybe_from(init), kind, op},

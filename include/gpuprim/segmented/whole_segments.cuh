@@ -30,7 +30,8 @@ inline namespace GPUPRIM_ABI {
 struct whole_segments_tuning {
   static constexpr int threads = 256;
   template <class T>
-  static constexpr int most_items = sizeof(T) <= 4    ? 4
+  static constexpr int most_items = sizeof(T) <= 2    ? 8
+                                    : sizeof(T) <= 4  ? 4
                                     : sizeof(T) <= 16 ? 2
                                                       : 1;
   static constexpr int least_per_block = 64; // elements. A tiny input is spread out, as fewer warps have fewer steps.
@@ -81,8 +82,11 @@ __global__ void __launch_bounds__(whole_segments_tuning::threads)
 #pragma unroll 1
   for (int first = block_begin; first < block_end; first += layout::size) {
     const int in_tile = min_of(block_end - first, int{layout::size});
-    // In a short tile, each thread has 1 or 2 items, which shortens its chain of steps.
-    const int item_bits = (in_tile > layout::threads ? 1 : 0) + (in_tile > 2 * layout::threads ? 1 : 0);
+    // In a short tile, each thread has fewer items, which shortens its chain of steps.
+    int item_bits = 0;
+    for (int items = 1; items < layout::items; items *= 2) {
+      item_bits += in_tile > items * layout::threads ? 1 : 0;
+    }
     const int before = min_of(thread_index() << item_bits, in_tile);
     const int my_count = min_of(in_tile - before, 1 << item_bits);
     const auto elements = detail::load_tile<tile_layout<1, layout::items, 1>>(in + (first + before), 0, my_count);

@@ -70,6 +70,7 @@ struct tile_geometry {
 
   using element = Element;
   static constexpr bool has_flags = HasFlags;
+  static constexpr bool may_be_costly = Tuning::may_be_costly;
 };
 
 template <class Geometry>
@@ -118,11 +119,18 @@ struct staged_tile {
   // Zero or less for a thread that has no elements.
   [[nodiscard]] __device__ int my_count() const { return count - thread_index() * items; }
 
+  // Whether a lane of this warp has many elements, but not all. The others then take the same way, so that the warp
+  // does not run a costly operator on both in turn.
+  [[nodiscard]] __device__ bool waits_for_short_thread() const {
+    const auto in_warp = static_cast<unsigned>(count - warp_index() * warp_size * items);
+    return Geometry::may_be_costly && in_warp < warp_size * items && in_warp % items > items / 4;
+  }
+
   // Calls visit(first item, the chunk's elements, their count) for each of this thread's chunks, in order.
   template <class T, class Visit>
   __device__ void for_each_chunk(const T* staged, Visit visit) const {
     const T* const mine = staged + thread_index() * items;
-    if (my_count() >= items) {
+    if (my_count() >= items && !waits_for_short_thread()) {
       // Chunks are always aligned. If the compiler knows that, it loads them all at once, so it is told only if they
       // are few.
       using full_chunk = std::conditional_t<Geometry::chunks <= 8, aligned_tile, whole_tile>;
@@ -132,7 +140,7 @@ struct staged_tile {
       }
     } else {
 #pragma unroll 1
-      for (int item = 0; item < my_count(); item += chunk::size) {
+      for (int item = 0, end = min_of(my_count(), int{items}); item < end; item += chunk::size) {
         visit(item, detail::load_tile<chunk>(mine + item, 0, aligned_tile{}), my_count() - item);
       }
     }

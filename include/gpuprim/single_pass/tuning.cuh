@@ -4,6 +4,7 @@
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/thread.cuh>
+#include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/card.cuh>
 
@@ -25,7 +26,12 @@ struct single_pass_tuning {
   static constexpr int least_bytes_per_status_byte = 100;  // keeps scratch below 1% of the input
   static constexpr int threads_if_small = 128;
   static constexpr int most_fields_if_small = 36;
+  static constexpr bool may_be_costly = false; // whether the operator may take far longer than the loop around it
 };
+
+// Only a standard operator is known to be cheap. Over narrow elements, any is likely to be.
+template <class T, class Op>
+inline constexpr bool may_be_costly_v = Op::kind == operation::unknown && sizeof(T) >= 4;
 
 // Small tiles spread a small input over more multiprocessors, and their code is quick to fetch.
 template <class Tuning>
