@@ -58,13 +58,14 @@ void check_exact_sums(const Policy& policy, const std::vector<exact_answer>& tab
 template <class T>
 struct exact_matrix {
   int64_t rows;
-  int64_t cols = sized(40, 3000);
+  int64_t cols;
   std::vector<T> by_row;
   std::vector<T> by_column;
   std::vector<int> row_of; // each element of by_column
   std::vector<T> sums;
 
-  explicit exact_matrix(const std::vector<exact_answer>& table) : rows(static_cast<int64_t>(table.size())) {
+  explicit exact_matrix(const std::vector<exact_answer>& table, int64_t least_size = 0)
+      : rows(static_cast<int64_t>(table.size())), cols(std::max(sized(40, 3000), least_size / rows + 1)) {
     test::random generator;
     for (const exact_answer& answer : table) {
       const std::vector<T> row = hidden_in_noise<T>(generator, answer.numbers, cols);
@@ -79,8 +80,8 @@ struct exact_matrix {
 };
 
 template <class T, class Policy>
-void check_exact_bins(const Policy& policy, const std::vector<exact_answer>& table) {
-  const exact_matrix<T> matrix(table);
+void check_exact_bins(const Policy& policy, const std::vector<exact_answer>& table, int64_t least_size = 0) {
+  const exact_matrix<T> matrix(table, least_size);
   const buffer<T> values(place_of(policy), matrix.by_column);
   for (const int spacing :
        {1, 401, 1024}) { // the last two take more bins than shared memory has slots, and one slot or many
@@ -158,6 +159,11 @@ POLICY_TEST("exact_plus serves segments and axes") {
 POLICY_TEST("exact_plus serves bins") {
   check_exact_bins<float>(policy, exact_float_sums());
   check_exact_bins<double>(policy, exact_double_sums());
+}
+
+GPU_TEST("and so many samples that each of tuned's threads takes several at a time") {
+  check_exact_bins<float>(gpuprim::tuned, exact_float_sums(), sized(13'000, 700'000));
+  check_exact_bins<double>(gpuprim::tuned, exact_double_sums(), sized(13'000, 700'000));
 }
 
 POLICY_TEST("exact_plus keeps infinities and NaN to their bins") {

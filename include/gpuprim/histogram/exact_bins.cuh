@@ -21,13 +21,14 @@ inline namespace GPUPRIM_ABI {
 struct exact_bins_tuning {
   static constexpr int threads = detail::large_block(1024);
   static constexpr int items = 8;
+  static constexpr int most_rounds_of_one_item = 4; // so few samples end sooner if they are spread over all threads
   static constexpr int most_copies = warp_size;
   static constexpr int words_per_sample = 2; // at most, as a block must clear its copies and hand them in
 };
 
 // Shared memory holds [word][slot][copy]. If there are fewer slots than bins, they are a power of two, and each slot's
 // bin follows.
-template <class Numbers, class Bins, class Sum>
+template <int Items, class Numbers, class Bins, class Sum>
 __global__ void __launch_bounds__(exact_bins_tuning::threads)
     exact_bins_kernel(Numbers job, Bins bins, Sum* sums, int slot_count, int copies) {
   constexpr int threads = exact_bins_tuning::threads;
@@ -49,7 +50,7 @@ __global__ void __launch_bounds__(exact_bins_tuning::threads)
   };
   const bin_t plain_bins = has_owners ? 0 : slot_count;
   unsigned* const my_copy = words + (thread_index() & (copies - 1));
-  detail::for_each_bin<block_config<threads, exact_bins_tuning::items>>(
+  detail::for_each_bin<block_config<threads, Items>>(
       job, bins, share{block_index(), block_count()}, [&](auto bin, const typename Numbers::sum_type& number) {
         if (bin < plain_bins) {
           atomic_digits<Sum>{my_copy + bin * copies, cells}.add_number(number);
@@ -85,14 +86,17 @@ template <class In, class Weights, class Sum, class Bins>
 void add_exactly(gpu_call& call, const histogram_job<In, Weights, Sum>& job, const Bins& bins) {
   using tuning = exact_bins_tuning;
   using numbers = histogram_job<In, Weights, typename Sum::template summand<value_t<Weights>>>;
-  const int blocks = job.share_count(tuning::threads, call.multiprocessors());
+  const index_t single_items = divide_up(job.size, tuning::threads);
+  const bool is_small = single_items <= call.multiprocessors() * tuning::most_rounds_of_one_item;
+  const int blocks = is_small ? min_of(static_cast<int>(single_items), call.multiprocessors())
+                              : job.share_count(tuning::threads, call.multiprocessors());
   const index_t paid_bytes = job.size / blocks * tuning::words_per_sample * size_of<unsigned>;
   const auto cells = static_cast<int>(
       max_of<index_t>(min_of<index_t>(call.max_shared_bytes(), paid_bytes) / (size_of<Sum> + size_of<unsigned>), 1));
   const int slot_count = job.bin_count <= cells ? static_cast<int>(job.bin_count) : 1 << log2_of(cells);
   const int copies = 1 << log2_of(min_of(cells / slot_count, +tuning::most_copies));
   detail::launch(
-      call, exact_bins_kernel<numbers, Bins, Sum>,
+      call, is_small ? exact_bins_kernel<1, numbers, Bins, Sum> : exact_bins_kernel<tuning::items, numbers, Bins, Sum>,
       {blocks, tuning::threads, (sizeof(Sum) * copies + sizeof(unsigned)) * slot_count, job.is_being_cleared},
       numbers{job.samples, job.weights, job.size, job.bin_count, nullptr, {}, job.limit}, bins, job.sums, slot_count,
       copies);
