@@ -31,12 +31,14 @@ template <class Job, bool IsShort>
 struct radix_tuning {
   static constexpr int key_bytes = round_up(Job::keys_type::bytes, 4); // as in registers
   static constexpr int value_bytes = round_up(Job::values_type::bytes, 4);
-  static constexpr bool has_more_threads = IsShort || (key_bytes == 8 && !Job::has_values);
+  static constexpr bool has_more_threads = IsShort || key_bytes == 8;
   static constexpr int threads = has_more_threads ? detail::large_block(512) : 256;
   static constexpr int warps = threads / warp_size;
   // The usual types get an odd number of items. Evenly spaced keys, such as indices, fill each value's run equally, and
   // runs of a round length would all start in the same few banks.
-  static constexpr int bytes_per_thread = Job::has_values  ? (IsShort ? 88 : 376)
+  static constexpr int bytes_per_thread = Job::has_values  ? (IsShort            ? 88
+                                                              : has_more_threads ? 168
+                                                                                 : 376)
                                           : key_bytes == 8 ? (IsShort ? 72 : 136)
                                                            : (IsShort ? 60 : 188);
   static constexpr int items = max_of(bytes_per_thread / (key_bytes + value_bytes), 1);
@@ -47,6 +49,8 @@ struct radix_tuning {
   // Elements that fill whole sectors. Small keys alone are bound by instructions, and do not heed those.
   static constexpr int in_a_sector =
       key_bytes + value_bytes == 4 ? 1 : sector_bytes / power_of_two_factor(key_bytes | value_bytes, sector_bytes);
+  // Nor do tiles with so few values of the digit, whose runs are long.
+  static constexpr int most_values_for_long_runs = IsShort ? 0 : 64;
 };
 
 template <class Job, class Tuning>
@@ -152,44 +156,62 @@ struct radix_tile {
     }
   }
 
+  template <class KeysOut, class ValuesOut>
+  __device__ void write_in_stripes(KeysOut keys_out, [[maybe_unused]] ValuesOut values_out) const {
+    detail::for_items_below<Tuning, Tuning::threads>(count, thread_index(), [&](int item) {
+      const int ahead = item * Tuning::threads;
+      const auto key = shared.keys[thread_index() + ahead];
+      const index_t target = shared.moves[digit_of(key)] + thread_index();
+      detail::store(keys_out + target, ahead, key);
+      if constexpr (Job::has_values) {
+        detail::store(values_out + target, ahead, shared.values[thread_index() + ahead]);
+      }
+    });
+  }
+
   // A sector that two warps share is written in two parts, which is slow. So the warps' stretches overlap, and an
   // element is written by the one in which its sector starts.
   template <class KeysOut, class ValuesOut>
-  __device__ void write_to(KeysOut keys_out, [[maybe_unused]] ValuesOut values_out) const {
-    if constexpr (Tuning::in_a_sector == 1 && !Job::has_values) {
-      detail::for_items_below<Tuning, Tuning::threads>(count, thread_index(), [&](int item) {
-        const auto key = shared.keys[thread_index() + item * Tuning::threads];
-        detail::store(keys_out + (shared.moves[digit_of(key)] + thread_index()), item * Tuning::threads, key);
-      });
-    } else {
-      constexpr unsigned overlap = Tuning::in_a_sector - 1;
-      constexpr int step = warp_size - overlap;
-      int place = warp_index() * step + lane_index() - static_cast<int>(overlap);
+  __device__ void write_by_sectors(KeysOut keys_out, [[maybe_unused]] ValuesOut values_out) const {
+    constexpr unsigned overlap = Tuning::in_a_sector - 1;
+    constexpr int step = warp_size - overlap;
+    int place = warp_index() * step + lane_index() - static_cast<int>(overlap);
 #pragma unroll 8
-      for (int turn = 0; turn < divide_up(Tuning::size + Tuning::in_a_sector, step * Tuning::warps); ++turn) {
-        const auto inside = static_cast<int>(min_of<unsigned>(place, count - 1));
-        const auto key = shared.keys[inside];
-        [[maybe_unused]] const auto value = shared.values[Job::has_values ? inside : 0];
-        const index_t target = shared.moves[digit_of(key)] + inside;
-        if (inside == place && lane_index() - (static_cast<unsigned>(target) & overlap) < unsigned{step}) {
-          detail::store(keys_out, target, key);
-          if constexpr (Job::has_values) {
-            detail::store(values_out, target, value);
-          }
+    for (int turn = 0; turn < divide_up(Tuning::size + Tuning::in_a_sector, step * Tuning::warps); ++turn) {
+      const auto inside = static_cast<int>(min_of<unsigned>(place, count - 1));
+      const auto key = shared.keys[inside];
+      [[maybe_unused]] const auto value = shared.values[Job::has_values ? inside : 0];
+      const index_t target = shared.moves[digit_of(key)] + inside;
+      if (inside == place && lane_index() - (static_cast<unsigned>(target) & overlap) < unsigned{step}) {
+        detail::store(keys_out, target, key);
+        if constexpr (Job::has_values) {
+          detail::store(values_out, target, value);
         }
-        place += step * Tuning::warps;
       }
+      place += step * Tuning::warps;
     }
   }
 
-  __device__ void write_out(side to) const {
-    job.keys.write(to, [&](auto keys_out) {
-      if constexpr (Job::has_values) {
-        job.values.write(to, [&](auto values_out) { write_to(keys_out, values_out); });
-      } else {
-        write_to(keys_out, absent{});
-      }
-    });
+  // The whole block calls this, which starts with a barrier. `has_my_value` is whether any key has the value for which
+  // this thread counts.
+  __device__ void write_out(side to, bool has_my_value) const {
+    const auto with_outputs = [&](auto write) {
+      job.keys.write(to, [&](auto keys_out) {
+        if constexpr (Job::has_values) {
+          job.values.write(to, [&](auto values_out) { write(keys_out, values_out); });
+        } else {
+          write(keys_out, absent{});
+        }
+      });
+    };
+    constexpr bool heeds_sectors = Tuning::in_a_sector > 1;
+    constexpr int most_values = Tuning::most_values_for_long_runs;
+    const int used_values = __syncthreads_count(has_my_value ? 1 : 0);
+    if (!heeds_sectors || (most_values > 0 && used_values <= most_values)) {
+      with_outputs([&](auto keys_out, auto values_out) { write_in_stripes(keys_out, values_out); });
+    } else {
+      with_outputs([&](auto keys_out, auto values_out) { write_by_sectors(keys_out, values_out); });
+    }
   }
 };
 
@@ -262,9 +284,7 @@ __global__ void __launch_bounds__(Tuning::threads, detail::resident_blocks_of<Tu
       }
       shared.moves[value] = start - first_place;
     }
-    __syncthreads();
-
-    tile.write_out(to);
+    tile.write_out(to, count > 0);
   }
 }
 
