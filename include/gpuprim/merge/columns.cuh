@@ -31,6 +31,7 @@ struct merged_column {
   using value_type = T;
   static constexpr bool exists = true;
   static constexpr int bytes = size_of<T>;
+  static constexpr bool reads_arrays = std::is_pointer_v<In1> && std::is_pointer_v<In2>;
 
   In1 first;
   In2 second;
@@ -79,7 +80,10 @@ struct merge_tuning<two_range_job<Job>> {
   static constexpr bool is_light = !Job::has_values && Job::widest_bytes <= 4;
   static constexpr int items = !is_light ? merge_tuning<Job>::items : Job::widest_bytes == 4 ? 23 : 27;
   static constexpr int size = threads * items;
-  static constexpr int resident_blocks = items > 23 ? 4 : merge_tuning<Job>::resident_blocks;
+  // Only arrays of 4-byte numbers in a standard order get by with few registers.
+  static constexpr bool is_plain =
+      Job::widest_bytes == 4 && Job::order_type::is_by_bits && Job::keys_type::reads_arrays;
+  static constexpr int resident_blocks = !is_light ? merge_tuning<Job>::resident_blocks : is_plain ? 6 : 4;
 };
 
 } // namespace GPUPRIM_ABI
