@@ -106,11 +106,15 @@ endif()
 if(GPUPRIM_TEST_WITH_SANITIZER)
   # Otherwise racecheck loses track of kernels that several host threads launch at once.
   set(racecheck_options --force-synchronization-limit 1)
+  # And initcheck forgets writes to a pool's memory while several host threads use that pool.
+  set(initcheck_scratch_options ${racecheck_options})
+  set(initcheck_ownership_options ${racecheck_options})
   foreach(tool memcheck racecheck initcheck synccheck)
     foreach(subject IN LISTS executor_subjects)
       # Some tests make CUDA calls fail on purpose.
       add_gpu_test(sanitizer.${tool}_${subject} compute-sanitizer --tool ${tool} --error-exitcode 1 --report-api-errors no
-                   ${${tool}_options} $<TARGET_FILE:unit_tests> gpu --small --source-file=*/${subject}_test.cu)
+                   ${${tool}_options} ${${tool}_${subject}_options}
+                   $<TARGET_FILE:unit_tests> gpu --small --source-file=*/${subject}_test.cu)
     endforeach()
   endforeach()
 endif()
