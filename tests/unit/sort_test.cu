@@ -352,6 +352,30 @@ GPU_POLICY_TEST("a sort that runs out of scratch leaves its input untouched") {
   CHECK_HOLDS(values, in_order(keys, serial_order(keys, nan_last{})));
 }
 
+GPU_TEST("long segments too take all their scratch first, and no more than promised") {
+  const int64_t size = sized(280'001, 3'000'001);
+  const std::vector<int> keys = test::random().integers<int>(size, 0, 200);
+  const buffer<int> sorted(place::device, keys);
+  const buffer<int> values(place::device, keys);
+  const std::vector<int64_t> offsets{0, 100, size};
+  const buffer<int64_t> given(place::device, offsets);
+  counting_resource resource;
+  const auto sort = [&] {
+    gpuprim::segmented_sort_by_key(gpuprim::tuned.with(resource), sorted.begin(), sorted.end(), values.begin(),
+                                   gpuprim::offset_segments(given.begin(), given.end()));
+  };
+  for (int allowance = 1;; ++allowance) {
+    resource = {allowance, {}, 0};
+    if (!contains(message_of<std::length_error>(sort), "spent")) {
+      break;
+    }
+    CHECK_HOLDS(sorted, keys);
+    CHECK_HOLDS(values, keys);
+  }
+  CHECK(resource.total_bytes < keys.size() * 2 * sizeof(int) * 11 / 10 + 20'000);
+  CHECK_HOLDS(values, in_order(keys, serial_order(keys, nan_last{}, offsets)));
+}
+
 HOST_TEST("sorts refuse bad arguments before they write") {
   std::vector<int> keys(300, 1);
   std::vector<std::uint8_t> narrow(300);

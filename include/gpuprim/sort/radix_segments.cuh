@@ -19,8 +19,13 @@ inline namespace GPUPRIM_ABI {
 
 template <class Job>
 struct radix_segments_tuning {
-  // Small keys alone would gain from fewer, but their segments' counts would outgrow the promised scratch.
-  static constexpr int most_merge_passes = Job::order_type::bit_count > 4 * radix_bits ? 7 : Job::has_values ? 3 : 5;
+  // A listed segment has its own counts, which fit in the promised scratch only if it has so many bytes.
+  static constexpr int least_bytes = (Job::has_values ? 256 : 512) * 1024;
+  static constexpr int tile_bytes =
+      merge_tuning<Job>::size *
+      (max_of(Job::keys_type::bytes, 4) + (Job::has_values ? max_of(Job::values_type::bytes, 4) : 0));
+  static constexpr int most_merge_passes = max_of(Job::order_type::bit_count > 4 * radix_bits ? 7 : 3,
+                                                  detail::log2_rounded_up(divide_up(least_bytes, tile_bytes)));
   static constexpr index_t longest_merged = index_t{merge_tuning<Job>::size} << most_merge_passes;
 
   // Offsets may give no long segment, or one that is barely so. In so large a range, the merge passes that are no
