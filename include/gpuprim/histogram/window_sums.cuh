@@ -102,8 +102,8 @@ bin_windows windows_for(index_t bin_count, index_t room) {
   while (slot_count * slot_bytes > room / 10) {
     slot_count /= 2;
   }
-  const auto count_beside = [&](unsigned slots) {
-    return divide_up(bin_count, (room - widest_access - slots * slot_bytes) / cell_bytes);
+  const auto count_beside = [&](unsigned hot_slots) {
+    return divide_up(bin_count, (room - widest_access - hot_slots * slot_bytes) / cell_bytes);
   };
   // Fewer hot bins cost less than another window.
   while (count_beside(slot_count) > count_beside(min_of(slot_count, +hot_bins::least_slots))) {
