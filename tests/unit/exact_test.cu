@@ -162,8 +162,8 @@ POLICY_TEST("exact_plus serves bins") {
 }
 
 GPU_TEST("and so many samples that each of tuned's threads takes several at a time") {
-  check_exact_bins<float>(gpuprim::tuned, exact_float_sums(), sized(13'000, 700'000));
-  check_exact_bins<double>(gpuprim::tuned, exact_double_sums(), sized(13'000, 700'000));
+  check_exact_bins<float>(gpuprim::any_policy{gpuprim::tuned}, exact_float_sums(), sized(13'000, 700'000));
+  check_exact_bins<double>(gpuprim::any_policy{gpuprim::tuned}, exact_double_sums(), sized(13'000, 700'000));
 }
 
 POLICY_TEST("exact_plus keeps infinities and NaN to their bins") {
