@@ -13,7 +13,8 @@ add_library(test_support OBJECT support/buffer.cpp support/main.cpp)
 target_link_libraries(test_support PUBLIC test_settings)
 
 set(plain_subjects arguments axes bins by_bin by_key elementwise exact families foreign histogram in_place iterators merge names
-                   objects partition peers reduce scan search segmented select sort top_k transform transpose types up_to views weights)
+                   objects partition peers reduce scan search segmented segmented_sort select sort top_k transform transpose types
+                   up_to views weights)
 set(host_subjects ${plain_subjects} compare custom_policy derived narrow_floats shards thrust thrust_algorithms)
 set(executor_subjects ${plain_subjects} bytes compare custom_policy narrow_floats parts scratch single_pass)
 set(gpu_subjects ${executor_subjects} derived graphs ownership streams thrust thrust_algorithms)
@@ -51,7 +52,7 @@ function(unit_sources result folder)
   list(TRANSFORM ARGN REPLACE ".+" "${folder}/\\0_test.cu" OUTPUT_VARIABLE plain)
   set(without_half_operators "types|derived|narrow_floats")
   set(user_types "names|objects")
-  set(ordered "sort|top_k|merge|search|partition|elementwise|thrust_algorithms")
+  set(ordered "sort|segmented_sort|top_k|merge|search|partition|elementwise|thrust_algorithms")
   set(sources)
   foreach(group without_half_operators user_types ordered)
     set(members ${plain})

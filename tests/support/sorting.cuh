@@ -1,6 +1,7 @@
 // The serial references for the sorts, and keys that take their different paths.
 #pragma once
 
+#include "operands.cuh"
 #include "random.hpp"
 #include "test.cuh"
 
@@ -44,6 +45,16 @@ inline std::vector<int> ascending(int64_t size) {
   std::vector<int> numbers(size);
   std::iota(numbers.begin(), numbers.end(), 0);
   return numbers;
+}
+
+template <int Parts>
+std::vector<record<int, Parts>> numbered_records(const std::vector<int>& firsts) {
+  std::vector<record<int, Parts>> records(firsts.size());
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    records[i].parts[0] = firsts[i];
+    records[i].parts[Parts - 1] = static_cast<int>(i);
+  }
+  return records;
 }
 
 // The indices of the keys, sorted within each segment.

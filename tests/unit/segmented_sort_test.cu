@@ -1,0 +1,216 @@
+// The sorts of segments, against std::stable_sort.
+#include "../support/operands.cuh"
+#include "../support/resource.hpp"
+#include "../support/segments.hpp"
+#include "../support/sorting.cuh"
+
+#include <thrust/iterator/reverse_iterator.h>
+#include <thrust/iterator/zip_iterator.h>
+
+using namespace test;
+
+namespace {
+
+template <class Policy, class Segments>
+void check_segmented_sort(const Policy& policy, place where, const std::vector<int>& keys, const Segments& segments,
+                          const std::vector<int64_t>& offsets) {
+  const buffer<int> sorted(where, keys);
+  const buffer<int> values(where, ascending(static_cast<int64_t>(keys.size())));
+  gpuprim::segmented_sort_by_key(policy, sorted.begin(), sorted.end(), values.begin(), segments, by_hundreds{});
+  const std::vector<int> order = serial_order(keys, by_hundreds{}, offsets);
+  CHECK_HOLDS(values, order);
+  CHECK_HOLDS(sorted, in_order(keys, order));
+}
+
+// Two long segments among short ones. The smaller test has just enough for offsets to take the radix sort.
+std::vector<int64_t> long_among_short(int64_t long_length) {
+  const int64_t size = sized(8 * long_length, 10'000'001);
+  const int64_t second = sized(long_length, size / 2);
+  std::vector<int64_t> offsets = offsets_by(size - second - long_length - 3, [] { return 1001; });
+  offsets.insert(offsets.end(), {size - second - 3, size - second, size});
+  return offsets;
+}
+
+} // namespace
+
+POLICY_TEST("segments of any lengths are sorted each for itself") {
+  test::random generator;
+  const int64_t size = sized(10'000, 400'000);
+  const std::vector<int> keys = generator.integers<int>(size, 0, 5000);
+  auto cuts = ways_to_cut(generator, size);
+  cuts.push_back({100, 100, size / 2, size - 7}); // which leaves both ends alone
+  for (const std::vector<int64_t>& offsets : cuts) {
+    INFO(offsets.size(), " offsets");
+    const buffer<int64_t> given(where, offsets);
+    check_segmented_sort(policy, where, keys, gpuprim::offset_segments(given.begin(), given.end()), offsets);
+  }
+  for (const int length : {1, 8, 13, 17, 100, 4352, 4353}) {
+    INFO("length ", length);
+    check_segmented_sort(policy, where, keys, gpuprim::equal_segments(length),
+                         offsets_by(size, [&] { return length; }));
+  }
+}
+
+GPU_TEST("long segments of numbers are sorted by their digits, whatever lies between them") {
+  test::random generator;
+  constexpr int64_t longest_merged = 34'816;
+  const int64_t size = sized(280'001, 10'000'001);
+  // With a count on the device, the segments end where it does.
+  const auto check = [&](int largest_key, const auto& segments, int64_t count, const std::vector<int64_t>& offsets) {
+    const std::vector<int> keys = generator.integers<int>(size, 0, largest_key);
+    const buffer<int> sorted(place::device, keys);
+    const buffer<int> values(place::device, ascending(size));
+    const buffer<int64_t> used(place::device, std::vector{count});
+    gpuprim::segmented_sort_by_key(sorted.begin(), gpuprim::up_to(sorted.end(), used.begin()), values.begin(),
+                                   segments);
+    const std::vector<int> order = serial_order(keys, nan_last{}, offsets);
+    CHECK_HOLDS(values, order);
+    CHECK_HOLDS(sorted, in_order(keys, order));
+  };
+  const auto check_offsets = [&](int largest_key, const std::vector<int64_t>& given,
+                                 const std::vector<int64_t>& meant) {
+    const buffer<int64_t> offsets(place::device, given);
+    check(largest_key, gpuprim::offset_segments(offsets.begin(), offsets.end()), size, meant);
+  };
+  std::vector<int64_t> mixed{7};
+  for (const int64_t length : std::vector<int64_t>{longest_merged + 1, 0, 0, 3, longest_merged, 50'000, 40'000, 9}) {
+    mixed.push_back(mixed.back() + length);
+  }
+  mixed.push_back(size - 5);
+  check_offsets(60'000, mixed, mixed);
+  check_offsets(200, {-9, 0, 2 * size}, {0, size});
+  const int64_t count = size - 40'000; // which leaves a very short last segment in the smaller test
+  check(200, gpuprim::equal_segments(39'999), count, offsets_by(count, [] { return 39'999; }));
+}
+
+GPU_TEST("long segments of floats keep the order of their zeros and of their NaN") {
+  test::random generator;
+  const std::vector<int64_t> offsets = long_among_short(139'265);
+  std::vector<float> keys = generator.any_bits<float>(offsets.back());
+  for (std::size_t i = 0; i < keys.size(); i += 7) {
+    keys[i] = std::copysign(0.0F, keys[i]);
+  }
+  const buffer<float> sorted(place::device, keys, 1);
+  const buffer<int64_t> given(place::device, offsets);
+  gpuprim::segmented_sort(sorted.begin(), sorted.end(), gpuprim::offset_segments(given.begin(), given.end()));
+  CHECK_HOLDS(sorted, in_order(keys, serial_order(keys, nan_last{}, offsets)));
+}
+
+GPU_TEST("long segments of bytes, and of wide keys with values, may fall") {
+  test::random generator;
+  const auto check = [&](const auto& keys, int64_t length, auto sort) {
+    const buffer<typename std::decay_t<decltype(keys)>::value_type> sorted(place::device, keys, 3);
+    const std::vector<int> order =
+        serial_order(keys, std::greater<>{}, offsets_by(static_cast<int64_t>(keys.size()), [&] { return length; }));
+    sort(sorted, gpuprim::equal_segments(length), order);
+    CHECK_HOLDS(sorted, in_order(keys, order));
+  };
+  check(generator.any_bits<std::int8_t>(sized(150'000, 9'000'000)), sized(140'001, 1'000'001),
+        [](const auto& keys, const auto& segments, const auto& /*order*/) {
+          gpuprim::segmented_sort(keys.begin(), keys.end(), segments, std::greater<>{});
+        });
+  std::vector<std::uint64_t> wide = generator.any_bits<std::uint64_t>(sized(380'000, 9'000'000));
+  for (std::uint64_t& key : wide) {
+    key &= small_sizes ? 0x8100'0000'0000'0100U : 0x8103'0101'0180'1101U; // so that many are equal
+  }
+  check(wide, sized(370'001, 1'000'001), [](const auto& keys, const auto& segments, const std::vector<int>& order) {
+    const buffer<int> values(place::device, ascending(keys.end() - keys.begin()));
+    gpuprim::segmented_sort_by_key(keys.begin(), keys.end(), values.begin(), segments, std::greater<>{});
+    CHECK_HOLDS(values, order);
+  });
+}
+
+GPU_TEST("long segments may have reversed keys, and values that are zipped or large") {
+  const int64_t size = sized(60'000, 900'000);
+  const int64_t length = sized(50'001, 200'001);
+  const std::vector<int> keys = test::random().integers<int>(size, -300, 300);
+  const std::vector<int> order = serial_order(keys, nan_last{}, offsets_by(size, [&] { return length; }));
+  const std::vector<int> expected = in_order(keys, order);
+
+  const buffer<int> backwards(place::device, {keys.rbegin(), keys.rend()});
+  const buffer<int> numbers(place::device, ascending(size));
+  const buffer<int> copies(place::device, keys);
+  const auto reversed = thrust::make_reverse_iterator(backwards.end());
+  gpuprim::segmented_sort_by_key(reversed, reversed + size, thrust::make_zip_iterator(numbers.begin(), copies.begin()),
+                                 gpuprim::equal_segments(length));
+  CHECK_HOLDS(backwards, {expected.rbegin(), expected.rend()});
+  CHECK_HOLDS(numbers, order);
+  CHECK_HOLDS(copies, expected);
+
+  const auto records = numbered_records<25>(keys);
+  const buffer<int> sorted(place::device, keys);
+  const buffer<record<int, 25>> values(place::device, records);
+  gpuprim::segmented_sort_by_key(sorted.begin(), sorted.end(), values.begin(), gpuprim::equal_segments(length));
+  CHECK_HOLDS(sorted, expected);
+  CHECK_HOLDS(values, in_order(records, order));
+}
+
+GPU_TEST("one pair out of order is found in any long segment") {
+  constexpr int length = 35'000;
+  std::vector<int> keys = ascending(int64_t{3} * length);
+  std::rotate(keys.begin(), keys.begin() + length, keys.end());
+  for (const int swapped : {2 * length - 2, 3 * length - 2, length + 5'631 /* at a tile's end */}) {
+    std::vector<int> given = keys;
+    std::swap(given[swapped], given[swapped + 1]);
+    const buffer<int> sorted(place::device, given);
+    const buffer<int> values(place::device, given);
+    gpuprim::segmented_sort_by_key(sorted.begin(), sorted.end(), values.begin(), gpuprim::equal_segments(length));
+    CHECK_HOLDS(sorted, keys);
+    CHECK_HOLDS(values, keys);
+  }
+}
+
+GPU_TEST("long segments that overlap keep a sort within its range") {
+  test::random generator;
+  const int64_t size = sized(280'001, 10'000'001);
+  const buffer<int> keys(place::device, generator.integers<int>(size, 0, 60'000));
+  const buffer<int> values(place::device, size);
+  const buffer<int64_t> offsets(place::device, std::vector<int64_t>{0, size, size / 4, size, 9, size / 2, 0, size});
+  gpuprim::segmented_sort_by_key(keys.begin(), keys.end(), values.begin(),
+                                 gpuprim::offset_segments(offsets.begin(), offsets.end()));
+  CHECK(keys.read().size() == values.read().size()); // reading checks the guards
+}
+
+GPU_POLICY_TEST("bad offsets keep a sort within its range") {
+  test::random generator;
+  const int64_t size = sized(9'000, 100'000);
+  const buffer<int> keys(where, size);
+  const buffer<int> values(where, size);
+  for (const int count : {3, 300}) {
+    const buffer<int64_t> offsets(where, generator.integers<int64_t>(count, -size, 2 * size));
+    gpuprim::segmented_sort_by_key(policy, keys.begin(), keys.end(), values.begin(),
+                                   gpuprim::offset_segments(offsets.begin(), offsets.end()), by_hundreds{});
+    CHECK(keys.read().size() == values.read().size()); // reading checks the guards
+  }
+}
+
+GPU_TEST("long segments too take all their scratch first, and no more than promised") {
+  const int64_t size = sized(280'001, 3'000'001);
+  const std::vector<int> keys = test::random().integers<int>(size, 0, 200);
+  const buffer<int> sorted(place::device, keys);
+  const buffer<int> values(place::device, keys);
+  const std::vector<int64_t> offsets{0, 100, size};
+  const buffer<int64_t> given(place::device, offsets);
+  counting_resource resource;
+  const auto sort = [&] {
+    gpuprim::segmented_sort_by_key(gpuprim::tuned.with(resource), sorted.begin(), sorted.end(), values.begin(),
+                                   gpuprim::offset_segments(given.begin(), given.end()));
+  };
+  for (int allowance = 1;; ++allowance) {
+    resource = {allowance, {}, 0};
+    if (!contains(message_of<std::length_error>(sort), "spent")) {
+      break;
+    }
+    CHECK_HOLDS(sorted, keys);
+    CHECK_HOLDS(values, keys);
+  }
+  CHECK(resource.total_bytes < keys.size() * 2 * sizeof(int) * 11 / 10 + 20'000);
+  CHECK_HOLDS(values, in_order(keys, serial_order(keys, nan_last{}, offsets)));
+}
+
+HOST_TEST("a sort refuses offsets that fall") {
+  int keys[9] = {};
+  const int falling[] = {0, 5, 3};
+  CHECK_REFUSED("offsets must rise",
+                gpuprim::segmented_sort(gpuprim::host, keys, keys + 9, gpuprim::offset_segments(falling, falling + 3)));
+}
