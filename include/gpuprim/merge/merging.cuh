@@ -53,7 +53,7 @@ void run_merge(Strategy strategy, Call& call, const Job& job, const two_sizes& s
   if constexpr (is_tuned_v<Strategy> && Job::widest_bytes <= largest_merged_bytes) {
     constexpr int tile_size = merge_tuning<Job>::size;
     const tile_count tiles{divide_up(sizes.most(), tile_size), sizes.are_known()};
-    const scratch<planned_merge> plans(call, tiles.most);
+    const scratch<planned_merge> plans(call, detail::blocks_plan_tiles<Job>(call, tiles, false) ? 0 : tiles.most);
     detail::launch_merge_pass(call, job, only_pass<tile_size>{sizes}, tiles, {plans.data(), nullptr}, false);
   } else {
     const index_t length = stretch_length<Call>(sizes);

@@ -186,12 +186,20 @@ struct tile_count {
   }
 };
 
+// Whether the tiles are so few that their blocks plan them, and no plans are stored.
+template <class Job>
+bool blocks_plan_tiles(const gpu_call& call, const tile_count& tiles, bool plans_all) {
+  using tuning = merge_tuning<Job>;
+  constexpr int smallest_team = 4;
+  const int most = plans_all ? tuning::threads / (2 * smallest_team) : call.multiprocessors() * tuning::resident_blocks;
+  return tiles.most <= min_of<index_t>(tiles.blocks<Job>(call), most);
+}
+
 template <class Job, class Pass>
 void launch_merge_pass(const gpu_call& call, const Job& job, const Pass& pass, const tile_count& tiles,
                        const merge_plans& plans, bool overlaps_previous) {
   using tuning = merge_tuning<Job>;
   constexpr int largest_team = warp_size / 2;
-  constexpr int smallest_team_in_block = 4;
   constexpr int planning_threads = 128;
   constexpr int planning_threads_per_multiprocessor = 512; // beyond this, teams shrink
   constexpr int ahead_per_multiprocessor = 2;
@@ -205,8 +213,7 @@ void launch_merge_pass(const gpu_call& call, const Job& job, const Pass& pass, c
   };
 
   const bool plans_all = detail::heeds_disorder<Job>(plans);
-  if (tiles.most <= min_of<index_t>(blocks, plans_all ? tuning::threads / (2 * smallest_team_in_block)
-                                                      : call.multiprocessors() * tuning::resident_blocks)) {
+  if (detail::blocks_plan_tiles<Job>(call, tiles, plans_all)) {
     merge(plans_all ? team_bits_for(tuning::threads) : log2_of(largest_team), blocks, {nullptr, plans.disorder},
           overlaps_previous);
     return;
