@@ -37,7 +37,7 @@ struct radix_tuning {
   // The usual types get an odd number of items. Evenly spaced keys, such as indices, fill each value's run equally, and
   // runs of a round length would all start in the same few banks.
   static constexpr int bytes_per_thread = Job::has_values  ? (IsShort            ? 88
-                                                              : has_more_threads ? 168
+                                                              : has_more_threads ? 156
                                                                                  : 376)
                                           : key_bytes == 8 ? (IsShort ? 72 : 136)
                                                            : (IsShort ? 60 : 188);
