@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gpuprim/base/common.cuh>
+#include <gpuprim/device/planned_bins.cuh>
 #include <gpuprim/histogram/bins.cuh>
 #include <gpuprim/histogram/bins_access.cuh>
 #include <gpuprim/histogram/edge_table.cuh>
@@ -12,7 +13,7 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-// A table of uneven edges is built in shared memory by each block. Other rules are used as they are.
+// Each block builds a table of uneven edges in shared memory, and reads a plan once. Other rules are used as they are.
 template <class Rule>
 __device__ const Rule& prepare_rule(const Rule& rule, unsigned char* /*shared*/) {
   return rule; // NOLINT(bugprone-return-const-ref-from-parameter): a kernel parameter outlives its use
@@ -21,6 +22,11 @@ __device__ const Rule& prepare_rule(const Rule& rule, unsigned char* /*shared*/)
 template <class Edges, class Sample, bool CopiesEdges>
 __device__ auto prepare_rule(const edge_table_recipe<Edges, Sample, CopiesEdges>& recipe, unsigned char* shared) {
   return recipe.build(shared);
+}
+
+template <class Plan>
+__device__ auto prepare_rule(const general_rule<planned_bins<Plan>>& rule, unsigned char* /*shared*/) {
+  return general_rule<decltype(rule.bins.plan.now())>{rule.bins.plan.now()};
 }
 
 // Whether the bins have edges that do not fit in shared memory beside them.

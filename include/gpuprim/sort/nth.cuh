@@ -9,6 +9,7 @@
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/base/strategies.cuh>
 #include <gpuprim/device/device_size.cuh>
+#include <gpuprim/device/planned_bins.cuh>
 #include <gpuprim/histogram.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/iterators/adapters.cuh>
@@ -33,17 +34,26 @@ struct nth_search {
 };
 
 template <class Order>
-struct next_digit_bins {
+struct next_digit {
+  typename Order::bits start; // the digits so far, and a zero
+  int shift;
+
+  // Keys that start otherwise fall outside the bins.
+  __host__ __device__ typename Order::bits operator()(const typename Order::key_type& key) const {
+    return (Order::bits_of(key) >> shift) ^ start;
+  }
+};
+
+template <class Order>
+struct next_digit_plan {
   const nth_search* search;
   int shift;
   int width;
 
   [[nodiscard]] __host__ __device__ index_t count() const { return index_t{1} << width; }
 
-  // Keys that start otherwise fall outside the bins.
-  __host__ __device__ typename Order::bits operator()(const typename Order::key_type& key) const {
-    const auto prefix = static_cast<typename Order::bits>(shift + width < Order::bit_count ? search->prefix : 0);
-    return (Order::bits_of(key) >> shift) ^ prefix << width;
+  [[nodiscard]] __host__ __device__ next_digit<Order> now() const {
+    return {static_cast<typename Order::bits>(search->prefix << width), shift};
   }
 };
 
@@ -122,10 +132,10 @@ void find_nth_by_digits(Strategy strategy, Call& call, In in, const device_size&
 
   nth_search* search = searches.data();
   for (int rest = Order::bit_count; rest > 0; rest -= width, ++search) {
-    const next_digit_bins<Order> bins{search, max_of(rest - width, 0), min_of(rest, width)};
+    const planned_bins<next_digit_plan<Order>> bins{{search, max_of(rest - width, 0), min_of(rest, width)}};
     detail::run_count(strategy, call, in, size, bins, counts.data());
     detail::scan_counts(strategy, call, counts.data(), bins.count(),
-                        detail::sink_into(choose_digit{search, search + 1, counts.data(), bins.width}));
+                        detail::sink_into(choose_digit{search, search + 1, counts.data(), bins.plan.width}));
   }
   const found_nth<In, Order, Out> found{in, size, search, out};
   detail::for_each_index(call, 1, found);
