@@ -106,6 +106,45 @@ GPU_TEST("the tuned top_k takes short segments in rounds, up to a count on the d
   }
 }
 
+GPU_TEST("a block finds the top numbers of each segment, with or without chunks") {
+  test::random generator;
+  const int64_t size = sized(70'001, 5'000'001);
+  const auto check = [&](const auto& keys, auto less, auto reference) {
+    const auto check_segments = [&](const auto& segments, const std::vector<int64_t>& offsets, int64_t k) {
+      check_top_k(place::device, keys, offsets, k, reference, [&](const auto& in, auto* values, int* indices) {
+        return gpuprim::segmented_top_k(in.begin(), in.end(), segments, k, values, indices, less);
+      });
+    };
+    for (const auto& [length, k] : {std::pair{1'025, 1}, {2'999, 43}, {16'384, 256}, {17'503, 21}, {33'001, 256}}) {
+      check_segments(gpuprim::equal_segments(length), offsets_by(size, [each = length] { return each; }), k);
+    }
+    for (const std::vector<int64_t>& offsets : {std::vector<int64_t>{5, 5, 70, size - 3}, {0, 128, size}}) {
+      const buffer<int64_t> given(place::device, offsets);
+      check_segments(gpuprim::offset_segments(given.begin(), given.end()), offsets, 100);
+    }
+  };
+  check(generator.any_bits<float>(size), gpuprim::default_less{}, nan_last{});
+  std::vector<std::uint64_t> extremes = generator.integers<std::uint64_t>(size, 0, 300);
+  for (std::uint64_t& key : extremes) {
+    key = key == 0 ? key : key == 1 ? std::uint64_t{1} << 40U : UINT64_MAX;
+  }
+  check(extremes, std::greater<>{}, std::greater<>{});
+}
+
+GPU_TEST("a block finds the top numbers even if its sample overflows, again and again") {
+  constexpr int k = 21;
+  const int group_bits = gpuprim::detail::least_tuning::group_bits(k);
+  std::vector<float> keys(16'384, -1.0F);
+  for (unsigned i = 0; i < keys.size(); ++i) {
+    if (i % (1U << group_bits) < k - 1) { // so the limit is a key of the other groups
+      keys[gpuprim::detail::entry_of_group(i, group_bits)] = static_cast<float>(i);
+    }
+  }
+  check_top_k(place::device, keys, {0, 16'384}, k, nan_last{}, [&](const auto& in, float* values, int* indices) {
+    return gpuprim::top_k(in.begin(), in.end(), k, values, indices);
+  });
+}
+
 POLICY_TEST("top_k thins out many candidates, and keeps those that tie") {
   test::random generator;
   const int64_t size = where == place::host ? 50'000 : int64_t{10'000} * multiprocessor_count();

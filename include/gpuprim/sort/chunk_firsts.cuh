@@ -17,17 +17,26 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
+inline constexpr int least_chunk_bits = 3;
+
 template <class In, class Order>
 struct chunk_firsts {
   using key = value_t<In>;
-  static constexpr int least_chunk_bits = 3;
 
   In in;
   device_size size;
   Order order;
   int chunk_bits;
   key* firsts;
-  index_t* numbers;
+  index_t* numbers; // may be null
+
+  GPUPRIM_CALLS_HOST_OR_DEVICE
+  __host__ __device__ void put(index_t chunk, const key& first) const {
+    firsts[chunk] = first;
+    if (numbers != nullptr) {
+      numbers[chunk] = chunk;
+    }
+  }
 
   GPUPRIM_CALLS_HOST_OR_DEVICE
   __host__ __device__ void operator()(index_t chunk) const {
@@ -40,8 +49,7 @@ struct chunk_firsts {
         first = next;
       }
     }
-    firsts[chunk] = first;
-    numbers[chunk] = chunk;
+    put(chunk, first);
   }
 };
 
@@ -53,6 +61,9 @@ void find_chunk_firsts(Strategy strategy, Call& call, const Work& work) {
 struct chunk_firsts_tuning {
   static constexpr int threads = 256;
   static constexpr int batch_bits = 3; // loads that a lane has in flight
+  // Very many blocks that take one turn each are slower than fewer that take several.
+  static constexpr int single_turns_per_multiprocessor = 32;
+  static constexpr int turns_per_block = 4;
 };
 
 // A team of lanes takes each chunk. Which of several equal keys comes out does not matter.
@@ -83,8 +94,7 @@ __global__ void __launch_bounds__(chunk_firsts_tuning::threads) chunk_firsts_ker
       first[0] = earlier(first[0], detail::shuffle(first[0], lane_index() ^ distance));
     }
     if (rank == chunk << team_bits) {
-      work.firsts[chunk] = first[0];
-      work.numbers[chunk] = chunk;
+      work.put(chunk, first[0]);
     }
   }
 }
@@ -92,9 +102,12 @@ __global__ void __launch_bounds__(chunk_firsts_tuning::threads) chunk_firsts_ker
 template <class Config, class Work>
 void find_chunk_firsts(tuned_strategy<Config> /*strategy*/, gpu_call& call, const Work& work) {
   using tuning = chunk_firsts_tuning;
-  static_assert(Work::least_chunk_bits >= tuning::batch_bits);
+  static_assert(least_chunk_bits >= tuning::batch_bits);
   const int team_bits = min_of(work.chunk_bits - tuning::batch_bits, log2_of(warp_size));
-  const index_t blocks = divide_up(work.size.most() >> work.chunk_bits << team_bits, tuning::threads);
+  const index_t turns = divide_up(work.size.most() >> work.chunk_bits << team_bits, tuning::threads);
+  const index_t blocks =
+      max_of(min_of<index_t>(turns, call.multiprocessors() * tuning::single_turns_per_multiprocessor),
+             turns / tuning::turns_per_block);
   detail::launch(call, chunk_firsts_kernel<Work>, {detail::blocks_for(work.size, blocks), tuning::threads}, work,
                  team_bits);
 }

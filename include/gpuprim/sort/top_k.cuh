@@ -7,7 +7,8 @@
 //
 // The ends of a segment that fill no chunk are always candidates. Candidates keep the input's order, so the stable sort
 // settles ties. Chunks of about sqrt(length / k) make both sorts equally small. Many candidates are thinned out first
-// (top_k_filter.cuh), and short segments need no sort (top_k_in_rounds.cuh).
+// (top_k_filter.cuh). Under tuned, a small k needs no sort in short segments (top_k_in_rounds.cuh), nor for numbers
+// (top_k_by_blocks.cuh).
 //
 // Cost: one read of the input, and two sorts of about sqrt(length * k) elements. A large k sorts all elements.
 #pragma once
@@ -26,6 +27,7 @@
 #include <gpuprim/sort/by_primitives.cuh>
 #include <gpuprim/sort/chunk_firsts.cuh>
 #include <gpuprim/sort/intervals.cuh>
+#include <gpuprim/sort/top_k_by_blocks.cuh>
 #include <gpuprim/sort/top_k_filter.cuh>
 #include <gpuprim/sort/top_k_in_rounds.cuh>
 #include <gpuprim/sort/top_k_layout.cuh>
@@ -80,12 +82,10 @@ struct write_top_k {
   }
 };
 
-template <class In, class Order>
-int chunk_bits_for(index_t mean_length, index_t k) {
+inline int chunk_bits_for(index_t mean_length, index_t k) {
   constexpr int most = 20;
   const int bits = min_of((detail::log2_rounded_up(mean_length / (k + 2)) - 1) / 2, most);
-  constexpr int least = chunk_firsts<In, Order>::least_chunk_bits;
-  return bits >= least - 1 ? max_of(bits, least) : 0;
+  return bits >= least_chunk_bits - 1 ? max_of(bits, least_chunk_bits) : 0;
 }
 
 // Sorts keys and their numbers between the offsets, and in the gaps.
@@ -122,6 +122,11 @@ template <class Strategy, class Call, class In, class Bounds, class Order, class
 void run_top_k(Strategy strategy, Call& call, In in, const Bounds& segments, index_t k, const Order& order,
                KeysOut keys_out, IndicesOut indices_out) {
   using key = value_t<In>;
+  if constexpr (is_tuned_v<Strategy> && Order::is_by_bits) {
+    if (detail::try_top_k_by_blocks(call, in, segments, k, order, keys_out, indices_out)) {
+      return;
+    }
+  }
   if constexpr (is_tuned_v<Strategy> && std::is_same_v<Bounds, equal_bounds>) {
     if (detail::try_top_k_in_rounds(call, in, segments, k, order, keys_out, indices_out)) {
       return;
@@ -130,7 +135,7 @@ void run_top_k(Strategy strategy, Call& call, In in, const Bounds& segments, ind
   constexpr index_t least_size_for_chunks = 8192;
   const index_t count = segments.count;
   top_k_layout<Bounds> layout{
-      segments, k, segments.size >= least_size_for_chunks ? chunk_bits_for<In, Order>(segments.size / count, k) : 0};
+      segments, k, segments.size >= least_size_for_chunks ? detail::chunk_bits_for(segments.size / count, k) : 0};
   const bool has_chunks = layout.chunk_bits > 0;
   const bool is_filtered = has_chunks && detail::are_many_candidates(call, count, layout.stride());
   // Candidates are then cheap, and longer chunks make the first sort smaller.
