@@ -51,6 +51,62 @@ POLICY_TEST("segments of any lengths are sorted each for itself") {
   }
 }
 
+GPU_TEST("short segments of numbers are sorted by networks, in one tile or in many") {
+  test::random generator;
+  const auto check = [&](const auto& keys, auto less, auto reference, auto has_values) {
+    const auto size = static_cast<int64_t>(keys.size());
+    for (const auto& [shortest, longest] : {std::pair{8, 8}, {0, 8}, {9, 16}, {0, 31}, {103, 103}, {250, 256}}) {
+      INFO(size, " keys in segments of ", shortest, " to ", longest);
+      const auto lengths = [&, low = shortest, high = longest] { return generator.between(low, high); };
+      std::vector<int64_t> offsets = offsets_by(size - 3, lengths);
+      offsets.erase(offsets.begin()); // which leaves both ends alone
+      const buffer<int64_t> given(place::device, offsets);
+      const gpuprim::offset_segments segments(given.begin(), given.end());
+      const buffer<typename std::decay_t<decltype(keys)>::value_type> sorted(place::device, keys, 1);
+      const std::vector<int> order = serial_order(keys, reference, offsets);
+      if constexpr (decltype(has_values)::value) {
+        const buffer<int> values(place::device, ascending(size));
+        gpuprim::segmented_sort_by_key(sorted.begin(), sorted.end(), values.begin(), segments, less);
+        CHECK_HOLDS(values, order);
+      } else {
+        gpuprim::segmented_sort(sorted.begin(), sorted.end(), segments, less);
+      }
+      CHECK_HOLDS(sorted, in_order(keys, order));
+    }
+  };
+  for (const int64_t size : {int64_t{1'500}, sized(10'001, 300'001)}) {
+    // Zeros of one sign suit the networks. The last tile has both, and a NaN, whose order only merges keep.
+    std::vector<float> floats = generator.integers<float>(size, -9, 9);
+    check(floats, gpuprim::default_less{}, nan_last{}, std::false_type{});
+    for (int64_t i = size - 500; i < size; i += 3) {
+      floats[i] = std::copysign(i % 2 == 0 ? 0.0F : NAN, floats[i]);
+    }
+    check(floats, gpuprim::default_less{}, nan_last{}, std::false_type{});
+    check(generator.integers<int>(size, INT32_MAX - 20, INT32_MAX), gpuprim::default_less{}, nan_last{},
+          std::true_type{});
+    check(generator.any_bits<std::int8_t>(size), std::greater<>{}, std::greater<>{}, std::true_type{});
+    check(generator.any_bits<std::uint64_t>(size), std::greater<>{}, std::greater<>{}, std::false_type{});
+  }
+}
+
+GPU_TEST("short segments that overlap keep a sort of numbers within its range") {
+  test::random generator;
+  for (const int64_t size : {2'000, 9'000}) {
+    std::vector<int64_t> offsets = offsets_by(size, [] { return 60; });
+    for (std::size_t i = 3; i < offsets.size(); i += 4) {
+      offsets[i] = offsets[i - 1] - generator.between(0, 4);
+      offsets[i - 1] = offsets[i] + 4;
+    }
+    const buffer<int> keys(place::device, generator.integers<int>(size, 0, 99));
+    const buffer<int> values(place::device, ascending(size));
+    const buffer<int64_t> given(place::device, offsets);
+    gpuprim::segmented_sort_by_key(keys.begin(), keys.end(), values.begin(),
+                                   gpuprim::offset_segments(given.begin(), given.end()));
+    const std::vector<int> moved = values.read(); // reading checks the guards
+    CHECK(std::all_of(moved.begin(), moved.end(), [&](int value) { return value >= 0 && value < size; }));
+  }
+}
+
 GPU_TEST("long segments of numbers are sorted by their digits, whatever lies between them") {
   test::random generator;
   constexpr int64_t longest_merged = 34'816;

@@ -145,6 +145,32 @@ GPU_TEST("a block finds the top numbers even if its sample overflows, again and 
   });
 }
 
+GPU_TEST("a larger top k of numbers is chosen by digits, with or without chunks, up to a count on the device") {
+  using tuning = gpuprim::detail::top_k_digits_tuning;
+  test::random generator;
+  constexpr int64_t k = 300;
+  const auto check = [&](const auto& keys, auto less, auto reference, std::initializer_list<int64_t> counts) {
+    for (const int64_t count : counts) {
+      INFO("count ", count, " of ", keys.size());
+      const buffer<int64_t> used(place::device, std::vector{count});
+      check_top_k(place::device, keys, {0, count}, k, reference, [&](const auto& in, auto* values, int* indices) {
+        return gpuprim::top_k(in.begin(), gpuprim::up_to(in.end(), used.begin()), k, values, indices, less);
+      });
+    }
+  };
+  for (const int64_t share : {tuning::most_keys_to_sort, tuning::least_keys_for_chunks}) {
+    const int64_t size = share * multiprocessor_count() + 77;
+    check(generator.any_bits<float>(size), gpuprim::default_less{}, nan_last{},
+          {size, size / 3, 2 * k, k, k - 1, 1, 0});
+    std::vector<float> ties = generator.integers<float>(size, -3, 0);
+    ties[size / 2] = -0.0F;
+    ties.back() = 1; // in no chunk
+    check(ties, gpuprim::default_less{}, nan_last{}, {size, size / 2 + 1});
+    check(generator.integers<std::uint64_t>(size, 0, size / 7), std::greater<>{}, std::greater<>{}, {size});
+    check(generator.any_bits<std::int8_t>(size), gpuprim::default_less{}, nan_last{}, {size});
+  }
+}
+
 POLICY_TEST("top_k thins out many candidates, and keeps those that tie") {
   test::random generator;
   const int64_t size = where == place::host ? 50'000 : int64_t{10'000} * multiprocessor_count();

@@ -33,7 +33,12 @@ struct number_order {
     return is_floating_v<Key> && ((ordered ^ flipped) == middle || (ordered ^ flipped) == every_nan);
   }
 
-  // For bits that are not shared.
+  // True of a negative zero and of every NaN.
+  __host__ __device__ static bool differs_from_key_of(const Key& key) {
+    return is_floating_v<Key> && (stored_bits(key) == middle || (stored_bits(key) & (middle - 1)) > infinity);
+  }
+
+  // Of the keys that share bits, it gives just one.
   GPUPRIM_CALLS_HOST_OR_DEVICE
   __host__ __device__ static Key key_of(bits ordered) {
     const bits rising = ordered ^ flipped;

@@ -105,9 +105,7 @@ __global__ void __launch_bounds__(rank_tuning::threads) rank_kernel(Job job) {
   }
 }
 
-template <class Job>
-bool suits_ranks(const gpu_call& call, const Job& job) {
-  const index_t size = job.size.most();
+inline bool suits_ranks(const gpu_call& call, index_t size) {
   return size <= INT32_MAX && size * size <= call.multiprocessors() * rank_tuning::most_pairs_per_multiprocessor;
 }
 

@@ -19,6 +19,13 @@ inline namespace GPUPRIM_ABI {
 
 inline constexpr int least_chunk_bits = 3;
 
+// Makes the chunks about as many as the keys in k of them. Zero if k is too large for chunks.
+inline int chunk_bits_for(index_t mean_length, index_t k) {
+  constexpr int most = 20;
+  const int bits = min_of((detail::log2_rounded_up(mean_length / (k + 2)) - 1) / 2, most);
+  return bits >= least_chunk_bits - 1 ? max_of(bits, least_chunk_bits) : 0;
+}
+
 template <class In, class Order>
 struct chunk_firsts {
   using key = value_t<In>;

@@ -122,11 +122,16 @@ template <class Job, class Offsets>
 void sort_offset_segments(gpu_call& call, const Job& job, const offset_bounds<Offsets>& segments, index_t longest) {
   constexpr int size = merge_tuning<Job>::size;
   using window = list_window<size, offset_bounds<Offsets>>;
+  using tiles = listed_tiles<size, offset_bounds<Offsets>>;
+  if (segments.size <= size) {
+    merge_sort<Job>(call, {1, 0, segments.size, true}).run(job, tiles{{}, segments}, side::input, false);
+    return;
+  }
   const index_t windows = divide_up(segments.size, window::length);
   const tile_list_scratch<size> list(call, windows * window::most_tiles);
   const merge_sort<Job> sort(call, {windows * window::most_tiles, 2 * windows, longest, false});
   detail::for_each_index(call, windows, window{list.get(), segments, longest});
-  sort.run(job, listed_tiles<size, offset_bounds<Offsets>>{list.get(), segments}, side::input, true);
+  sort.run(job, tiles{list.get(), segments}, side::input, true);
 }
 
 // A short_offset_bounds is passed on as its base, so that it needs no kernels of its own.

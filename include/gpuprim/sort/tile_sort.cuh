@@ -7,7 +7,7 @@
 //   |a a|b b b : b b|c c c|        only the b's move
 //
 // If no segment is longer than a thread's items, there are no merges. The threads sort again, half of their items
-// further on.
+// further on. Short segments of numbers mostly take a faster way (team_networks.cuh).
 #pragma once
 
 #include <gpuprim/base/common.cuh>
@@ -22,31 +22,38 @@
 #include <gpuprim/ordering/job.cuh>
 #include <gpuprim/ordering/merge_path.cuh>
 #include <gpuprim/sort/intervals.cuh>
+#include <gpuprim/sort/team_networks.cuh>
 #include <gpuprim/sort/tiles.cuh>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
+
+struct segments_in_tile {
+  int longest;
+  int count; // up to the last that is not empty
+};
 
 template <class Job>
 struct tile_sort_storage {
   static constexpr int threads = merge_tuning<Job>::threads;
 
   merge_storage<Job> tile;
-  unsigned heads[threads + 1];     // a bit for each of a thread's items that starts a segment
-  int longest;                     // segment
+  unsigned heads[threads + 1]; // a bit for each of a thread's items that starts a segment
+  segments_in_tile segments;
   tile_place first_heads[threads]; // of the run that starts with this thread
   tile_place last_heads[threads];
   tile_place lefts[threads + 1]; // where in the left run each thread starts
 };
 
-// Marks the heads of a group's segments. Gives the longest that this thread has seen.
+// Marks the heads of a group's segments. Gives what this thread has seen of them.
 template <class Job, class Bounds>
-__device__ int mark_heads(const Bounds& segments, const sort_tile& tile, tile_sort_storage<Job>& shared) {
+__device__ segments_in_tile mark_heads(const Bounds& segments, const sort_tile& tile, tile_sort_storage<Job>& shared) {
   using tuning = merge_tuning<Job>;
   if (tile.first_number < 0) {
-    return tile.count;
+    return {tile.count, 1};
   }
   index_t longest = 0;
+  index_t count = 0;
   for (index_t number = tile.first_number + thread_index(); number < segments.count; number += tuning::threads) {
     const interval segment = detail::interval_of(segments, number);
     if (segment.begin >= tile.first + tile.count) {
@@ -56,6 +63,9 @@ __device__ int mark_heads(const Bounds& segments, const sort_tile& tile, tile_so
       const auto head = static_cast<unsigned>(segment.begin - tile.first);
       atomicOr(&shared.heads[head / tuning::items], 1U << head % tuning::items);
       longest = max_of(longest, segment.length());
+      count = number + 1 - tile.first_number;
+    } else if (Bounds::may_be_empty && segments.offset(number + 1) < segments.offset(number)) {
+      longest = tuning::size; // the networks of segments that overlap would race
     } else if (number + tuning::threads < segments.count &&
                segments.offset(number + tuning::threads) == segment.begin) {
       // There may be millions of empty segments in a row.
@@ -63,7 +73,8 @@ __device__ int mark_heads(const Bounds& segments, const sort_tile& tile, tile_so
           (max_of(segments.segment_at(segment.begin) - number, index_t{1}) - 1) / tuning::threads * tuning::threads;
     }
   }
-  return static_cast<int>(min_of<index_t>(longest, tuning::size));
+  return {static_cast<int>(min_of<index_t>(longest, tuning::size)),
+          static_cast<int>(min_of<index_t>(count, INT32_MAX))};
 }
 
 // Sorts the items from `position` on, but moves none across a head. It swaps neighbours that are out of order, the odd
@@ -161,18 +172,28 @@ __device__ void sort_shifted_items(block_merge<Job>& mine, tile_sort_storage<Job
   }
 }
 
+__device__ inline void raise_to_most(int& of_block, int mine) {
+  const int of_warp = warp_group::reduce(mine, warp_size, combiner<int, standard_operator<operation::maximum>, true>{});
+  if (lane_index() == 0) {
+    atomicMax(&of_block, of_warp);
+  }
+}
+
 template <class Job, class Tiles>
 __device__ void sort_staged_tile(block_merge<Job>& mine, tile_sort_storage<Job>& shared,
                                  [[maybe_unused]] const Tiles& tiles, const sort_tile& tile) {
   using tuning = merge_tuning<Job>;
   if constexpr (Tiles::has_groups) {
-    const int in_warp = warp_group::reduce(detail::mark_heads(tiles.segments, tile, shared), warp_size,
-                                           combiner<int, standard_operator<operation::maximum>, true>{});
-    if (lane_index() == 0) {
-      atomicMax(&shared.longest, in_warp);
-    }
+    const segments_in_tile seen = detail::mark_heads(tiles.segments, tile, shared);
+    detail::raise_to_most(shared.segments.longest, seen.longest);
+    detail::raise_to_most(shared.segments.count, seen.count);
     __syncthreads();
-    const int longest = shared.longest;
+    const int longest = shared.segments.longest;
+    if constexpr (detail::fits_networks<Job>()) {
+      if (tile_networks<Job>{shared.tile, tile}.try_sort(tiles.segments, shared.segments.count, longest)) {
+        return;
+      }
+    }
     const unsigned heads = shared.heads[thread_index()];
     const int first = mine.my_first();
     shared.first_heads[thread_index()] =
@@ -215,7 +236,7 @@ __global__ void __launch_bounds__(merge_tuning<Job>::threads, detail::resident_b
       shared.heads[thread_index()] = 0;
       if (thread_index() == 0) {
         shared.heads[tuning::threads] = 0;
-        shared.longest = 0;
+        shared.segments = {};
       }
     }
     mine.stage_keys(from, source);

@@ -118,7 +118,7 @@ struct tile_list {
   }
 };
 
-// Bounds is whole_range for a list in which each tile lies in one segment.
+// Bounds is whole_range for a list in which each tile lies in one segment. With no list, all segments are one group.
 template <int TileSize, class Bounds>
 struct listed_tiles {
   static constexpr bool has_groups = !std::is_same_v<Bounds, whole_range>;
@@ -127,14 +127,18 @@ struct listed_tiles {
   Bounds segments;
   typename tile_list<TileSize>::totals listed = {};
 
-  [[nodiscard]] __device__ listed_tiles now() const { return {list, segments.now(), *list.listed}; }
+  [[nodiscard]] __device__ listed_tiles now() const {
+    return {list, segments.now(), list.listed != nullptr ? *list.listed : decltype(listed){0, 1, 0}};
+  }
   [[nodiscard]] __device__ index_t count() const { return listed.pieces + listed.groups; }
 
   [[nodiscard]] __device__ sort_tile at(index_t tile) const {
     if (tile < listed.pieces) {
       return piece_at(tile);
     }
-    const auto group = list.entries[list.capacity - 1 - (tile - listed.pieces)];
+    using entry = typename tile_list<TileSize>::entry;
+    const entry group = list.listed != nullptr ? list.entries[list.capacity - 1 - (tile - listed.pieces)]
+                                               : entry{detail::interval_between(segments, 0, segments.count), 0};
     return {group.segment.begin, static_cast<int>(group.segment.length()), group.segment, group.number};
   }
 

@@ -8,7 +8,7 @@
 // The ends of a segment that fill no chunk are always candidates. Candidates keep the input's order, so the stable sort
 // settles ties. Chunks of about sqrt(length / k) make both sorts equally small. Many candidates are thinned out first
 // (top_k_filter.cuh). Under tuned, a small k needs no sort in short segments (top_k_in_rounds.cuh), nor for numbers
-// (top_k_by_blocks.cuh).
+// (top_k_by_blocks.cuh), and one range of numbers needs only a sort of the result (top_k_by_digits.cuh).
 //
 // Cost: one read of the input, and two sorts of about sqrt(length * k) elements. A large k sorts all elements.
 #pragma once
@@ -28,6 +28,7 @@
 #include <gpuprim/sort/chunk_firsts.cuh>
 #include <gpuprim/sort/intervals.cuh>
 #include <gpuprim/sort/top_k_by_blocks.cuh>
+#include <gpuprim/sort/top_k_by_digits.cuh>
 #include <gpuprim/sort/top_k_filter.cuh>
 #include <gpuprim/sort/top_k_in_rounds.cuh>
 #include <gpuprim/sort/top_k_layout.cuh>
@@ -82,12 +83,6 @@ struct write_top_k {
   }
 };
 
-inline int chunk_bits_for(index_t mean_length, index_t k) {
-  constexpr int most = 20;
-  const int bits = min_of((detail::log2_rounded_up(mean_length / (k + 2)) - 1) / 2, most);
-  return bits >= least_chunk_bits - 1 ? max_of(bits, least_chunk_bits) : 0;
-}
-
 // Sorts keys and their numbers between the offsets, and in the gaps.
 template <class Bounds, class Strategy, class Call, class Key, class Order>
 void sort_between(Strategy strategy, Call& call, Key* keys, index_t* numbers, index_t most, const Order& order,
@@ -119,19 +114,9 @@ void choose_chunks(Strategy strategy, Call& call, const chunk_firsts<In, Order>&
 }
 
 template <class Strategy, class Call, class In, class Bounds, class Order, class KeysOut, class IndicesOut>
-void run_top_k(Strategy strategy, Call& call, In in, const Bounds& segments, index_t k, const Order& order,
-               KeysOut keys_out, IndicesOut indices_out) {
+void top_k_by_sorts(Strategy strategy, Call& call, In in, const Bounds& segments, index_t k, const Order& order,
+                    KeysOut keys_out, IndicesOut indices_out) {
   using key = value_t<In>;
-  if constexpr (is_tuned_v<Strategy> && Order::is_by_bits) {
-    if (detail::try_top_k_by_blocks(call, in, segments, k, order, keys_out, indices_out)) {
-      return;
-    }
-  }
-  if constexpr (is_tuned_v<Strategy> && std::is_same_v<Bounds, equal_bounds>) {
-    if (detail::try_top_k_in_rounds(call, in, segments, k, order, keys_out, indices_out)) {
-      return;
-    }
-  }
   constexpr index_t least_size_for_chunks = 8192;
   const index_t count = segments.count;
   top_k_layout<Bounds> layout{
@@ -170,6 +155,26 @@ void run_top_k(Strategy strategy, Call& call, In in, const Bounds& segments, ind
   const write_top_k<key, Bounds, KeysOut, IndicesOut> write{layout,         candidate_offsets, keys.data(),
                                                             numbers.data(), keys_out,          indices_out};
   detail::for_each_index(call, count * k, write, true);
+}
+
+template <class Strategy, class Call, class In, class Bounds, class Order, class KeysOut, class IndicesOut>
+void run_top_k(Strategy strategy, Call& call, In in, const Bounds& segments, index_t k, const Order& order,
+               KeysOut keys_out, IndicesOut indices_out) {
+  if constexpr (is_tuned_v<Strategy> && Order::is_by_bits) {
+    if (detail::try_top_k_by_blocks(call, in, segments, k, order, keys_out, indices_out)) {
+      return;
+    }
+  }
+  if constexpr (is_tuned_v<Strategy> && std::is_same_v<Bounds, equal_bounds>) {
+    if (detail::try_top_k_in_rounds(call, in, segments, k, order, keys_out, indices_out)) {
+      return;
+    }
+  }
+  if constexpr (is_tuned_v<Strategy> && Order::is_by_bits && std::is_same_v<Bounds, whole_range>) {
+    detail::top_k_by_digits(call, in, detail::elements_in_range(segments), k, order, keys_out, indices_out);
+  } else {
+    detail::top_k_by_sorts(strategy, call, in, segments, k, order, keys_out, indices_out);
+  }
 }
 
 } // namespace GPUPRIM_ABI

@@ -91,7 +91,7 @@ void run_sort(tuned_strategy<Config> /*strategy*/, gpu_call& call, const Job& jo
         }
       }
       if constexpr (Job::order_type::is_by_bits) {
-        if (detail::suits_ranks(call, job)) {
+        if (detail::suits_ranks(call, job.size.most())) {
           detail::with_spares(call, job, [&](const Job& ready) { detail::sort_by_ranks(call, ready); });
           return;
         }
