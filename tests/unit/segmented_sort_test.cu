@@ -55,9 +55,9 @@ GPU_TEST("short segments of numbers are sorted by networks, in one tile or in ma
   test::random generator;
   const auto check = [&](const auto& keys, auto less, auto reference, auto has_values) {
     const auto size = static_cast<int64_t>(keys.size());
-    for (const auto& [shortest, longest] : {std::pair{8, 8}, {0, 8}, {9, 16}, {0, 31}, {103, 103}, {250, 256}}) {
-      INFO(size, " keys in segments of ", shortest, " to ", longest);
-      const auto lengths = [&, low = shortest, high = longest] { return generator.between(low, high); };
+    for (const auto& span : {std::pair{8, 8}, {0, 8}, {9, 16}, {0, 31}, {103, 103}, {250, 256}}) {
+      INFO(size, " keys in segments of ", span.first, " to ", span.second);
+      const auto lengths = [&] { return generator.between(span.first, span.second); };
       std::vector<int64_t> offsets = offsets_by(size - 3, lengths);
       offsets.erase(offsets.begin()); // which leaves both ends alone
       const buffer<int64_t> given(place::device, offsets);
