@@ -80,8 +80,8 @@ private:
         loaded[i] = entry_at(min_of(index, count - 1)) | (index < count ? 0 : none);
       }
 #pragma unroll
-      for (int i = 0; i < batch; ++i) {
-        visit(loaded[i]);
+      for (const Entry entry : loaded) {
+        visit(entry);
       }
     }
   }

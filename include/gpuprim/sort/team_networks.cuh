@@ -139,8 +139,8 @@ struct tile_networks {
 private:
   // Gives whether the order of equal keys is safe.
   __device__ bool prepare() const {
-    bool has_twin = false;
     if constexpr (Job::has_values || is_floating_v<typename Job::key>) {
+      bool has_twin = false; // NOLINT(misc-const-correctness): it may change below
 #pragma unroll
       for (int place = thread_index(), item = 0; item < merge_tuning<Job>::items; place += threads, ++item) {
         if constexpr (Job::has_values) {
