@@ -22,6 +22,8 @@ ROWS, COLS, BINS = 300, 50_000, 1000
 def build(folder: str | None) -> None:
     include = str(HERE.parents[1] / "include")
     sources = [str(HERE / "operators.cu")]
+    if folder is not None:
+        Path(folder).mkdir(parents=True, exist_ok=True)
     load("gpuprim_example", sources, extra_include_paths=[include], build_directory=folder, is_python_module=False)
 
 

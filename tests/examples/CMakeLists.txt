@@ -28,5 +28,4 @@ else()
   add_skipped_test(host.example_equalise "stb is not installed")
 endif()
 
-file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/pytorch)
 add_gpu_test(gpu.example_pytorch ${GPUPRIM_PYTHON} ${PROJECT_SOURCE_DIR}/examples/pytorch/check.py ${CMAKE_CURRENT_BINARY_DIR}/pytorch)
