@@ -33,12 +33,12 @@ struct number_order {
     return is_floating_v<Key> && ((ordered ^ flipped) == middle || (ordered ^ flipped) == every_nan);
   }
 
-  // True of a negative zero and of every NaN.
+  // Whether key_of(bits_of(key)) may not give this very key back: true of a negative zero and of every NaN.
   __host__ __device__ static bool differs_from_key_of(const Key& key) {
     return is_floating_v<Key> && (stored_bits(key) == middle || (stored_bits(key) & (middle - 1)) > infinity);
   }
 
-  // Of the keys that share bits, it gives just one.
+  // Undoes bits_of. Both zeros come back as +0, and every NaN as the same one.
   GPUPRIM_CALLS_HOST_OR_DEVICE
   __host__ __device__ static Key key_of(bits ordered) {
     const bits rising = ordered ^ flipped;

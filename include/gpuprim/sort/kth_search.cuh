@@ -32,7 +32,8 @@ struct kth_tuning {
   }
 };
 
-// It starts as zeros. A key ties with the k-th if its bits under the mask are the prefix.
+// What is known of the k-th key so far. It starts as zeros. A key ties with the k-th if its bits under the mask are the
+// prefix.
 struct kth_search {
   std::uint64_t prefix;
   std::uint64_t mask;

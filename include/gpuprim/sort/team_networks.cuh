@@ -137,7 +137,7 @@ struct tile_networks {
   }
 
 private:
-  // Gives whether the order of equal keys is safe.
+  // Gives false if the tile has a negative zero or a NaN, which its bits alone could not bring back.
   __device__ bool prepare() const {
     if constexpr (Job::has_values || is_floating_v<typename Job::key>) {
       bool has_twin = false; // NOLINT(misc-const-correctness): it may change below

@@ -172,6 +172,7 @@ __device__ void sort_shifted_items(block_merge<Job>& mine, tile_sort_storage<Job
   }
 }
 
+// Raises a maximum in shared memory, with one atomic for the warp.
 __device__ inline void raise_to_most(int& of_block, int mine) {
   const int of_warp = warp_group::reduce(mine, warp_size, combiner<int, standard_operator<operation::maximum>, true>{});
   if (lane_index() == 0) {

@@ -56,7 +56,7 @@ inline bool suits_many_segments(const top_k_blocks_plan& plan, index_t mean, ind
          (mean > tuning::longest_in_rounds || mean * (k + 2) >= tuning::most_steps_in_rounds);
 }
 
-// Nothing if k is large, or the segments are many and short, or one may be too long for a block.
+// Gives no plan if k is large, or the segments are many and short, or one may be too long for a block.
 template <class Bounds>
 std::optional<top_k_blocks_plan> plan_top_k_blocks(const gpu_call& call, const Bounds& segments, index_t k,
                                                    int words_in_key) {
