@@ -2,6 +2,8 @@
 #include "../support/segments.hpp"
 #include "../support/sorting.cuh"
 
+#include <thrust/iterator/reverse_iterator.h>
+
 using namespace test;
 
 namespace {
@@ -168,6 +170,22 @@ GPU_TEST("a larger top k of numbers is chosen by digits, with or without chunks,
     check(ties, gpuprim::default_less{}, nan_last{}, {size, size / 2 + 1});
     check(generator.integers<std::uint64_t>(size, 0, size / 7), std::greater<>{}, std::greater<>{}, {size});
     check(generator.any_bits<std::int8_t>(size), gpuprim::default_less{}, nan_last{}, {size});
+  }
+}
+
+GPU_TEST("the top numbers of a reversed range are found by blocks and by digits, even if all are equal") {
+  constexpr int64_t share_with_chunks = gpuprim::detail::top_k_digits_tuning::least_keys_for_chunks;
+  for (const int64_t size : {int64_t{3'001}, share_with_chunks * multiprocessor_count() + 5}) {
+    for (const int largest_key : {0, 30'000}) {
+      const std::vector<std::int16_t> keys = test::random().integers<std::int16_t>(size, 0, largest_key);
+      const buffer<std::int16_t> backwards(place::device, {keys.rbegin(), keys.rend()});
+      const auto reversed = thrust::make_reverse_iterator(backwards.end());
+      for (const int64_t k : {7, 300}) {
+        check_top_k(place::device, keys, {0, size}, k, nan_last{}, [&](const auto& /*in*/, auto* values, int* indices) {
+          return gpuprim::top_k(reversed, reversed + size, k, values, indices);
+        });
+      }
+    }
   }
 }
 
