@@ -8,6 +8,7 @@
 #include <gpuprim/sort.cuh>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <numeric>
 
@@ -103,8 +104,17 @@ void check_sort_by_key(const Policy& policy, place where, const std::vector<T>& 
   CHECK_HOLDS(sorted, in_order(keys, order));
 }
 
-// The tuned sort of numbers turns from merging to digits at about this size, and to long tiles at the second.
-inline int64_t enough_for_digits() { return sized(56'001, 1'200'001); }
+// The tuned sort ranks up to this many integers: in segments that are not short, and as one range.
+inline int64_t most_ranked_in_segments() {
+  return int64_t{gpuprim::detail::rank_tuning::most_keys} * multiprocessor_count();
+}
+inline int64_t most_ranked() {
+  constexpr int64_t pairs = gpuprim::detail::rank_tuning::most_pairs<gpuprim::detail::number_order<int, false>>;
+  return std::min(static_cast<int64_t>(std::sqrt(pairs * multiprocessor_count())), most_ranked_in_segments());
+}
+
+// It turns to digits at about this size, and to long tiles at the second.
+inline int64_t enough_for_digits() { return std::max(sized(56'001, 1'200'001), most_ranked() + 1); }
 inline int64_t enough_for_long_tiles() { return int64_t{76'001} * multiprocessor_count(); }
 
 // Calls check(keys) for integers whose digits differ in many ways.

@@ -51,7 +51,77 @@ POLICY_TEST("segments of any lengths are sorted each for itself") {
   }
 }
 
-GPU_TEST("short segments of numbers are sorted by networks, in one tile or in many") {
+GPU_TEST("segments by offsets that fill no more than a tile need no list of tiles") {
+  test::random generator;
+  const std::vector<int64_t> offsets{3, 3, 20, 700, 1'499};
+  const buffer<int64_t> given(place::device, offsets);
+  check_segmented_sort(gpuprim::tuned, place::device, generator.integers<int>(1'500, 0, 5000),
+                       gpuprim::offset_segments(given.begin(), given.end()), offsets);
+}
+
+GPU_TEST("a small range of numbers is ranked within its segments, up to a count on the device") {
+  test::random generator;
+  const auto check = [&](int64_t size, int64_t count, const auto& segments, const std::vector<int64_t>& offsets) {
+    INFO(count, " of ", size, " keys, ", offsets.size(), " offsets");
+    const std::vector<int> keys = generator.integers<int>(size, INT32_MIN, INT32_MIN + 40);
+    const buffer<int> sorted(place::device, keys, 1);
+    const buffer<int> values(place::device, ascending(size));
+    const buffer<int64_t> used(place::device, std::vector{count});
+    gpuprim::segmented_sort_by_key(sorted.begin(), gpuprim::up_to(sorted.end(), used.begin()), values.begin(),
+                                   segments);
+    const std::vector<int> order = serial_order(keys, nan_last{}, offsets);
+    CHECK_HOLDS(values, order);
+    CHECK_HOLDS(sorted, in_order(keys, order));
+  };
+  const auto check_equal = [&](int64_t size, int64_t count, int64_t length) {
+    check(size, count, gpuprim::equal_segments(length), offsets_by(count, [&] { return length; }));
+  };
+  for (const int64_t size : {int64_t{500}, int64_t{2'001}, sized(3'000, most_ranked_in_segments())}) {
+    auto cuts = ways_to_cut(generator, size);
+    cuts.push_back({100, 100, size / 2, size - 7}); // which leaves both ends alone
+    for (const std::vector<int64_t>& offsets : cuts) {
+      const buffer<int64_t> given(place::device, offsets);
+      check(size, size, gpuprim::offset_segments(given.begin(), given.end()), offsets);
+    }
+    for (const int length : {1, 3, 77, 256, 257, 1024, 1025, 2500}) {
+      check_equal(size, size, length);
+      check_equal(size, size * 2 / 3, length);
+    }
+    check_equal(size, 0, 1025);
+  }
+  for (const int64_t size : {2 * most_ranked_in_segments(), 2 * most_ranked_in_segments() + 1}) {
+    check_equal(size, size, 100);
+  }
+}
+
+GPU_TEST("bad offsets lose none of the numbers that are ranked") {
+  test::random generator;
+  for (const int64_t size : {400, 3'000}) {
+    const std::vector<int> keys = generator.integers<int>(size, 0, 99);
+    for (const int count : {3, 30, 3'000}) {
+      const buffer<int> sorted(place::device, keys);
+      const buffer<int> values(place::device, ascending(size));
+      const buffer<int64_t> given(place::device, generator.integers<int64_t>(count, -size / 2, 2 * size));
+      gpuprim::segmented_sort_by_key(sorted.begin(), sorted.end(), values.begin(),
+                                     gpuprim::offset_segments(given.begin(), given.end()));
+      std::vector<int> order = values.read();
+      CHECK_HOLDS(sorted, in_order(keys, order));
+      std::sort(order.begin(), order.end());
+      CHECK(order == ascending(size));
+    }
+  }
+}
+
+GPU_TEST("equal segments of some hundred numbers take no scratch") {
+  for (const int64_t size : {int64_t{3'000}, 3 * most_ranked_in_segments()}) {
+    const buffer<int> keys(place::device, ascending(size));
+    counting_resource resource;
+    gpuprim::segmented_sort(gpuprim::tuned.with(resource), keys.begin(), keys.end(), gpuprim::equal_segments(999));
+    CHECK(resource.total_bytes == 0);
+  }
+}
+
+GPU_TEST("short segments of more numbers are sorted by networks") {
   test::random generator;
   const auto check = [&](const auto& keys, auto less, auto reference, auto has_values) {
     const auto size = static_cast<int64_t>(keys.size());
@@ -74,24 +144,23 @@ GPU_TEST("short segments of numbers are sorted by networks, in one tile or in ma
       CHECK_HOLDS(sorted, in_order(keys, order));
     }
   };
-  for (const int64_t size : {int64_t{1'500}, sized(10'001, 300'001)}) {
-    // Zeros of one sign suit the networks. The last tile has both, and a NaN, whose order only merges keep.
-    std::vector<float> floats = generator.integers<float>(size, -9, 9);
-    check(floats, gpuprim::default_less{}, nan_last{}, std::false_type{});
-    for (int64_t i = size - 500; i < size; i += 3) {
-      floats[i] = std::copysign(i % 2 == 0 ? 0.0F : NAN, floats[i]);
-    }
-    check(floats, gpuprim::default_less{}, nan_last{}, std::false_type{});
-    check(generator.integers<int>(size, INT32_MAX - 20, INT32_MAX), gpuprim::default_less{}, nan_last{},
-          std::true_type{});
-    check(generator.any_bits<std::int8_t>(size), std::greater<>{}, std::greater<>{}, std::true_type{});
-    check(generator.any_bits<std::uint64_t>(size), std::greater<>{}, std::greater<>{}, std::false_type{});
+  const int64_t size = most_ranked_in_segments() + sized(6'001, 200'001);
+  // Zeros of one sign suit the networks. The last tile has both, and a NaN, whose order only merges keep.
+  std::vector<float> floats = generator.integers<float>(size, -9, 9);
+  check(floats, gpuprim::default_less{}, nan_last{}, std::false_type{});
+  for (int64_t i = size - 500; i < size; i += 3) {
+    floats[i] = std::copysign(i % 2 == 0 ? 0.0F : NAN, floats[i]);
   }
+  check(floats, gpuprim::default_less{}, nan_last{}, std::false_type{});
+  check(generator.integers<int>(size, INT32_MAX - 20, INT32_MAX), gpuprim::default_less{}, nan_last{},
+        std::true_type{});
+  check(generator.any_bits<std::int8_t>(size), std::greater<>{}, std::greater<>{}, std::true_type{});
+  check(generator.any_bits<std::uint64_t>(size), std::greater<>{}, std::greater<>{}, std::false_type{});
 }
 
 GPU_TEST("short segments that overlap keep a sort of numbers within its range") {
   test::random generator;
-  for (const int64_t size : {2'000, 9'000}) {
+  for (const int64_t size : {int64_t{2'000}, most_ranked_in_segments() + 6'000}) {
     std::vector<int64_t> offsets = offsets_by(size, [] { return 60; });
     for (std::size_t i = 3; i < offsets.size(); i += 4) {
       offsets[i] = offsets[i - 1] - generator.between(0, 4);
@@ -177,7 +246,7 @@ GPU_TEST("long segments of bytes, and of wide keys with values, may fall") {
 }
 
 GPU_TEST("long segments may have reversed keys, and values that are zipped or large") {
-  const int64_t size = sized(60'000, 900'000);
+  const int64_t size = sized(140'000, 900'000);
   const int64_t length = sized(50'001, 200'001);
   const std::vector<int> keys = test::random().integers<int>(size, -300, 300);
   const std::vector<int> order = serial_order(keys, nan_last{}, offsets_by(size, [&] { return length; }));
@@ -202,7 +271,7 @@ GPU_TEST("long segments may have reversed keys, and values that are zipped or la
 }
 
 GPU_TEST("one pair out of order is found in any long segment") {
-  constexpr int length = 35'000;
+  constexpr int length = 50'000;
   std::vector<int> keys = ascending(int64_t{3} * length);
   std::rotate(keys.begin(), keys.begin() + length, keys.end());
   for (const int swapped : {2 * length - 2, 3 * length - 2, length + 5'631 /* at a tile's end */}) {

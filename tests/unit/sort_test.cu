@@ -53,11 +53,11 @@ POLICY_TEST("zeros keep their order and their sign, and NaN comes last") {
 
 GPU_TEST("a few numbers are ranked, with equal ones in their order, the least and the greatest too") {
   test::random generator;
-  const auto most = static_cast<int64_t>(
-      std::sqrt(multiprocessor_count() * gpuprim::detail::rank_tuning::most_pairs_per_multiprocessor));
-  for (const int64_t size : {int64_t{15}, int64_t{16}, int64_t{33}, int64_t{1024}, int64_t{1025}, most, most + 1}) {
+  const int64_t most = most_ranked();
+  for (const int64_t size : std::vector<int64_t>{5, 16, 65, 512, 513, 1025, 2999, most / 3, most, most + 1}) {
     CAPTURE(size);
     check_sort_by_key(gpuprim::tuned, place::device, std::vector<int>(size, INT32_MAX));
+    check_sort_by_key(gpuprim::tuned, place::device, generator.any_bits<float>(size));
     std::vector<std::uint64_t> keys = generator.integers<std::uint64_t>(size, 0, 3);
     for (std::uint64_t& key : keys) {
       key -= 2;
@@ -101,9 +101,11 @@ GPU_TEST("small integers are counted, and narrow floats sorted by their bits") {
   test::random generator;
   check_sort(gpuprim::tuned, place::device, generator.any_bits<std::int8_t>(sized(40'003, 3'000'003)));
   check_sort(gpuprim::tuned, place::device, generator.integers<std::int8_t>(20'001, 5, 6));
-  check_sort(gpuprim::tuned, place::device, generator.any_bits<std::uint16_t>(sized(20'002, 4'500'002)),
+  check_sort(gpuprim::tuned, place::device, generator.any_bits<std::int8_t>(2'001));
+  check_sort(gpuprim::tuned, place::device, generator.any_bits<std::uint16_t>(sized(40'002, 4'500'002)),
              std::greater<>{}, std::greater<>{});
-  check_sort(gpuprim::tuned, place::device, generator.any_bits<__half>(20'000));
+  check_sort(gpuprim::tuned, place::device, generator.any_bits<__half>(2'000));
+  check_sort(gpuprim::tuned, place::device, generator.any_bits<__half>(40'000));
 }
 
 HOST_TEST("every kind of number sorts by its bits, either way") {

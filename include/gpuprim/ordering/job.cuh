@@ -85,6 +85,7 @@ struct column<absent, absent> {
   absent input;
   value_type* spare = nullptr;
 
+  [[nodiscard]] __host__ __device__ static absent get(side /*from*/, index_t /*index*/) { return {}; }
   __host__ __device__ void move(side /*from*/, index_t /*source*/, side /*to*/, index_t /*target*/) const {}
 };
 

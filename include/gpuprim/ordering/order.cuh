@@ -67,7 +67,8 @@ private:
   static constexpr bits infinity = middle - (bits{1} << fraction_bits);
   static constexpr bits every_nan = middle + infinity + 1;
 
-  __host__ __device__ static bits stored_bits(const Key& key) {
+  // By value, as a key in memory would be copied one byte at a time.
+  __host__ __device__ static bits stored_bits(Key key) {
     if constexpr (is_widened) {
       const float wide = detail::to_float(key);
       return detail::from_bytes<unsigned>(&wide) >> 16U;

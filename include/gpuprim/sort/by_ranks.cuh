@@ -1,122 +1,194 @@
-// The tuned sort of a few thousand numbers. A key's place is the count of those that come before it, so each block
-// takes a few keys and compares them with all others. They are first copied to the spare, as the input may be slow to
-// read, or be the home.
+// The tuned sort of a small range of numbers, whole or in segments. A key's place is the count of those that come
+// before it, and a binary search finds that count in a sorted run. A thread holds one key, and searches several runs at
+// once.
 //
-// Cost: the square of the size. But the whole card shares that in one step, where a merge takes a dozen in one block.
+//   runs      1 6 8 | 2 5 9 | 0 3 7       5 has 1 + 1 + 2 keys before it, and so goes to place 4
+//
+// In the first kernel a block sorts a window of the range, by joining runs in fours. In the second, each key searches
+// all other windows of its segment.
+//
+// Cost: it grows with the size times a segment's length. But the whole card shares that in two kernels, where a merge
+// sort keeps a few blocks busy through several.
 #pragma once
 
 #include <gpuprim/base/common.cuh>
 #include <gpuprim/device/overlap.cuh>
 #include <gpuprim/device/shared.cuh>
 #include <gpuprim/device/thread.cuh>
-#include <gpuprim/device/warp.cuh>
-#include <gpuprim/functions/accumulator.cuh>
-#include <gpuprim/functions/standard_operators.cuh>
 #include <gpuprim/iterators/access.cuh>
 #include <gpuprim/ordering/job.cuh>
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/launch.cuh>
+#include <gpuprim/sort/intervals.cuh>
+#include <gpuprim/sort/rank_plan.cuh>
+
+#include <optional>
 
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
-struct rank_tuning {
-  static constexpr int threads = 256;
-  static constexpr int warps = threads / warp_size;
-  static constexpr int own_keys = 16;      // of a block
-  static constexpr int others_at_once = 4; // of a thread
-  static constexpr index_t most_pairs_per_multiprocessor = 1'000'000;
+// A search reads the key before `end` even if the run is empty, so there must be one.
+struct sorted_run {
+  int begin;
+  int end;
 };
 
-using ranks_by_warp = int[rank_tuning::warps][rank_tuning::own_keys];
-
-template <class Job>
-__global__ void __launch_bounds__(rank_tuning::threads) copy_to_spare_kernel(Job job) {
-  let_next_kernel_start();
-  if (grid_rank() < job.size.now()) {
-    job.move(side::input, grid_rank(), side::spare, grid_rank());
+// Counts the keys in run_at(0) to run_at(Runs - 1) that come before the one at `place`, which lies in none of them. Of
+// equal keys, the earlier comes first. Each run is shorter than twice the first step.
+template <int Runs, class Bits, class RunAt, class BitsAt>
+__device__ int count_before(Bits key, int place, int first_step, RunAt run_at, BitsAt bits_at) {
+  sorted_run rest[Runs];
+  Bits limits[Runs]; // the greatest bits that count
+  int count = 0;
+#pragma unroll
+  for (int i = 0; i < Runs; ++i) {
+    rest[i] = run_at(i);
+    const bool is_later = rest[i].begin > place;
+    rest[i].end = is_later && key == 0 ? rest[i].begin : rest[i].end;
+    limits[i] = is_later ? key - 1 : key;
+    count -= rest[i].begin;
   }
+#pragma unroll 1
+  for (int step = first_step; step > 0; step >>= 1) {
+    Bits probed[Runs];
+#pragma unroll
+    for (int i = 0; i < Runs; ++i) {
+      probed[i] = bits_at(min_of(rest[i].begin + step, rest[i].end) - 1);
+    }
+#pragma unroll
+    for (int i = 0; i < Runs; ++i) {
+      rest[i].begin = probed[i] <= limits[i] ? min_of(rest[i].begin + step, rest[i].end) : rest[i].begin;
+    }
+  }
+#pragma unroll
+  for (const sorted_run& run : rest) {
+    count += run.begin;
+  }
+  return count;
 }
 
 template <class Job>
-__global__ void __launch_bounds__(rank_tuning::threads) rank_kernel(Job job) {
-  using tuning = rank_tuning;
-  using bits = typename Job::order_type::bits;
-  auto& of_warps = shared_storage<ranks_by_warp>();
-  wait_for_previous_kernel();
-  const auto size = static_cast<int>(job.size.now());
-  const int first = block_index() * tuning::own_keys;
-  if (first >= size) {
+using window_storage = typename Job::order_type::bits[2][rank_tuning::longest_window]; // turns use them alternately
+
+// A thread holds its key throughout, so the window may be written where it was read.
+template <class Job, class Bounds>
+__global__ void __launch_bounds__(rank_tuning::longest_window, 1)
+    sort_windows_kernel(Job job, Bounds given, int window_length, side to) {
+  constexpr int joined = rank_tuning::joined_runs;
+  auto& shared = shared_storage<window_storage<Job>>();
+  let_next_kernel_start();
+  const auto segments = given.now();
+  const int first = block_index() * window_length;
+  const int count = min_of(static_cast<int>(segments.size) - first, window_length);
+  if (count <= 0) {
     return;
   }
-  const auto bits_at = [&](int i) { return job.order.bits_of(detail::load(job.keys.spare, min_of(i, size - 1))); };
-  bits own[tuning::own_keys];
-  float ranks[tuning::own_keys] = {}; // other units add floats than compare integers, so both work at once
-#pragma unroll
-  for (int k = 0; k < tuning::own_keys; ++k) {
-    own[k] = bits_at(first + k);
-  }
+  const bool has_key = thread_index() < count;
+  const int position = first + min_of(thread_index(), count - 1);
+  const auto key = job.keys.get(side::input, position);
+  [[maybe_unused]] const auto value = job.values.get(side::input, position);
+  const auto bits = job.order.bits_of(key);
 
+  // The key's place counts from the start of its segment's part of the window.
+  const interval segment = detail::interval_around(segments, position);
+  const int start = max_of(static_cast<int>(segment.begin) - first, 0);
+  const int length = has_key ? min_of(static_cast<int>(segment.end) - first, count) - start : 0;
+  int place = thread_index() - start;
 #pragma unroll 1
-  for (int start = thread_index(); start < size; start += tuning::others_at_once * tuning::threads) {
-    bits others[tuning::others_at_once];
-#pragma unroll
-    for (int item = 0; item < tuning::others_at_once; ++item) {
-      others[item] = bits_at(start + item * tuning::threads);
+  for (int width = 1, turn = 0;; width *= joined, turn ^= 1) {
+    auto* const runs = shared[turn];
+    if (has_key) {
+      runs[start + place] = bits;
     }
-#pragma unroll
-    for (int item = 0; item < tuning::others_at_once; ++item) {
-      // Of equal keys, the earlier comes first.
-      if (const int i = start + item * tuning::threads; i < first) {
-#pragma unroll
-        for (int k = 0; k < tuning::own_keys; ++k) {
-          if (others[item] <= own[k]) {
-            ++ranks[k];
-          }
-        }
-      } else if (i < size) {
-#pragma unroll
-        for (int k = 0; k < tuning::own_keys; ++k) {
-          if (others[item] < own[k]) {
-            ++ranks[k];
-          }
-        }
-      }
+    if (__syncthreads_count(width < length ? 1 : 0) == 0) {
+      break;
+    }
+    if (width < length) {
+      const auto other_run = [&](int i) {
+        const int begin = (place & -width) ^ (i + 1) * width;
+        return sorted_run{start + min_of(begin, length), start + min_of(begin + width, length)};
+      };
+      const int among_own_run = (place & -(joined * width)) + (place & (width - 1));
+      place = among_own_run +
+              detail::count_before<joined - 1>(bits, start + place, width, other_run, [&](int i) { return runs[i]; });
     }
   }
-
-  const bits mine = bits_at(first + thread_index());
-#pragma unroll
-  for (int k = 0; k < tuning::own_keys; ++k) {
-    const int tie = thread_index() < k && mine == own[k] ? 1 : 0; // among the block's own keys
-    const int of_warp = warp_group::reduce(static_cast<int>(ranks[k]) + tie, warp_size,
-                                           combiner<int, standard_operator<operation::plus>, true>{});
-    if (lane_index() == 0) {
-      of_warps[warp_index()][k] = of_warp;
+  if (has_key) {
+    job.keys.write(to, [&](auto out) { detail::store(out, first + start + place, key); });
+    if constexpr (Job::has_values) {
+      job.values.write(to, [&](auto out) { detail::store(out, first + start + place, value); });
     }
+  }
+}
+
+using joined_places = int[rank_tuning::joining::threads];
+
+// A block takes 2^key_bits keys from the spare. If it has more threads, several share the windows that a key must
+// search.
+template <class Job, class Bounds>
+__global__ void __launch_bounds__(rank_tuning::joining::threads, detail::resident_blocks_of<rank_tuning::joining>())
+    join_windows_kernel(Job job, Bounds given, int window_length, int key_bits) {
+  using tuning = rank_tuning::joining;
+  auto& places = shared_storage<joined_places>();
+  const auto segments = given.now();
+  const int in_block = thread_index() & ((1 << key_bits) - 1);
+  const int sharer = thread_index() >> key_bits;
+  const int position = (block_index() << key_bits) + in_block;
+  const bool has_key = position < segments.size;
+  const interval segment = has_key ? detail::interval_around(segments, position) : interval{position, position};
+  const auto begin = static_cast<int>(segment.begin);
+  const auto end = static_cast<int>(segment.end);
+  const int own_window = position & -window_length;
+  places[thread_index()] = begin + position - max_of(begin, own_window);
+  __syncthreads();
+  wait_for_previous_kernel();
+  let_next_kernel_start();
+
+  if (has_key && (begin < own_window || end > own_window + window_length)) {
+    const auto bits_at = [&](int i) { return job.order.bits_of(job.keys.spare[i]); };
+    const auto bits = bits_at(position);
+    const int at_once = tuning::windows_at_once * window_length;
+    const int sharers = tuning::threads >> key_bits;
+    int count = 0;
+    for (int first = (begin & -window_length) + sharer * at_once; first < end; first += sharers * at_once) {
+      const auto other_run = [&](int i) {
+        const int window = first + i * window_length;
+        return window == own_window || window >= end
+                   ? sorted_run{end, end}
+                   : sorted_run{max_of(window, begin), min_of(window + window_length, end)};
+      };
+      count += detail::count_before<tuning::windows_at_once>(bits, position, window_length, other_run, bits_at);
+    }
+    atomicAdd(&places[in_block], count);
   }
   __syncthreads();
-  if (thread_index() < min_of(size - first, +tuning::own_keys)) {
-    int rank = 0;
-    for (const auto& of_warp : of_warps) {
-      rank += of_warp[thread_index()];
-    }
-    job.move(side::spare, first + thread_index(), side::home, rank);
+  if (has_key && sharer == 0) {
+    job.move(side::spare, position, side::home, places[in_block]);
   }
 }
 
-inline bool suits_ranks(const gpu_call& call, index_t size) {
-  return size <= INT32_MAX && size * size <= call.multiprocessors() * rank_tuning::most_pairs_per_multiprocessor;
-}
-
-// Only for an order of bits, since a faulty comparator could give two keys one rank.
-template <class Job>
-void sort_by_ranks(const gpu_call& call, const Job& job) {
-  using tuning = rank_tuning;
-  const index_t size = job.size.most();
-  detail::launch(call, copy_to_spare_kernel<Job>, {divide_up(size, tuning::threads), tuning::threads}, job);
-  detail::launch(call, rank_kernel<Job>,
-                 {divide_up(size, tuning::own_keys), tuning::threads, sizeof(ranks_by_warp), true}, job);
+// Gives false, and does nothing, if there is no plan. Only for an order of bits, since a faulty comparator could give
+// two keys one place.
+template <class Job, class Bounds>
+bool try_sort_by_ranks(gpu_call& call, const Job& job, const Bounds& segments) {
+  const std::optional<rank_plan> plan = detail::plan_ranks<typename Job::order_type>(call, segments);
+  if (!plan) {
+    return false;
+  }
+  const int length = plan->window_length;
+  const int key_bits = plan->joining_key_bits;
+  const grid sorting{divide_up(segments.size, length), round_up(length, warp_size), sizeof(window_storage<Job>)};
+  if (key_bits == 0) {
+    detail::launch(call, sort_windows_kernel<Job, Bounds>, sorting, job, segments, length, side::home);
+    return true;
+  }
+  const grid joining{divide_up(segments.size, 1 << key_bits), rank_tuning::joining::threads, sizeof(joined_places),
+                     true};
+  detail::with_spares(call, job, [&](const Job& ready) {
+    detail::launch(call, sort_windows_kernel<Job, Bounds>, sorting, ready, segments, length, side::spare);
+    detail::launch(call, join_windows_kernel<Job, Bounds>, joining, ready, segments, length, key_bits);
+  });
+  return true;
 }
 
 } // namespace GPUPRIM_ABI

@@ -57,11 +57,28 @@ __host__ __device__ interval interval_of(const Bounds& segments, index_t segment
   return detail::interval_between(segments, segment, segment + 1);
 }
 
-// An element that is in no segment stands alone.
+// An element that is in no segment stands alone. The bounds are the nearest offsets that the search has seen, so even
+// with bad offsets, all elements of an interval find that same interval.
 template <class Bounds>
 __host__ __device__ interval interval_around(const Bounds& segments, index_t position) {
-  const interval found = detail::interval_of(segments, segments.segment_at(position));
-  return found.begin <= position && position < found.end ? found : interval{position, position + 1};
+  if constexpr (Bounds::may_be_empty) {
+    interval found{0, segments.size};
+    index_t low = 0;
+    index_t high = segments.count + 1;
+    while (low < high) {
+      const index_t middle = low + (high - low) / 2;
+      if (const index_t offset = segments.offset(middle); offset <= position) {
+        found.begin = max_of(found.begin, offset);
+        low = middle + 1;
+      } else {
+        found.end = min_of(found.end, offset);
+        high = middle;
+      }
+    }
+    return low > 0 && low <= segments.count ? found : interval{position, position + 1};
+  } else {
+    return detail::interval_of(segments, segments.segment_at(position));
+  }
 }
 
 } // namespace gpuprim::detail

@@ -15,6 +15,9 @@ inline namespace GPUPRIM_ABI {
 struct top_k_blocks_tuning {
   static constexpr int longest_without_chunks = 16 * 1024;
   static constexpr int most_entries = 128 * 1024; // of a block; with more, the whole card sorts them sooner
+  // One range can be searched by digits, which is then faster.
+  static constexpr int most_entries_of_one_range = 80 * 1024;
+  static constexpr int most_k_of_one_range = 170;
   // If offsets give one segment everything, chunks of this size leave its block little enough.
   static constexpr int safe_chunk_bits = 7;
 
@@ -61,14 +64,17 @@ template <class Bounds>
 std::optional<top_k_blocks_plan> plan_top_k_blocks(const gpu_call& call, const Bounds& segments, index_t k,
                                                    int words_in_key) {
   using tuning = top_k_blocks_tuning;
+  constexpr bool is_one_range = std::is_same_v<Bounds, whole_range>;
+  constexpr int most_k = min_of(least_tuning::most_k, is_one_range ? tuning::most_k_of_one_range : INT32_MAX);
+  constexpr int most_entries = is_one_range ? tuning::most_entries_of_one_range : tuning::most_entries;
   const index_t mean = segments.size / segments.count;
   const index_t longest = min_of(detail::longest_of(segments), segments.size);
-  if (k > least_tuning::most_k || longest > index_t{1} << 31) { // places have 32 bits
+  if (k > most_k || longest > index_t{1} << 31) { // places have 32 bits
     return std::nullopt;
   }
   const int chunk_bits = detail::chunk_bits_for_blocks(mean, longest, k);
   const index_t candidates = chunk_bits > 0 ? (k + 2) << chunk_bits : 0;
-  if (candidates > mean / 4 || candidates + (mean >> chunk_bits) > tuning::most_entries) {
+  if (candidates > mean / 4 || candidates + (mean >> chunk_bits) > most_entries) {
     return std::nullopt;
   }
 

@@ -12,11 +12,11 @@
 #include <gpuprim/runtime/call.cuh>
 #include <gpuprim/runtime/for_each.cuh>
 #include <gpuprim/runtime/scratch.cuh>
-#include <gpuprim/sort/by_ranks.cuh>
 #include <gpuprim/sort/chunk_firsts.cuh>
 #include <gpuprim/sort/intervals.cuh>
 #include <gpuprim/sort/keep_least.cuh>
 #include <gpuprim/sort/kth_search.cuh>
+#include <gpuprim/sort/rank_plan.cuh>
 #include <gpuprim/sort/tuned.cuh>
 
 namespace gpuprim::detail {
@@ -107,21 +107,22 @@ struct top_k_digits_plan {
 struct top_k_digits_tuning {
   // For each multiprocessor. Up to here, one sort of all keys ends sooner than a choice and a sort of k.
   static constexpr index_t most_keys_to_sort = 6'000;
-  static constexpr index_t most_keys_to_sort_if_k_is_ranked = 1'500;
-  static constexpr index_t least_keys_for_chunks = 40'000;
+  static constexpr index_t most_keys_to_sort_if_k_is_ranked = 256;
+  static constexpr index_t least_keys_for_chunks = 28'000;
 
   static constexpr int least_keys_for_each_kept = 3;
 };
 
-inline top_k_digits_plan plan_top_k_digits(const gpu_call& call, index_t size, index_t k) {
+template <class Order>
+top_k_digits_plan plan_top_k_digits(const gpu_call& call, index_t size, index_t k) {
   using tuning = top_k_digits_tuning;
   const index_t share = size / call.multiprocessors();
   const int chunk_bits = share >= tuning::least_keys_for_chunks ? detail::chunk_bits_for(size, k) : 0;
   if (chunk_bits > 0 && max_of(size >> chunk_bits, (k + 1) << chunk_bits) <= kth_tuning::most_keys) {
     return {chunk_bits, (k + 1) << chunk_bits, false};
   }
-  const bool are_few =
-      share <= (detail::suits_ranks(call, k) ? tuning::most_keys_to_sort_if_k_is_ranked : tuning::most_keys_to_sort);
+  const bool is_k_ranked = detail::plan_ranks<Order>(call, whole_range{k}).has_value();
+  const bool are_few = share <= (is_k_ranked ? tuning::most_keys_to_sort_if_k_is_ranked : tuning::most_keys_to_sort);
   return {0, size, are_few || k > size / tuning::least_keys_for_each_kept || size > kth_tuning::most_keys};
 }
 
@@ -129,7 +130,7 @@ template <class In, class Order, class KeysOut, class IndicesOut>
 void top_k_by_digits(gpu_call& call, In in, const device_size& size, index_t k, const Order& order, KeysOut keys_out,
                      IndicesOut indices_out) {
   using key = value_t<In>;
-  const auto [chunk_bits, most_candidates, sorts_all] = detail::plan_top_k_digits(call, size.most(), k);
+  const auto [chunk_bits, most_candidates, sorts_all] = detail::plan_top_k_digits<Order>(call, size.most(), k);
   const device_size kept = sorts_all ? size : size.at_most(k);
   const index_t chunks = chunk_bits > 0 ? size.most() >> chunk_bits : 0;
   const scratch<key> keys(call, max_of(chunks, kept.most()));

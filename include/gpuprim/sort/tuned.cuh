@@ -1,7 +1,7 @@
 // Sort by the kind of keys and the size.
 //
 // - Large keys or values are sorted by index (by_index.cuh).
-// - A few thousand numbers are each compared with all others (by_ranks.cuh).
+// - Up to some ten thousand numbers, or more in short segments, each find their own rank (by_ranks.cuh).
 // - Many small integers with no values are counted (counting.cuh).
 // - Other numbers in a standard order take the radix sort (radix_sort.cuh), unless they are few. So do long
 //   segments of them (radix_segments.cuh).
@@ -84,18 +84,17 @@ void run_sort(tuned_strategy<Config> /*strategy*/, gpu_call& call, const Job& jo
                 Job::values_type::bytes > by_index_tuning::largest_moved_value) {
     detail::sort_by_index(call, job, segments);
   } else {
-    if constexpr (std::is_same_v<Bounds, whole_range>) {
-      if constexpr (can_count_v<Job>) {
-        if (detail::try_counting(call, job)) {
-          return;
-        }
+    if constexpr (std::is_same_v<Bounds, whole_range> && can_count_v<Job>) {
+      if (detail::try_counting(call, job)) {
+        return;
       }
-      if constexpr (Job::order_type::is_by_bits) {
-        if (detail::suits_ranks(call, job.size.most())) {
-          detail::with_spares(call, job, [&](const Job& ready) { detail::sort_by_ranks(call, ready); });
-          return;
-        }
-      } else if (segments.size <= merge_tuning<lone_tile_job<Job>>::size) {
+    }
+    if constexpr (Job::order_type::is_by_bits) {
+      if (detail::try_sort_by_ranks(call, job, segments)) {
+        return;
+      }
+    } else if constexpr (std::is_same_v<Bounds, whole_range>) {
+      if (segments.size <= merge_tuning<lone_tile_job<Job>>::size) {
         detail::sort_lone_tile(call, lone_tile_job<Job>{job}, segments);
         return;
       }
