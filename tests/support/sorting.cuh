@@ -109,7 +109,7 @@ inline int64_t most_ranked_in_segments() {
   return int64_t{gpuprim::detail::rank_tuning::most_keys} * multiprocessor_count();
 }
 inline int64_t most_ranked() {
-  constexpr int64_t pairs = gpuprim::detail::rank_tuning::most_pairs<gpuprim::detail::number_order<int, false>>;
+  constexpr int64_t pairs = gpuprim::detail::rank_tuning::most_pairs<gpuprim::detail::number_order<int, false>>();
   return std::min(static_cast<int64_t>(std::sqrt(pairs * multiprocessor_count())), most_ranked_in_segments());
 }
 

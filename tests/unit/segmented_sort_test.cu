@@ -22,6 +22,20 @@ void check_segmented_sort(const Policy& policy, place where, const std::vector<i
   CHECK_HOLDS(sorted, in_order(keys, order));
 }
 
+// With a count on the device, the segments end where it does.
+template <class Segments>
+void check_numbers_up_to(const std::vector<int>& keys, int64_t count, const Segments& segments,
+                         const std::vector<int64_t>& offsets) {
+  INFO(count, " of ", keys.size(), " keys, ", offsets.size(), " offsets");
+  const buffer<int> sorted(place::device, keys);
+  const buffer<int> values(place::device, ascending(static_cast<int64_t>(keys.size())));
+  const buffer<int64_t> used(place::device, std::vector{count});
+  gpuprim::segmented_sort_by_key(sorted.begin(), gpuprim::up_to(sorted.end(), used.begin()), values.begin(), segments);
+  const std::vector<int> order = serial_order(keys, nan_last{}, offsets);
+  CHECK_HOLDS(values, order);
+  CHECK_HOLDS(sorted, in_order(keys, order));
+}
+
 // Two long segments among short ones. The smaller test has just enough for offsets to take the radix sort.
 std::vector<int64_t> long_among_short(int64_t long_length) {
   const int64_t size = sized(8 * long_length, 10'000'001);
@@ -62,16 +76,7 @@ GPU_TEST("segments by offsets that fill no more than a tile need no list of tile
 GPU_TEST("a small range of numbers is ranked within its segments, up to a count on the device") {
   test::random generator;
   const auto check = [&](int64_t size, int64_t count, const auto& segments, const std::vector<int64_t>& offsets) {
-    INFO(count, " of ", size, " keys, ", offsets.size(), " offsets");
-    const std::vector<int> keys = generator.integers<int>(size, INT32_MIN, INT32_MIN + 40);
-    const buffer<int> sorted(place::device, keys, 1);
-    const buffer<int> values(place::device, ascending(size));
-    const buffer<int64_t> used(place::device, std::vector{count});
-    gpuprim::segmented_sort_by_key(sorted.begin(), gpuprim::up_to(sorted.end(), used.begin()), values.begin(),
-                                   segments);
-    const std::vector<int> order = serial_order(keys, nan_last{}, offsets);
-    CHECK_HOLDS(values, order);
-    CHECK_HOLDS(sorted, in_order(keys, order));
+    check_numbers_up_to(generator.integers<int>(size, INT32_MIN, INT32_MIN + 40), count, segments, offsets);
   };
   const auto check_equal = [&](int64_t size, int64_t count, int64_t length) {
     check(size, count, gpuprim::equal_segments(length), offsets_by(count, [&] { return length; }));
@@ -180,22 +185,11 @@ GPU_TEST("long segments of numbers are sorted by their digits, whatever lies bet
   test::random generator;
   constexpr int64_t longest_merged = 34'816;
   const int64_t size = sized(280'001, 10'000'001);
-  // With a count on the device, the segments end where it does.
-  const auto check = [&](int largest_key, const auto& segments, int64_t count, const std::vector<int64_t>& offsets) {
-    const std::vector<int> keys = generator.integers<int>(size, 0, largest_key);
-    const buffer<int> sorted(place::device, keys);
-    const buffer<int> values(place::device, ascending(size));
-    const buffer<int64_t> used(place::device, std::vector{count});
-    gpuprim::segmented_sort_by_key(sorted.begin(), gpuprim::up_to(sorted.end(), used.begin()), values.begin(),
-                                   segments);
-    const std::vector<int> order = serial_order(keys, nan_last{}, offsets);
-    CHECK_HOLDS(values, order);
-    CHECK_HOLDS(sorted, in_order(keys, order));
-  };
   const auto check_offsets = [&](int largest_key, const std::vector<int64_t>& given,
                                  const std::vector<int64_t>& meant) {
     const buffer<int64_t> offsets(place::device, given);
-    check(largest_key, gpuprim::offset_segments(offsets.begin(), offsets.end()), size, meant);
+    check_numbers_up_to(generator.integers<int>(size, 0, largest_key), size,
+                        gpuprim::offset_segments(offsets.begin(), offsets.end()), meant);
   };
   std::vector<int64_t> mixed{7};
   for (const int64_t length : std::vector<int64_t>{longest_merged + 1, 0, 0, 3, longest_merged, 50'000, 40'000, 9}) {
@@ -205,7 +199,8 @@ GPU_TEST("long segments of numbers are sorted by their digits, whatever lies bet
   check_offsets(60'000, mixed, mixed);
   check_offsets(200, {-9, 0, 2 * size}, {0, size});
   const int64_t count = size - 40'000; // which leaves a very short last segment in the smaller test
-  check(200, gpuprim::equal_segments(39'999), count, offsets_by(count, [] { return 39'999; }));
+  check_numbers_up_to(generator.integers<int>(size, 0, 200), count, gpuprim::equal_segments(39'999),
+                      offsets_by(count, [] { return 39'999; }));
 }
 
 GPU_TEST("long segments of floats keep the order of their zeros and of their NaN") {
@@ -245,29 +240,33 @@ GPU_TEST("long segments of bytes, and of wide keys with values, may fall") {
   });
 }
 
-GPU_TEST("long segments may have reversed keys, and values that are zipped or large") {
-  const int64_t size = sized(140'000, 900'000);
-  const int64_t length = sized(50'001, 200'001);
-  const std::vector<int> keys = test::random().integers<int>(size, -300, 300);
-  const std::vector<int> order = serial_order(keys, nan_last{}, offsets_by(size, [&] { return length; }));
-  const std::vector<int> expected = in_order(keys, order);
+GPU_TEST("short and long segments may have reversed keys, and values that are zipped or large") {
+  const auto check = [](int64_t size, int64_t length) {
+    const std::vector<int> keys = test::random().integers<int>(size, -300, 300);
+    const std::vector<int> order = serial_order(keys, nan_last{}, offsets_by(size, [&] { return length; }));
+    const std::vector<int> expected = in_order(keys, order);
 
-  const buffer<int> backwards(place::device, {keys.rbegin(), keys.rend()});
-  const buffer<int> numbers(place::device, ascending(size));
-  const buffer<int> copies(place::device, keys);
-  const auto reversed = thrust::make_reverse_iterator(backwards.end());
-  gpuprim::segmented_sort_by_key(reversed, reversed + size, thrust::make_zip_iterator(numbers.begin(), copies.begin()),
-                                 gpuprim::equal_segments(length));
-  CHECK_HOLDS(backwards, {expected.rbegin(), expected.rend()});
-  CHECK_HOLDS(numbers, order);
-  CHECK_HOLDS(copies, expected);
+    const buffer<int> backwards(place::device, {keys.rbegin(), keys.rend()});
+    const buffer<int> numbers(place::device, ascending(size));
+    const buffer<int> copies(place::device, keys);
+    const auto reversed = thrust::make_reverse_iterator(backwards.end());
+    gpuprim::segmented_sort_by_key(reversed, reversed + size,
+                                   thrust::make_zip_iterator(numbers.begin(), copies.begin()),
+                                   gpuprim::equal_segments(length));
+    CHECK_HOLDS(backwards, {expected.rbegin(), expected.rend()});
+    CHECK_HOLDS(numbers, order);
+    CHECK_HOLDS(copies, expected);
 
-  const auto records = numbered_records<25>(keys);
-  const buffer<int> sorted(place::device, keys);
-  const buffer<record<int, 25>> values(place::device, records);
-  gpuprim::segmented_sort_by_key(sorted.begin(), sorted.end(), values.begin(), gpuprim::equal_segments(length));
-  CHECK_HOLDS(sorted, expected);
-  CHECK_HOLDS(values, in_order(records, order));
+    const auto records = numbered_records<25>(keys);
+    const buffer<int> sorted(place::device, keys);
+    const buffer<record<int, 25>> values(place::device, records);
+    gpuprim::segmented_sort_by_key(sorted.begin(), sorted.end(), values.begin(), gpuprim::equal_segments(length));
+    CHECK_HOLDS(sorted, expected);
+    CHECK_HOLDS(values, in_order(records, order));
+  };
+  check(2'500, 300);
+  check(2'500, 1'100);
+  check(sized(140'000, 900'000), sized(50'001, 200'001));
 }
 
 GPU_TEST("one pair out of order is found in any long segment") {

@@ -4,8 +4,8 @@
 //
 //   runs      1 6 8 | 2 5 9 | 0 3 7       5 has 1 + 1 + 2 keys before it, and so goes to place 4
 //
-// In the first kernel a block sorts a window of the range, by joining runs in fours. In the second, each key searches
-// all other windows of its segment.
+// In the first kernel a block sorts a tile of the range, by joining runs in fours. In the second, each key searches
+// all other tiles of its segment.
 //
 // Cost: it grows with the size times a segment's length. But the whole card shares that in two kernels, where a merge
 // sort keeps a few blocks busy through several.
@@ -68,18 +68,18 @@ __device__ int count_before(Bits key, int place, int first_step, RunAt run_at, B
 }
 
 template <class Job>
-using window_storage = typename Job::order_type::bits[2][rank_tuning::longest_window]; // turns use them alternately
+using rank_storage = typename Job::order_type::bits[2][rank_tuning::longest_tile]; // turns use them alternately
 
-// A thread holds its key throughout, so the window may be written where it was read.
+// A thread holds its key throughout, so the tile may be written where it was read.
 template <class Job, class Bounds>
-__global__ void __launch_bounds__(rank_tuning::longest_window, 1)
-    sort_windows_kernel(Job job, Bounds given, int window_length, side to) {
+__global__ void __launch_bounds__(rank_tuning::longest_tile, 1)
+    rank_in_tiles_kernel(Job job, Bounds given, int tile_length, side to) {
   constexpr int joined = rank_tuning::joined_runs;
-  auto& shared = shared_storage<window_storage<Job>>();
+  auto& shared = shared_storage<rank_storage<Job>>();
   let_next_kernel_start();
   const auto segments = given.now();
-  const int first = block_index() * window_length;
-  const int count = min_of(static_cast<int>(segments.size) - first, window_length);
+  const int first = block_index() * tile_length;
+  const int count = min_of(static_cast<int>(segments.size) - first, tile_length);
   if (count <= 0) {
     return;
   }
@@ -89,7 +89,7 @@ __global__ void __launch_bounds__(rank_tuning::longest_window, 1)
   [[maybe_unused]] const auto value = job.values.get(side::input, position);
   const auto bits = job.order.bits_of(key);
 
-  // The key's place counts from the start of its segment's part of the window.
+  // The key's place counts from the start of its segment's part of the tile.
   const interval segment = detail::interval_around(segments, position);
   const int start = max_of(static_cast<int>(segment.begin) - first, 0);
   const int length = has_key ? min_of(static_cast<int>(segment.end) - first, count) - start : 0;
@@ -105,7 +105,7 @@ __global__ void __launch_bounds__(rank_tuning::longest_window, 1)
     }
     if (width < length) {
       const auto other_run = [&](int i) {
-        const int begin = (place & -width) ^ (i + 1) * width;
+        const int begin = (place & -width) ^ ((i + 1) * width); // runs are numbered within each four
         return sorted_run{start + min_of(begin, length), start + min_of(begin + width, length)};
       };
       const int among_own_run = (place & -(joined * width)) + (place & (width - 1));
@@ -123,11 +123,11 @@ __global__ void __launch_bounds__(rank_tuning::longest_window, 1)
 
 using joined_places = int[rank_tuning::joining::threads];
 
-// A block takes 2^key_bits keys from the spare. If it has more threads, several share the windows that a key must
+// A block takes 2^key_bits keys from the spare. If it has more threads, several share the tiles that a key must
 // search.
 template <class Job, class Bounds>
 __global__ void __launch_bounds__(rank_tuning::joining::threads, detail::resident_blocks_of<rank_tuning::joining>())
-    join_windows_kernel(Job job, Bounds given, int window_length, int key_bits) {
+    join_tiles_kernel(Job job, Bounds given, int tile_length, int key_bits) {
   using tuning = rank_tuning::joining;
   auto& places = shared_storage<joined_places>();
   const auto segments = given.now();
@@ -135,29 +135,29 @@ __global__ void __launch_bounds__(rank_tuning::joining::threads, detail::residen
   const int sharer = thread_index() >> key_bits;
   const int position = (block_index() << key_bits) + in_block;
   const bool has_key = position < segments.size;
+  // The first kernel does not write the offsets, so their search need not wait for it.
   const interval segment = has_key ? detail::interval_around(segments, position) : interval{position, position};
   const auto begin = static_cast<int>(segment.begin);
   const auto end = static_cast<int>(segment.end);
-  const int own_window = position & -window_length;
-  places[thread_index()] = begin + position - max_of(begin, own_window);
+  const int own_tile = position & -tile_length;
+  places[thread_index()] = begin + position - max_of(begin, own_tile);
   __syncthreads();
   wait_for_previous_kernel();
   let_next_kernel_start();
 
-  if (has_key && (begin < own_window || end > own_window + window_length)) {
+  if (has_key && (begin < own_tile || end > own_tile + tile_length)) {
     const auto bits_at = [&](int i) { return job.order.bits_of(job.keys.spare[i]); };
     const auto bits = bits_at(position);
-    const int at_once = tuning::windows_at_once * window_length;
+    const int at_once = tuning::tiles_at_once * tile_length;
     const int sharers = tuning::threads >> key_bits;
     int count = 0;
-    for (int first = (begin & -window_length) + sharer * at_once; first < end; first += sharers * at_once) {
+    for (int first = (begin & -tile_length) + sharer * at_once; first < end; first += sharers * at_once) {
       const auto other_run = [&](int i) {
-        const int window = first + i * window_length;
-        return window == own_window || window >= end
-                   ? sorted_run{end, end}
-                   : sorted_run{max_of(window, begin), min_of(window + window_length, end)};
+        const int tile = first + i * tile_length;
+        return tile == own_tile || tile >= end ? sorted_run{end, end}
+                                               : sorted_run{max_of(tile, begin), min_of(tile + tile_length, end)};
       };
-      count += detail::count_before<tuning::windows_at_once>(bits, position, window_length, other_run, bits_at);
+      count += detail::count_before<tuning::tiles_at_once>(bits, position, tile_length, other_run, bits_at);
     }
     atomicAdd(&places[in_block], count);
   }
@@ -175,18 +175,18 @@ bool try_sort_by_ranks(gpu_call& call, const Job& job, const Bounds& segments) {
   if (!plan) {
     return false;
   }
-  const int length = plan->window_length;
+  const int length = plan->tile_length;
   const int key_bits = plan->joining_key_bits;
-  const grid sorting{divide_up(segments.size, length), round_up(length, warp_size), sizeof(window_storage<Job>)};
+  const grid sorting{divide_up(segments.size, length), round_up(length, warp_size), sizeof(rank_storage<Job>)};
   if (key_bits == 0) {
-    detail::launch(call, sort_windows_kernel<Job, Bounds>, sorting, job, segments, length, side::home);
+    detail::launch(call, rank_in_tiles_kernel<Job, Bounds>, sorting, job, segments, length, side::home);
     return true;
   }
   const grid joining{divide_up(segments.size, 1 << key_bits), rank_tuning::joining::threads, sizeof(joined_places),
                      true};
   detail::with_spares(call, job, [&](const Job& ready) {
-    detail::launch(call, sort_windows_kernel<Job, Bounds>, sorting, ready, segments, length, side::spare);
-    detail::launch(call, join_windows_kernel<Job, Bounds>, joining, ready, segments, length, key_bits);
+    detail::launch(call, rank_in_tiles_kernel<Job, Bounds>, sorting, ready, segments, length, side::spare);
+    detail::launch(call, join_tiles_kernel<Job, Bounds>, joining, ready, segments, length, key_bits);
   });
   return true;
 }

@@ -108,7 +108,7 @@ struct top_k_digits_tuning {
   // For each multiprocessor. Up to here, one sort of all keys ends sooner than a choice and a sort of k.
   static constexpr index_t most_keys_to_sort = 6'000;
   static constexpr index_t most_keys_to_sort_if_k_is_ranked = 256;
-  static constexpr index_t least_keys_for_chunks = 28'000;
+  static constexpr index_t least_keys_for_chunks = 40'000;
 
   static constexpr int least_keys_for_each_kept = 3;
 };
