@@ -36,6 +36,28 @@ void check_numbers_up_to(const std::vector<int>& keys, int64_t count, const Segm
   CHECK_HOLDS(sorted, in_order(keys, order));
 }
 
+template <class Policy, class Less>
+void check_bad_offsets(const Policy& policy, int64_t size, Less less) {
+  test::random generator;
+  const std::vector<int> keys = generator.integers<int>(size, 0, 5000);
+  for (const int count : {3, 5, 8, 30, 3'000}) {
+    INFO(count, " offsets");
+    std::vector<int64_t> offsets = generator.integers<int64_t>(count, -size / 2, 2 * size);
+    offsets.front() = generator.between(-size / 8, size / 8);
+    offsets.back() = size - offsets.front();
+    const buffer<int64_t> given(place::device, offsets);
+    const buffer<int> sorted(place::device, keys);
+    const buffer<int> values(place::device, ascending(size));
+    gpuprim::segmented_sort_by_key(policy, sorted.begin(), sorted.end(), values.begin(),
+                                   gpuprim::offset_segments(given.begin(), given.end()), less);
+    const std::vector<int> order = values.read();
+    std::vector<int> present = order;
+    std::sort(present.begin(), present.end());
+    REQUIRE(present == ascending(size));
+    CHECK_HOLDS(sorted, in_order(keys, order));
+  }
+}
+
 // Two long segments among short ones. The smaller test has just enough for offsets to take the radix sort.
 std::vector<int64_t> long_among_short(int64_t long_length) {
   const int64_t size = sized(8 * long_length, 10'000'001);
@@ -96,24 +118,6 @@ GPU_TEST("a small range of numbers is ranked within its segments, up to a count 
   }
   for (const int64_t size : {2 * most_ranked_in_segments(), 2 * most_ranked_in_segments() + 1}) {
     check_equal(size, size, 100);
-  }
-}
-
-GPU_TEST("bad offsets lose none of the numbers that are ranked") {
-  test::random generator;
-  for (const int64_t size : {400, 3'000}) {
-    const std::vector<int> keys = generator.integers<int>(size, 0, 99);
-    for (const int count : {3, 30, 3'000}) {
-      const buffer<int> sorted(place::device, keys);
-      const buffer<int> values(place::device, ascending(size));
-      const buffer<int64_t> given(place::device, generator.integers<int64_t>(count, -size / 2, 2 * size));
-      gpuprim::segmented_sort_by_key(sorted.begin(), sorted.end(), values.begin(),
-                                     gpuprim::offset_segments(given.begin(), given.end()));
-      std::vector<int> order = values.read();
-      CHECK_HOLDS(sorted, in_order(keys, order));
-      std::sort(order.begin(), order.end());
-      CHECK(order == ascending(size));
-    }
   }
 }
 
@@ -295,17 +299,13 @@ GPU_TEST("long segments that overlap keep a sort within its range") {
   CHECK(keys.read().size() == values.read().size()); // reading checks the guards
 }
 
-GPU_POLICY_TEST("bad offsets keep a sort within its range") {
-  test::random generator;
-  const int64_t size = sized(9'000, 100'000);
-  const buffer<int> keys(where, size);
-  const buffer<int> values(where, size);
-  for (const int count : {3, 300}) {
-    const buffer<int64_t> offsets(where, generator.integers<int64_t>(count, -size, 2 * size));
-    gpuprim::segmented_sort_by_key(policy, keys.begin(), keys.end(), values.begin(),
-                                   gpuprim::offset_segments(offsets.begin(), offsets.end()), by_hundreds{});
-    CHECK(keys.read().size() == values.read().size()); // reading checks the guards
-  }
+GPU_POLICY_TEST("with bad offsets a sort by a comparator loses no element, and so shows it only real ones") {
+  check_bad_offsets(policy, sized(14'000, 100'000), by_hundreds{});
+}
+
+GPU_TEST("bad offsets lose none of the numbers that are ranked") {
+  check_bad_offsets(gpuprim::tuned, 400, gpuprim::default_less{});
+  check_bad_offsets(gpuprim::tuned, 3'000, gpuprim::default_less{});
 }
 
 GPU_TEST("long segments too take all their scratch first, and no more than promised") {

@@ -14,6 +14,9 @@ struct interval {
   index_t end;
 
   [[nodiscard]] __host__ __device__ index_t length() const { return end - begin; }
+  [[nodiscard]] __host__ __device__ interval within(const interval& other) const {
+    return {max_of(begin, other.begin), min_of(end, other.end)};
+  }
 };
 
 // A plain sort has one segment. The members are those of equal_bounds.
@@ -45,7 +48,7 @@ index_t longest_of(const Bounds& segments) {
 inline index_t longest_of(const equal_bounds& segments) { return segments.length; }
 inline index_t longest_of(const short_offset_bounds& segments) { return segments.longest; }
 
-// Even with bad offsets, these three stay within the range.
+// Even with bad offsets, these two stay within the range.
 template <class Bounds>
 __host__ __device__ interval interval_between(const Bounds& segments, index_t first, index_t last) {
   const index_t begin = detail::clamped_offset(segments, first);
@@ -57,10 +60,15 @@ __host__ __device__ interval interval_of(const Bounds& segments, index_t segment
   return detail::interval_between(segments, segment, segment + 1);
 }
 
-// An element that is in no segment stands alone. The bounds are the nearest offsets that the search has seen, so even
-// with bad offsets, all elements of an interval find that same interval.
+struct found_segment {
+  interval elements;
+  index_t number;
+};
+
+// An element that is in no segment stands alone, with the nearest one's number. The bounds are the nearest offsets that
+// the search has seen, so even with bad offsets, all elements of an interval find that same interval.
 template <class Bounds>
-__host__ __device__ interval interval_around(const Bounds& segments, index_t position) {
+__host__ __device__ found_segment segment_around(const Bounds& segments, index_t position) {
   if constexpr (Bounds::may_be_empty) {
     interval found{0, segments.size};
     index_t low = 0;
@@ -75,10 +83,17 @@ __host__ __device__ interval interval_around(const Bounds& segments, index_t pos
         high = middle;
       }
     }
-    return low > 0 && low <= segments.count ? found : interval{position, position + 1};
+    const index_t number = max_of<index_t>(min_of(low, segments.count) - 1, 0);
+    return {number == low - 1 ? found : interval{position, position + 1}, number};
   } else {
-    return detail::interval_of(segments, segments.segment_at(position));
+    const index_t number = segments.segment_at(position);
+    return {detail::interval_of(segments, number), number};
   }
+}
+
+template <class Bounds>
+__host__ __device__ interval interval_around(const Bounds& segments, index_t position) {
+  return detail::segment_around(segments, position).elements;
 }
 
 } // namespace gpuprim::detail

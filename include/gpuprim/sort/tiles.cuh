@@ -165,13 +165,14 @@ struct list_window {
   __device__ void operator()(index_t window) const {
     const Bounds now = segments.now();
     const interval all = detail::interval_between(now, 0, now.count);
-    const interval mine{max_of(window * length, all.begin), min_of((window + 1) * length, all.end)};
+    const interval mine = interval{window * length, (window + 1) * length}.within(all);
     if (mine.length() <= 0) {
       return;
     }
-    const index_t first_number = now.segment_at(mine.begin);
-    const interval first = detail::interval_of(now, first_number);
-    const interval last = mine.end <= first.end ? first : detail::interval_around(now, mine.end - 1);
+    // Windows agree on these even with bad offsets. A merge would otherwise read pieces that no tile has written.
+    const found_segment found = detail::segment_around(now, mine.begin);
+    const interval first = found.elements.within(all);
+    const interval last = mine.end <= first.end ? first : detail::interval_around(now, mine.end - 1).within(all);
 
     index_t begin = mine.begin; // of the first segment that starts here
     if (first.begin < mine.begin) {
@@ -185,7 +186,7 @@ struct list_window {
       return;
     }
     const bool last_fits = last.end - begin <= TileSize;
-    list.add_group({begin, last_fits ? last.end : min_of(last.begin, mine.end)}, first_number);
+    list.add_group({begin, last_fits ? last.end : min_of(last.begin, mine.end)}, found.number);
     if (last.length() > TileSize) {
       add_piece(last, 0);
     } else if (!last_fits) {
