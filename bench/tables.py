@@ -63,9 +63,7 @@ def headlines(cards: Cards) -> Table:
 def by_algorithm(cards: Cards, names: tuple[str, ...]) -> Table:
     table = [["Algorithm", "Rows", "Large rows, of the limit", "Median", "Worst", "The worst row"]]
     for algorithm in dict.fromkeys(work.tuned["primitive"] for work in next(iter(cards.values()))):
-        found = {card: [work for work in works if work.has(primitive=algorithm)] for card, works in cards.items()}
-        measured = {card: workloads for card, workloads in found.items() if workloads}
-        each = list(measured.values())
+        each = [[work for work in workloads if work.has(primitive=algorithm)] for workloads in cards.values()]
         shares = [[work.share_of_limit() for work in large(workloads)] for workloads in each]
         compared = [sorted(ratios(workloads, names), key=lambda pair: pair[0]) for workloads in each]
         cells = [" / ".join(f"{statistics.median(one):.0%}" for one in shares if one), "no peer", "", ""]
@@ -74,8 +72,7 @@ def by_algorithm(cards: Cards, names: tuple[str, ...]) -> Table:
             cells[2] = " / ".join(f"{one[0][0]:.2f}x" for one in compared)
             worst_rows = dict.fromkeys(describe(one[0][1].tuned) for one in compared)
             cells[3] = " / ".join(worst_rows) if len(each[0]) > 1 else ""
-        only = f", {' and '.join(measured)} only" if len(measured) < len(cards) else ""
-        table.append([f"`{algorithm}`{only}", str(len(each[0])), *cells])
+        table.append([f"`{algorithm}`", str(len(each[0])), *cells])
     return table
 
 
