@@ -36,6 +36,7 @@ void check_numbers_up_to(const std::vector<int>& keys, int64_t count, const Segm
   CHECK_HOLDS(sorted, in_order(keys, order));
 }
 
+// The first and the last offset lie near the ends of the range, or little of it would be sorted at all.
 template <class Policy, class Less>
 void check_bad_offsets(const Policy& policy, int64_t size, Less less) {
   test::random generator;
@@ -297,6 +298,19 @@ GPU_TEST("long segments that overlap keep a sort within its range") {
   gpuprim::segmented_sort_by_key(keys.begin(), keys.end(), values.begin(),
                                  gpuprim::offset_segments(offsets.begin(), offsets.end()));
   CHECK(keys.read().size() == values.read().size()); // reading checks the guards
+}
+
+GPU_POLICY_TEST("bad offsets keep a sort within its range") {
+  test::random generator;
+  const int64_t size = sized(9'000, 100'000);
+  const buffer<int> keys(where, size);
+  const buffer<int> values(where, size);
+  for (const int count : {3, 300}) {
+    const buffer<int64_t> offsets(where, generator.integers<int64_t>(count, -size, 2 * size));
+    gpuprim::segmented_sort_by_key(policy, keys.begin(), keys.end(), values.begin(),
+                                   gpuprim::offset_segments(offsets.begin(), offsets.end()), by_hundreds{});
+    CHECK(keys.read().size() == values.read().size()); // reading checks the guards
+  }
 }
 
 GPU_POLICY_TEST("with bad offsets a sort by a comparator loses no element, and so shows it only real ones") {
