@@ -104,8 +104,9 @@ __global__ void __launch_bounds__(rank_tuning::longest_tile, 1)
       break;
     }
     if (width < length) {
+      // Flipping the low bits of its run's number gives the other three runs that join it.
       const auto other_run = [&](int i) {
-        const int begin = (place & -width) ^ ((i + 1) * width); // runs are numbered within each four
+        const int begin = (place & -width) ^ ((i + 1) * width);
         return sorted_run{start + min_of(begin, length), start + min_of(begin + width, length)};
       };
       const int among_own_run = (place & -(joined * width)) + (place & (width - 1));
@@ -124,7 +125,7 @@ __global__ void __launch_bounds__(rank_tuning::longest_tile, 1)
 using joined_places = int[rank_tuning::joining::threads];
 
 // A block takes 2^key_bits keys from the spare. If it has more threads, several share the tiles that a key must
-// search.
+// search. Here a tile's length is a power of two.
 template <class Job, class Bounds>
 __global__ void __launch_bounds__(rank_tuning::joining::threads, detail::resident_blocks_of<rank_tuning::joining>())
     join_tiles_kernel(Job job, Bounds given, int tile_length, int key_bits) {

@@ -23,6 +23,7 @@ struct rank_tuning {
   static constexpr int tile_of_short_segments = 256;
   static constexpr int longest_without_spare = 1024; // of equal segments, which are promised to need none
 
+  // Beyond these, a merge sort or a radix sort is faster.
   static constexpr int most_keys = 1000;
   static constexpr int most_keys_in_short_segments = 2 * most_keys;
 
@@ -38,8 +39,8 @@ struct rank_tuning {
     return 34'000'000;
   }
 
-  // Longer tiles make the first kernel slower and the second faster. They balance at this many pairs for each pair of
-  // one tile.
+  // Longer tiles make the first kernel slower and the second faster. The best length is about the square root of a
+  // multiprocessor's pairs divided by this.
   static constexpr int pairs_per_pair_of_tile = 8;
   // The host cannot see offsets. It plans as if there were at most this many segments, in case one is long.
   static constexpr int planned_segments = 4;
@@ -77,7 +78,7 @@ std::optional<rank_plan> plan_ranks(const gpu_call& call, const Bounds& segments
   const index_t multiprocessors = call.multiprocessors();
   const index_t size = segments.size;
   const index_t longest = max_of<index_t>(min_of(detail::longest_of(segments), size), 1);
-  // Tiles can follow the borders of equal segments, but not those of offsets.
+  // What one tile must hold for a single kernel to do: an equal segment, or with offsets the whole range.
   const index_t unit = has_offsets ? max_of(size, longest) : longest;
   const bool is_short = unit <= tuning::longest_short_segment;
   if (size > multiprocessors * (is_short ? tuning::most_keys_in_short_segments : tuning::most_keys)) {
