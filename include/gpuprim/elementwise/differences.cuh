@@ -26,6 +26,7 @@
 #include <gpuprim/single_pass/kernel.cuh>
 #include <gpuprim/single_pass/outputs.cuh>
 #include <gpuprim/single_pass/staged_tile.cuh>
+#include <gpuprim/single_pass/steps.cuh>
 #include <gpuprim/single_pass/tuning.cuh>
 #include <gpuprim/transform.cuh>
 #include <gpuprim/types/boxed.cuh>
@@ -110,6 +111,9 @@ struct differences_output {
     tile.store_in_order(out);
   }
 };
+
+template <class T, class Out, class Op>
+inline constexpr bool keeps_later_v<differences_output<T, Out, Op>> = true;
 
 template <class Strategy, class Call, class In, class Out, class Op>
 void scan_differences([[maybe_unused]] Strategy strategy, Call& call, In in, const device_size& size, Out out,

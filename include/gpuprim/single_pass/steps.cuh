@@ -23,6 +23,10 @@
 namespace gpuprim::detail {
 inline namespace GPUPRIM_ABI {
 
+// Whether the output's operator ignores its earlier operand. A tile then needs only the one before it.
+template <class Output>
+inline constexpr bool keeps_later_v = false;
+
 template <class Tuning, class Flags, class Output>
 struct single_pass_steps {
   using tuning = Tuning;
@@ -30,7 +34,8 @@ struct single_pass_steps {
   static constexpr bool has_totals = !std::is_same_v<T, absent>;
   static constexpr bool has_flags = !std::is_same_v<Flags, no_flags>;
 
-  static constexpr int window = sizeof(T) <= 8 ? 128 : sizeof(T) <= 64 ? 64 : 32; // it lies in one warp's registers
+  static constexpr int widest_window = sizeof(T) <= 8 ? 128 : sizeof(T) <= 64 ? 64 : 32; // in one warp's registers
+  static constexpr int window = keeps_later_v<Output> ? warp_size : widest_window;
   using totals_look_back = look_back<T, window>;
 
   // A tile has a status for its total if there is one, and another for its count of flags if the output compacts. Each
@@ -115,8 +120,8 @@ struct single_pass_steps {
         totals.publish(0, tile_state::prefix, output.op(output.init().value, own.total));
       } else if (thread_index() == 0) {
         // What follows a flag needs nothing from earlier tiles, so it is a prefix already.
-        totals.publish(tile.index, tile.index == 0 || own.flag_count > 0 ? tile_state::prefix : tile_state::aggregate,
-                       own.total);
+        const bool is_prefix = tile.index == 0 || own.flag_count > 0 || keeps_later_v<Output>;
+        totals.publish(tile.index, is_prefix ? tile_state::prefix : tile_state::aggregate, own.total);
       }
     }
     if (Output::compacts && thread_index() == counting_warp * warp_size) {
