@@ -127,15 +127,10 @@ struct list_long_segments {
   index_t shortest;
 
   __device__ void operator()(index_t look) const {
-    const Bounds now = segments.now();
     const index_t position = look * step;
-    const index_t number = now.segment_at(position);
-    const interval found = detail::interval_of(now, number);
+    const interval found = detail::interval_around(segments.now(), position); // no two overlap, even with bad offsets
     const bool is_first_look = found.begin <= position && position < min_of(found.end, found.begin + step);
-    // Bad offsets may give segments that overlap, and then a part's counts would not fit its keys. But segment_at()
-    // never falls, so a segment in which it finds both ends has all that lies between to itself.
-    if (is_first_look && found.length() >= shortest && now.segment_at(found.begin) == number &&
-        now.segment_at(found.end - 1) == number) {
+    if (is_first_look && found.length() >= shortest) {
       parts.add(found);
     }
   }
