@@ -7,6 +7,11 @@
 
 namespace test {
 
+template <class Make>
+auto tabulated(std::int64_t size, Make make) {
+  return random().vector_of(size, [&, i = std::int64_t{0}]() mutable { return make(i++); });
+}
+
 // x -> scale * x + shift, modulo 2^32. Odd scales lose no information, so any two swapped maps change the result.
 struct affine {
   unsigned scale;

@@ -41,11 +41,6 @@ struct is_negative {
 // The last is beyond the sizes that get a thread for each element.
 std::vector<int64_t> elementwise_sizes() { return {0, 1, 2, 257, sized(20'011, 3'000'001)}; }
 
-template <class Make>
-auto tabulated(int64_t size, Make make) {
-  return test::random().vector_of(size, [&, i = int64_t{0}]() mutable { return make(i++); });
-}
-
 } // namespace
 
 POLICY_TEST("fill, sequence and tabulate write every element, at any alignment") {

@@ -1,3 +1,4 @@
+#include "../support/resource.hpp"
 #include "../support/sorting.cuh"
 
 #include <gpuprim/search.cuh>
@@ -5,6 +6,7 @@
 #include <thrust/iterator/counting_iterator.h>
 
 #include <limits>
+#include <numeric>
 
 using namespace test;
 
@@ -24,6 +26,20 @@ struct entry {
 // All that a lower bound may need.
 struct entry_below_key {
   __host__ __device__ bool operator()(const entry& element, int key) const { return element.key < key; }
+};
+
+// So wide that few fit in the tree, and even a short table has samples. Its copy constructor makes it travel in a box.
+struct wide_entry {
+  int key;
+  int copies[15] = {};
+
+  __host__ __device__ wide_entry(int given = 0) : key(given) {}
+  __host__ __device__ wide_entry(const wide_entry& other) : key(other.key), copies{other.copies[0] + 1} {}
+  wide_entry& operator=(const wide_entry&) = default;
+};
+
+struct wide_below_key {
+  __host__ __device__ bool operator()(const wide_entry& element, int key) const { return element.key < key; }
 };
 
 // More than get a thread each, and enough for the warps to look for rising values.
@@ -109,7 +125,7 @@ POLICY_TEST("bounds of a few values in tables with duplicates") {
 
 GPU_TEST("bounds of many values that are random, rise, fall or nearly rise") {
   test::random generator;
-  for (const int64_t size : {int64_t{0}, int64_t{1024}, sized(70'001, 5'000'001)}) {
+  for (const int64_t size : {int64_t{0}, int64_t{1024}, int64_t{20'001}, sized(600'001, 5'000'001)}) {
     CAPTURE(size);
     std::vector<int> table = generator.integers<int>(size, 0, size);
     std::sort(table.begin(), table.end());
@@ -122,6 +138,53 @@ GPU_TEST("bounds of many values that are random, rise, fall or nearly rise") {
     }
     check_bounds(gpuprim::tuned, place::device, table, values);
   }
+}
+
+GPU_TEST("bounds of values that lie far apart in the table, for any length of a warp's turn") {
+  test::random generator;
+  for (const int64_t each : {2049, 4097, 8193, 17'000}) {
+    CAPTURE(each);
+    const int64_t count = each * multiprocessor_count();
+    const int64_t size = count * (each < 8000 ? 20 : sized(1, 7));
+    const auto table = tabulated(size, [](int64_t i) { return static_cast<int>(i / 3 * 2); });
+    std::vector<int> values = generator.integers<int>(count, -9, table.back() + 9);
+    std::sort(values.begin(), values.begin() + count / 3);
+    std::sort(values.rbegin(), values.rbegin() + count / 3);
+    check_bounds(gpuprim::tuned, place::device, table, values);
+  }
+}
+
+GPU_TEST("the samples of a table stay within its count, and within the promised scratch") {
+  const int64_t most = sized(40'003, 2'000'003);
+  const int64_t count = std::max(int64_t{81'000}, sized(2100, 8000) * multiprocessor_count());
+  const std::vector<int> values = test::random().integers<int>(count, -9, most + 9);
+  const buffer<int> sought(place::device, values);
+  const buffer<int> out(place::device, count);
+  for (const int64_t size : {int64_t{0}, int64_t{1}, int64_t{7}, int64_t{1024}, most / 2, most}) {
+    CAPTURE(size);
+    // What lies past the count would mislead a search.
+    const buffer<wide_entry> table(
+        place::device, tabulated(most, [&](int64_t i) { return wide_entry(i < size ? static_cast<int>(i) : -99); }));
+    const buffer<int64_t> in_use(place::device, std::vector<int64_t>{size});
+    counting_resource resource;
+    gpuprim::lower_bound(gpuprim::tuned.with(resource), table.begin(), gpuprim::up_to(table.end(), in_use.begin()),
+                         sought.begin(), sought.end(), out.begin(), wide_below_key{});
+    CHECK_HOLDS(out, tabulated(count, [&](int64_t i) { return std::clamp(values[i], 0, static_cast<int>(size)); }));
+    CHECK(resource.total_bytes > 0);
+    CHECK(resource.total_bytes < (most * sizeof(wide_entry) + count * sizeof(int)) / 100 + (1 << 20));
+  }
+}
+
+GPU_TEST("bounds in a computed table that no memory could hold") {
+  constexpr int64_t size = INT64_MAX;
+  std::vector<int64_t> values = test::random().integers<int64_t>(sized(2100, 9000) * multiprocessor_count(), 1, size);
+  std::iota(values.begin(), values.begin() + 3000, size - 3000);
+  const buffer<int64_t> sought(place::device, values);
+  const buffer<int64_t> out(place::device, static_cast<int64_t>(values.size()));
+  const auto numbers = thrust::make_counting_iterator(int64_t{0});
+  gpuprim::lower_bound(numbers, numbers + size, sought.begin(), sought.end(), out.begin());
+  CHECK_HOLDS(out, values);
+  CHECK(gpuprim::lower_bound(numbers, numbers + size, size - 5) - numbers == size - 5);
 }
 
 POLICY_TEST("the searches use the order of the sorts, in the type in which two numbers meet") {

@@ -35,11 +35,11 @@ struct sorted_table {
   // Each value's bound is at most `length` after its place, and the place moves there. All take the same steps, so
   // their loads are in flight together.
   GPUPRIM_CALLS_HOST_OR_DEVICE
-  template <int Count, class Index, class Value>
-  __host__ __device__ void narrow(In from, Index length, Index* places, const Value* values) const {
+  template <int Count, class From, class Index, class Value>
+  __host__ __device__ void narrow(From from, Index length, Index* places, const Value* values) const {
     while (length > 0) {
-      const Index half = (length + 1) >> 1;
-      const In probes = from + (half - 1);
+      const Index half = length - (length >> 1);
+      const From probes = from + (half - 1);
       for (int i = 0; i < Count; ++i) {
         places[i] += passes(detail::load(probes, places[i]), values[i]) ? half : 0;
       }
