@@ -36,16 +36,18 @@ void check_numbers_up_to(const std::vector<int>& keys, int64_t count, const Segm
   CHECK_HOLDS(sorted, in_order(keys, order));
 }
 
-// The first and the last offset lie near the ends of the range, or little of it would be sorted at all.
+// Unless the first and the last offset lie near the ends of the range, little of it may be sorted at all.
 template <class Policy, class Less>
-void check_bad_offsets(const Policy& policy, int64_t size, Less less) {
+void check_bad_offsets(const Policy& policy, int64_t size, Less less, bool spans_range = true) {
   test::random generator;
   const std::vector<int> keys = generator.integers<int>(size, 0, 5000);
   for (const int count : {3, 5, 8, 30, 3'000}) {
     INFO(count, " offsets");
     std::vector<int64_t> offsets = generator.integers<int64_t>(count, -size / 2, 2 * size);
-    offsets.front() = generator.between(-size / 8, size / 8);
-    offsets.back() = size - offsets.front();
+    if (spans_range) {
+      offsets.front() = generator.between(-size / 8, size / 8);
+      offsets.back() = size - offsets.front();
+    }
     const buffer<int64_t> given(place::device, offsets);
     const buffer<int> sorted(place::device, keys);
     const buffer<int> values(place::device, ascending(size));
@@ -318,8 +320,11 @@ GPU_POLICY_TEST("with bad offsets a sort by a comparator loses no element, and s
 }
 
 GPU_TEST("bad offsets lose none of the numbers that are ranked") {
-  check_bad_offsets(gpuprim::tuned, 400, gpuprim::default_less{});
-  check_bad_offsets(gpuprim::tuned, 3'000, gpuprim::default_less{});
+  for (const bool spans_range : {true, false}) {
+    CAPTURE(spans_range);
+    check_bad_offsets(gpuprim::tuned, 400, gpuprim::default_less{}, spans_range);
+    check_bad_offsets(gpuprim::tuned, 3'000, gpuprim::default_less{}, spans_range);
+  }
 }
 
 GPU_TEST("long segments too take all their scratch first, and no more than promised") {
