@@ -25,7 +25,10 @@ struct entry {
 
 // All that a lower bound may need.
 struct entry_below_key {
-  __host__ __device__ bool operator()(const entry& element, int key) const { return element.key < key; }
+  template <class Entry>
+  __host__ __device__ bool operator()(const Entry& element, int key) const {
+    return element.key < key;
+  }
 };
 
 // So wide that few fit in the tree, and even a short table has samples. Its copy constructor makes it travel in a box.
@@ -36,10 +39,6 @@ struct wide_entry {
   __host__ __device__ wide_entry(int given = 0) : key(given) {}
   __host__ __device__ wide_entry(const wide_entry& other) : key(other.key), copies{other.copies[0] + 1} {}
   wide_entry& operator=(const wide_entry&) = default;
-};
-
-struct wide_below_key {
-  __host__ __device__ bool operator()(const wide_entry& element, int key) const { return element.key < key; }
 };
 
 // More than get a thread each, and enough for the warps to look for rising values.
@@ -168,7 +167,7 @@ GPU_TEST("the samples of a table stay within its count, and within the promised 
     const buffer<int64_t> in_use(place::device, std::vector<int64_t>{size});
     counting_resource resource;
     gpuprim::lower_bound(gpuprim::tuned.with(resource), table.begin(), gpuprim::up_to(table.end(), in_use.begin()),
-                         sought.begin(), sought.end(), out.begin(), wide_below_key{});
+                         sought.begin(), sought.end(), out.begin(), entry_below_key{});
     CHECK_HOLDS(out, tabulated(count, [&](int64_t i) { return std::clamp(values[i], 0, static_cast<int>(size)); }));
     CHECK(resource.total_bytes > 0);
     CHECK(resource.total_bytes < (most * sizeof(wide_entry) + count * sizeof(int)) / 100 + (1 << 20));
