@@ -66,7 +66,8 @@ public:
     return true;
   }
 
-  // A search ends with several loads from one cache line. With more searches under way, it would have been evicted.
+  // For a large table. A search ends with several loads from one cache line, which would be evicted in between if each
+  // thread had more searches under way.
   __device__ void search_one_by_one() const {
     raw_array<value, 1> next;
     next[0] = load(0);

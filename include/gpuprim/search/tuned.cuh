@@ -36,14 +36,16 @@ struct search_tuning {
   static constexpr int least_values_per_node = 4;   // or the tree costs a block more than it saves
   static constexpr int most_bytes_after_tree = 128; // between two nodes, for a table that is mostly in the tree
 
-  // Between two fences. The tree costs about four steps, and a long stretch would not stay in the cache.
+  // Limits on the stretch between two fences. Beyond the first, going down the tree is as fast. Beyond the second, the
+  // stretches of all warps would not stay in L2.
   static constexpr int most_fenced_nodes = 16;
   static constexpr int most_fenced_per_value = 7; // elements
 
   static constexpr int most_prefetched_bytes_per_value = line_bytes; // beyond that, most lines are not needed
 };
 
-// The warps take the values in turns, of equal length and of at most Most, which is a multiple of Step.
+// Shares the values among the grid's warps. In each turn, a warp takes `length` neighbouring ones: a multiple of Step,
+// and at most Most.
 template <int Most, int Step>
 struct warp_turns {
   index_t first;
@@ -55,7 +57,7 @@ struct warp_turns {
     const index_t turns = divide_up(max_of<index_t>(count, 1), warps * Most);
     length = round_up(static_cast<int>(divide_up(count, warps * turns)), Step);
     stride = warps * length;
-    // The last warps may get no values, so each block has some of those.
+    // Warps are numbered across the blocks, so that those left without values do not leave whole multiprocessors idle.
     first = (index_t{warp_index()} * block_count() + block_index()) * length;
   }
 };
@@ -69,7 +71,8 @@ __global__ void __launch_bounds__(search_tuning::threads, detail::resident_block
   tree.template build<tuning::threads>();
   wait_for_previous_kernel(); // which copies the samples
 
-  // A turn has a lane for each of its fences. In the tree, a part of a chunk would take as long as a whole one.
+  // Each lane finds one fence, so a turn has at most 31 chunks. search_in_tree() takes as long for a part of a chunk as
+  // for a whole one, so it gets whole ones.
   const index_t count = value_count.now();
   const warp_turns<(warp_size - 1) * chunk::most, IsMostlyInTree ? chunk::most : warp_size> turns(count);
   const bool has_fences = tree.elements_per_node() > 1 && turns.length > chunk::most;
